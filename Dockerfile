@@ -1,0 +1,21 @@
+FROM python:3.12-slim AS build
+RUN python -m venv /opt/venv
+ENV PATH=/opt/venv/bin:$PATH ENRICHER_HOME=/opt/enricher
+COPY pyproject.toml README.md /src/
+COPY enricher /src/enricher
+COPY workers /src/workers
+COPY mappings /src/mappings
+RUN pip install --no-cache-dir "/src[aws]"
+# Further languages: --build-arg LANGUAGES="en fr de"
+ARG LANGUAGES="en fr"
+RUN enricher models install $LANGUAGES
+
+FROM python:3.12-slim
+COPY --from=build /opt/venv /opt/venv
+COPY --from=build /opt/enricher /opt/enricher
+ENV PATH=/opt/venv/bin:$PATH ENRICHER_HOME=/opt/enricher ENRICHER_HEARTBEAT_FILE=/tmp/heartbeat
+RUN useradd --uid 10001 --create-home enricher
+USER 10001
+WORKDIR /home/enricher
+ENTRYPOINT ["enricher"]
+CMD ["worker"]

@@ -1,0 +1,21 @@
+"""Keyphrase facets for any OpenSearch or Elasticsearch index."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from enricher.errors import EnricherError
+
+if TYPE_CHECKING:
+    from enricher.extractor import Extraction, Extractor
+    from enricher.jobs.push import enqueue
+
+__all__ = ["EnricherError", "Extraction", "Extractor", "enqueue"]
+
+# Imported on first use, so that `enricher --help` is quick and a writer that only pushes loads no NumPy.
+_HOMES = {"Extraction": "enricher.extractor", "Extractor": "enricher.extractor", "enqueue": "enricher.jobs.push"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'enricher' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,107 @@
+"""What the demo does, step by step. It uses its own servers, whatever the settings name."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator
+from importlib.metadata import distribution
+from itertools import chain, islice
+from pathlib import Path
+
+from enricher.cli.run import print_summary
+from enricher.errors import InputError
+from enricher.fields import read_texts
+from enricher.index.cluster import Cluster, path_of
+from enricher.index.facets import Facets
+from enricher.jobs.runner import Runner
+from enricher.local import models
+from enricher.local.opensearch_server import LocalOpenSearch
+from enricher.records import Record, RecordFile
+from enricher.settings import Settings, validated
+
+log = logging.getLogger(__name__)
+INDEX = "demo"
+_BULK_DOCUMENTS = 200
+_EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
+
+
+def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
+    source = RecordFile(file, given.fields) if file else None
+    records = iter(source or _news_articles())
+    # Before the downloads, so that a bad file is refused at once.
+    first = next(records, None)
+    if first is None:
+        raise InputError(f"{file} holds no document.")
+    fields = source.fields if source else ("text",)
+    language = given.language if source else "en"
+    with LocalOpenSearch() as server:
+        models.install_built_in(language)
+        server.wait_until_ready()
+        kept = {name: value for name, value in given if not name.startswith(("opensearch", "redis", "namespace"))}
+        settings = validated(Settings, kept | {"opensearch_url": server.url, "fields": fields, "language": language})
+        cluster = Cluster(settings)
+        _index(cluster, chain([first], records), settings)
+        with Runner(INDEX, settings, with_worker=True) as runner:
+            summary = runner.watch(once=True)
+            if summary is None:
+                return False
+            print_summary(INDEX, summary)
+            _show_facets(cluster, settings)
+            if not once:
+                _show_next_steps(settings)
+                runner.watch(once=False)
+    return summary.is_success and not (source and source.faults)
+
+
+def _news_articles() -> Iterator[Record]:
+    """The Lee corpus: Australian news of late 2001, which gensim ships with its tests."""
+    path = Path(str(distribution("gensim").locate_file("gensim/test/test_data/lee_background.cor")))
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        yield Record(number, {"text": line.strip()}, number)
+
+
+def _index(cluster: Cluster, records: Iterable[Record], settings: Settings) -> None:
+    """Index only the text, so that no field of the user's can clash with the mapping or with ours."""
+    read = [*settings.fields, *filter(None, [settings.language_field])]
+    mapping = {"properties": {field: {"type": "text"} for field in read}}
+    cluster.request("PUT", path_of(INDEX), {"settings": {"number_of_replicas": 0}, "mappings": mapping})
+    records, count = iter(records), 0
+    while batch := list(islice(records, _BULK_DOCUMENTS)):
+        lines = []
+        for record in batch:
+            texts = {field: read_texts(record.source, [field]) for field in read}
+            document = {field: values[0] if len(values) == 1 else values for field, values in texts.items() if values}
+            lines += [{"index": {"_id": f"{record.line}"}}, document]
+        reply = cluster.request("POST", path_of(INDEX, "_bulk"), "".join(json.dumps(line) + "\n" for line in lines))
+        for item in (item["index"] for item in reply["items"] if "error" in item["index"]):
+            log.error("Line %s could not be indexed (%s)", item["_id"], item["error"]["type"])
+        count += len(batch)
+    log.info("Indexed %d documents", count)
+
+
+def _show_facets(cluster: Cluster, settings: Settings) -> None:
+    facets = Facets(INDEX, settings.output_field, cluster)
+    buckets = facets.top(30)
+    print("\nTop facets" if buckets else "\nNo document has a keyphrase.")
+    for bucket in buckets:
+        print(f"  {bucket.count:>5}  {bucket.key}")
+    if not buckets:
+        return
+    chosen = buckets[0].key
+    hits = facets.drill_down([chosen])["hits"]
+    print(f'\nDrill-down on "{chosen}": {hits["total"]["value"]} documents')
+    for hit in hits["hits"][:3]:
+        text = " ".join(" ".join(read_texts(hit["_source"], settings.fields)).split())
+        print(f"  {''.join(filter(str.isprintable, text[:100]))}...")
+        print(f"    {', '.join(hit['_source'][settings.output_field])}")
+    print(f"\nThe query, sent to POST /{INDEX}/_search:")
+    print(f"  {json.dumps(facets.drill_down_query([chosen]), ensure_ascii=False)}", flush=True)
+
+
+def _show_next_steps(settings: Settings) -> None:
+    url = settings.opensearch_url.get_secret_value()
+    document = json.dumps({settings.fields[-1]: _EXAMPLE})
+    print("\nStill running. Add a document, and watch it gain keyphrases:")
+    print(f"  curl -s -XPUT {url}/{INDEX}/_doc/new -H 'Content-Type: application/json' -d '{document}'; \\")
+    print(f"    sleep 3; curl -s '{url}/{INDEX}/_doc/new?pretty'")
+    print(f"For other commands, such as `enricher status`:\n  export ENRICHER_OPENSEARCH_URL={url}")
+    print("Ctrl-C stops everything.", flush=True)

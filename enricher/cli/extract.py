@@ -1,0 +1,46 @@
+"""`enricher extract`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from enricher.cli import options
+
+File = Annotated[Path, typer.Argument(help="A text file or JSON Lines; - is standard input.", show_default=False)]
+
+
+def extract(
+    file: File,
+    fields: options.Fields = None,
+    method: options.Method = None,
+    top: options.Top = None,
+    language: options.Language = None,
+    language_field: options.LanguageField = None,
+    vectors: options.Vectors = None,
+    spacy_model: options.SpacyModel = None,
+) -> None:
+    """Print each document's keyphrases, as a line of JSON."""
+    settings = options.settings_from(locals())
+    from enricher.extractor import Extractor
+    from enricher.fields import read_texts, stated_language
+    from enricher.records import RecordFile
+
+    extractor = Extractor.from_settings(settings.extraction)
+    records = RecordFile(file, settings.fields)
+    for record in records:
+        texts = read_texts(record.source, records.fields)
+        result = extractor.extract(texts, stated_language(record.source, settings.language_field))
+        line = {"id": record.id, "keyphrases": result.keyphrases, "scores": result.scores, "language": result.language}
+        print_json(line | ({"status": result.status, "reason": result.reason} if result.reason else {}))
+    raise typer.Exit(1 if records.faults else 0)
+
+
+def print_json(value: Any, indent: int | None = None) -> None:
+    """Write UTF-8 whatever the locale. A lone surrogate in an id comes out as the JSON escape that it came in as."""
+    sys.stdout.buffer.write(
+        json.dumps(value, ensure_ascii=False, indent=indent).encode(errors="backslashreplace") + b"\n"
+    )
+    sys.stdout.buffer.flush()

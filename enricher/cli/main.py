@@ -1,0 +1,34 @@
+"""The command's entry point."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from enricher.cli import demo, extract, models, operate, run
+from enricher.errors import EnricherError
+
+app = typer.Typer(
+    help="Keyphrase facets for any OpenSearch or Elasticsearch index.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+for command in (demo.demo, run.run, run.watch, run.worker, extract.extract, operate.status):
+    app.command()(command)
+app.add_typer(models.app, name="models")
+
+
+def main() -> None:
+    # gRPC, which the OpenSearch client imports, and the tokenizers would otherwise talk of every fork.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    try:
+        app(prog_name="enricher")
+    except EnricherError as error:
+        logging.getLogger("enricher").error("Error: %s", error)
+        sys.exit(2)

@@ -1,0 +1,38 @@
+"""Flags that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from enricher.settings import Settings
+
+Index = Annotated[str, Argument(help="An index, alias, data stream or pattern.", show_default=False)]
+JobIndex = Annotated[str | None, Argument(help="Only the job started under this name.", show_default=False)]
+Fields = Annotated[str | None, Option(help="Text fields, title first, such as title,text. Dotted paths work.")]
+OutputField = Annotated[str | None, Option(help="The field that gets the phrases.", show_default="keyphrases")]
+Method = Annotated[str | None, Option(help="The ranking method.", show_default="yrank")]
+Top = Annotated[int | None, Option(help="Phrases for each document, at most.", show_default="10")]
+Language = Annotated[str | None, Option(help="The language of every document, such as en.", show_default="detect")]
+LanguageField = Annotated[str | None, Option(help="A field that names each document's language.")]
+Vectors = Annotated[Path | None, Option(help="Your own word2vec, GloVe, fastText or gensim vectors.")]
+SpacyModel = Annotated[str | None, Option(help="Your own spaCy pipeline: a package's name or a folder.")]
+Workers = Annotated[int | None, Option(help="Worker processes.", show_default="one for each core")]
+MaxRate = Annotated[float | None, Option(help="Backfill at most this many documents a second; 0 lifts the limit.")]
+AllowExternalVersions = Annotated[
+    bool | None, Option("--allow-external-versions", help="Write although documents carry external versions.")
+]
+MetricsPort = Annotated[int | None, Option(help="Serve Prometheus metrics on this port.")]
+Once = Annotated[bool, Option("--once", help="Exit when every document is done.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def settings_from(arguments: dict[str, Any]) -> "Settings":
+    """Load the settings, with those of a command's arguments that name one, and set up logging."""
+    from enricher.logs import configure_logging
+    from enricher.settings import Settings, load_settings
+
+    settings = load_settings(**{name: value for name, value in arguments.items() if name in Settings.model_fields})
+    configure_logging(settings.log_format)
+    return settings

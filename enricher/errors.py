@@ -1,0 +1,28 @@
+"""Errors whose message is meant for the user: it names the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class EnricherError(Exception):
+    """Base of every error that the command line prints without a traceback."""
+
+
+class ConfigurationError(EnricherError):
+    """Something that only the user can mend: a setting, a file or the index's set-up."""
+
+
+class UnavailableError(EnricherError):
+    """A server cannot do it now; the same request may work later."""
+
+
+class InputError(EnricherError):
+    """One document or line is unusable; the others are not affected."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """Return a sentence, with a leading space, that offers the known names nearest to a misspelt one."""
+    names = sorted(set(known))
+    if near := get_close_matches(name, names, n=3):
+        return f" Did you mean {' or '.join(map(repr, near))}?"
+    return f" Choose from: {', '.join(names[:20])}." if names else ""

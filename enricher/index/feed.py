@@ -1,0 +1,107 @@
+"""Follow an index's changes by sequence number, one shard at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from enricher.errors import UnavailableError
+from enricher.index.cluster import Cluster, Json, path_of
+from enricher.index.targets import chunks
+
+_STATS_FIELDS = ",".join(
+    f"indices.*.{path}"
+    for path in ("uuid", "shards.*.routing.primary", "shards.*.seq_no", "shards.*.commit.user_data.history_uuid")
+)
+LARGEST_PAGE = 250
+_PAGE_CHARACTERS = 1_000_000
+_WIDEST_WINDOW = 10_000_000
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    # Changes when the shard's numbering starts anew: the index was recreated or restored.
+    history: str
+    # Every write up to this number is on every copy of the shard, and the next refresh makes it searchable.
+    safe: int
+    highest: int
+
+
+def read_checkpoints(cluster: Cluster, indices: Iterable[str]) -> dict[str, dict[int, Checkpoint]]:
+    """The checkpoints of each index's primary shards. One that is not running is left out."""
+    checkpoints: dict[str, dict[int, Checkpoint]] = {}
+    for names in chunks(indices):
+        reply = cluster.request("GET", path_of(names, "_stats", "docs"), level="shards", filter_path=_STATS_FIELDS)
+        for name, index in reply.get("indices", {}).items():
+            checkpoints[name] = {
+                int(shard): Checkpoint(
+                    f"{index['uuid']}/{copy['commit']['user_data']['history_uuid']}",
+                    copy["seq_no"]["global_checkpoint"],
+                    copy["seq_no"]["max_seq_no"],
+                )
+                for shard, copies in index.get("shards", {}).items()
+                for copy in copies
+                if copy["routing"]["primary"] and "seq_no" in copy and "commit" in copy
+            }
+    return checkpoints
+
+
+def refresh(cluster: Cluster, index: str) -> None:
+    shards = cluster.request("POST", path_of(index, "_refresh"))["_shards"]
+    if shards["failed"] or not shards["successful"]:
+        raise UnavailableError(f"Not every shard of {index} could be refreshed.")
+
+
+class ShardReader:
+    """Reads a range of sequence numbers from its newest end, a page at a time.
+
+    A search costs as much as its range holds, however few hits it returns, so each one looks through a narrow window.
+    The window widens over sparse stretches, and the page shrinks when documents are large.
+    """
+
+    def __init__(self, cluster: Cluster, index: str, shard: int, fields: Sequence[str]) -> None:
+        self._cluster = cluster
+        self._index = index
+        # Under segment replication, replicas trail a refresh. Elasticsearch has neither that nor `_primary`.
+        self._preference = f"_shards:{shard}" + ("|_primary" if cluster.is_opensearch else "")
+        self._source = list(fields) or False
+        self._page = 16
+        self._window = 4 * LARGEST_PAGE
+
+    def read(
+        self, low: int, high: int, filters: Sequence[Json] = (), most: int = LARGEST_PAGE
+    ) -> tuple[list[Json], int]:
+        """Return hits, and the number `reached` such that they are all the documents in (reached, high]."""
+        reached, size = max(low, high - self._window), min(self._page, most)
+        body = {
+            "size": size,
+            "query": {"bool": {"filter": [{"range": {"_seq_no": {"gt": reached, "lte": high}}}, *filters]}},
+            "sort": [{"_seq_no": "desc"}],
+            "_source": self._source,
+            "version": True,
+            "seq_no_primary_term": True,
+            "track_total_hits": False,
+        }
+        reply = self._cluster.search(self._index, body, preference=self._preference)
+        if reply["_shards"]["total"] != 1:
+            raise UnavailableError(f"A shard of {self._index} is gone.")
+        hits = reply["hits"]["hits"]
+        if hits:
+            sample = hits[:: max(len(hits) // 16, 1)]
+            characters = sum(len(str(hit.get("_source"))) for hit in sample) / len(sample)
+            self._page = max(1, min(LARGEST_PAGE, 4 * self._page, int(_PAGE_CHARACTERS / characters)))
+        if len(hits) == size:
+            reached = hits[-1]["_seq_no"] - 1
+            self._window = max(4 * LARGEST_PAGE, min(self._window, 4 * (high - reached)))
+        elif reached > low:
+            self._window = min(4 * self._window, _WIDEST_WINDOW)
+        return hits, reached
+
+
+def scan_index(
+    cluster: Cluster, index: str, fields: Sequence[str], filters: Sequence[Json] = ()
+) -> Iterator[list[Json]]:
+    """Pages of all the documents that are searchable now."""
+    for shard, checkpoint in read_checkpoints(cluster, [index])[index].items():
+        reader, high = ShardReader(cluster, index, shard, fields), checkpoint.highest
+        while high >= 0:
+            hits, high = reader.read(-1, high, filters)
+            yield hits

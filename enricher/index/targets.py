@@ -1,0 +1,95 @@
+"""Resolve an index, alias, data stream or pattern to the concrete indices behind it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from enricher.errors import ConfigurationError, suggest
+from enricher.index.cluster import Cluster, Json, path_of
+
+STATE_SUFFIX = "-state-v1"
+# Indices that OpenSearch's own plugins create without a leading dot.
+_PLUGIN_INDICES = ("security-auditlog-", "top_queries-", "opensearch-ad-plugin-result", "ism-history")
+# The engines take request lines of up to 4 kB.
+_NAMES_PER_REQUEST = 1200
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    is_closed: bool = False
+    backs_data_stream: bool = False
+    # Set if the index is reached only through filtered aliases: documents outside it are not ours to touch.
+    filter: Json | None = None
+
+
+def resolve(cluster: Cluster, expression: str) -> list[Target]:
+    found = _look_up(cluster, expression)
+    whole = {index["name"] for index in found["indices"]}
+    streams = [stream for stream in found["data_streams"] if not stream["name"].startswith(".")]
+    backing = {name for stream in streams for name in stream["backing_indices"]}
+    filters = _alias_filters(cluster, [alias for alias in found["aliases"] if not alias["name"].startswith(".")])
+    indirect = (backing | filters.keys()) - whole
+    described = found["indices"] + [
+        index for names in chunks(indirect) for index in _look_up(cluster, names)["indices"]
+    ]
+    targets = {}
+    for index in described:
+        name, stream = index["name"], index.get("data_stream")
+        if "system" in index["attributes"] or _is_internal(stream or name):
+            continue
+        limits = [] if name in whole or name in backing else filters[name]
+        limit = {"bool": {"should": limits, "minimum_should_match": 1}} if limits and all(limits) else None
+        targets[name] = Target(name, "closed" in index["attributes"], stream is not None, limit)
+    return [targets[name] for name in sorted(targets)]
+
+
+def require_targets(cluster: Cluster, expression: str) -> list[Target]:
+    """As `resolve`, but a part of the expression that matches nothing is taken for a typing mistake."""
+    for part in expression.split(","):
+        if not part.startswith("-") and not (part and resolve(cluster, part)):
+            everything = _look_up(cluster, "*")
+            names = [entry["name"] for kind in everything.values() for entry in kind if not _is_internal(entry["name"])]
+            raise ConfigurationError(
+                f"No index, alias or data stream of yours matches {part!r} on {cluster.url}.{suggest(part, names)}"
+            )
+    return resolve(cluster, expression)
+
+
+def chunks(names: Iterable[str]) -> Iterator[str]:
+    """Comma-separated lists of index names, each short enough for a URL."""
+    chunk = ""
+    for name in sorted(names):
+        if len(chunk) + len(name) > _NAMES_PER_REQUEST:
+            yield chunk[1:]
+            chunk = ""
+        chunk += "," + name
+    if chunk:
+        yield chunk[1:]
+
+
+def _look_up(cluster: Cluster, expression: str) -> dict[str, list[Json]]:
+    found = cluster.find(path_of("_resolve", "index", expression), expand_wildcards="open,closed")
+    if found is None and "," in expression:
+        # Elasticsearch answers 404 for the whole list when one name is missing.
+        exclusions = "".join(f",{part}" for part in expression.split(",") if part.startswith("-"))
+        parts = [part + exclusions * ("*" in part) for part in expression.split(",") if not part.startswith("-")]
+        replies = [cluster.find(path_of("_resolve", "index", part), expand_wildcards="open,closed") for part in parts]
+        return {kind: [entry for reply in replies if reply for entry in reply[kind]] for kind in _KINDS}
+    return {kind: found[kind] if found else [] for kind in _KINDS}
+
+
+_KINDS = ("indices", "aliases", "data_streams")
+
+
+def _alias_filters(cluster: Cluster, aliases: list[Json]) -> dict[str, list[Json | None]]:
+    filters: dict[str, list[Json | None]] = defaultdict(list)
+    for names in chunks(alias["name"] for alias in aliases):
+        reply = cluster.find(path_of("_alias", names), expand_wildcards="all") or {}
+        for index, entry in reply.items():
+            filters[index] += [alias.get("filter") for alias in entry["aliases"].values()]
+    return filters
+
+
+def _is_internal(name: str) -> bool:
+    return name.startswith((".", *_PLUGIN_INDICES)) or name.endswith(STATE_SUFFIX)

@@ -1,0 +1,149 @@
+"""Which of a shard's sequence numbers may still hide a stale document. It does no I/O.
+
+Every write gives its document a new, higher number. So the ledger opens each new range of numbers, and closes a range
+only when a search finds no stale document in it. Lost tasks, conflicts and crashes then need no handling of their own.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+# More new numbers at once than this is a bulk load, which joins the backfill so that single edits can pass it.
+FRESH_LIMIT = 250
+_FRESH_SECONDS = 10
+# One search across a few of our own writes is cheaper than a search on each side of them.
+_BRIDGED_WRITES = 30
+_MOST_SPANS = 200
+# A write that the checkpoint has not reached by then was lost in a crash.
+_LONGEST_TRAIL = 60
+
+
+@dataclass(eq=False)
+class Span:
+    """The numbers in (low, high]."""
+
+    low: int
+    high: int
+    is_fresh: bool = False
+    # When the oldest change in it was first seen; None for the first backfill.
+    since: float | None = None
+    # It may be searched once this number is searchable, and not before this time.
+    needs_visible: int = -1
+    not_before: float = 0
+    # How often it has been through a worker.
+    rounds: int = 0
+    # Only documents that match this query can be stale.
+    only: dict[str, Any] | None = None
+
+
+class Ledger:
+    def __init__(self, history: str, head: int, open_ranges: Iterable[Iterable[int]]) -> None:
+        self.history = history
+        # The highest number accounted for, and the highest that is known to be searchable.
+        self.head = head
+        self.visible = -1
+        self.waiting = [Span(low, high, needs_visible=high) for low, high in open_ranges]
+        self._lent: set[Span] = set()
+        self._returned: list[Span] = []
+        self._own_writes: set[int] = set()
+
+    def advance(self, checkpoint: int, now: float) -> None:
+        """Open the numbers up to a checkpoint that was read after everything the ledger has been told."""
+        for low, high in self._foreign_runs(checkpoint):
+            cut = max(low, high - FRESH_LIMIT)
+            self.waiting.append(Span(cut, high, is_fresh=True, since=now, needs_visible=high))
+            if cut > low:
+                self.waiting.append(Span(low, cut, since=now, needs_visible=cut))
+        self.head = max(self.head, checkpoint)
+        self._own_writes = {number for number in self._own_writes if number > self.head}
+        for span in self._returned:
+            # Whatever the worker found changed or deleted lies below this checkpoint.
+            span.needs_visible = max(span.needs_visible, checkpoint)
+        self.waiting += self._returned
+        self._returned = []
+        for span in self.waiting:
+            span.is_fresh &= span.since is not None and now - span.since < _FRESH_SECONDS
+            if span.rounds and now - span.not_before > _LONGEST_TRAIL:
+                span.needs_visible = min(span.needs_visible, checkpoint)
+        self._merge()
+
+    def reopen(self, low: int, high: int, only: dict[str, Any] | None = None) -> None:
+        if low < min(high, self.head):
+            self.waiting.append(Span(low, min(high, self.head), needs_visible=self.head, only=only))
+
+    def ready(self, now: float) -> list[Span]:
+        """The spans that may be searched now, newest first."""
+        ready = (span for span in self.waiting if span.needs_visible <= self.visible and span.not_before <= now)
+        return sorted(ready, key=lambda span: -span.high)
+
+    def cut(self, span: Span, reached: int) -> Span:
+        """Close the searched top of a span, and return it for the caller to `lend` or `defer` if it held stale hits."""
+        top = replace(span, low=reached)
+        span.high = reached
+        if span.high <= span.low:
+            self.waiting.remove(span)
+        return top
+
+    def lend(self, span: Span) -> None:
+        self._lent.add(span)
+
+    def defer(self, span: Span, until: float) -> None:
+        span.not_before = until
+        self._returned.append(span)
+
+    def take_back(self, span: Span, highest: int, own_writes: Iterable[int], not_before: float) -> None:
+        """A worker is done with the span, or lost it. It stays open until a search agrees."""
+        self._lent.remove(span)
+        self._own_writes.update(number for number in own_writes if number > self.head)
+        span.rounds += 1
+        span.needs_visible = max(span.needs_visible, highest)
+        self.defer(span, not_before)
+
+    def spans(self) -> list[Span]:
+        return [*self.waiting, *self._lent, *self._returned]
+
+    def needs_refresh(self) -> bool:
+        return self.head > self.visible and any(span.needs_visible > self.visible for span in self.waiting)
+
+    def open_ranges(self) -> list[list[int]]:
+        ranges: list[list[int]] = []
+        for span in sorted(self.spans(), key=lambda span: span.low):
+            if ranges and span.low <= ranges[-1][1]:
+                ranges[-1][1] = max(ranges[-1][1], span.high)
+            else:
+                ranges.append([span.low, span.high])
+        return ranges
+
+    def _foreign_runs(self, checkpoint: int) -> Iterator[tuple[int, int]]:
+        """The stretches of (head, checkpoint] that hold writes other than our own."""
+        if checkpoint <= self.head:
+            return
+        ours = sorted(number for number in self._own_writes if number <= checkpoint)
+        runs: list[list[int]] = []
+        for before, after in pairwise([self.head, *ours, checkpoint + 1]):
+            if after - before > 1 and runs and before - runs[-1][1] <= _BRIDGED_WRITES:
+                runs[-1][1] = after - 1
+            elif after - before > 1:
+                runs.append([before, after - 1])
+        yield from ((low, high) for low, high in runs)
+
+    def _merge(self) -> None:
+        """Join like neighbours, and distant spans too when there are many: a wider one is only more to search."""
+        is_crowded = len(self.waiting) > _MOST_SPANS
+
+        def kind(span: Span) -> tuple[bool, bool, bool, str]:
+            return span.is_fresh, span.rounds > 0, span.needs_visible <= self.visible, str(span.only)
+
+        merged: list[Span] = []
+        for span in sorted(self.waiting, key=lambda span: (kind(span), span.low)):
+            last = merged[-1] if merged else None
+            if last is None or kind(last) != kind(span) or (span.low > last.high and not is_crowded):
+                merged.append(span)
+                continue
+            last.high = max(last.high, span.high)
+            last.since = min(filter(None, (last.since, span.since)), default=None)
+            last.needs_visible = max(last.needs_visible, span.needs_visible)
+            last.not_before = min(last.not_before, span.not_before)
+            last.rounds = max(last.rounds, span.rounds)
+        self.waiting = merged

@@ -1,0 +1,81 @@
+"""Check a job against the cluster, and store it there."""
+
+import logging
+
+from enricher.errors import ConfigurationError
+from enricher.index.description import Description, describe
+from enricher.index.preflight import check_fields, find_hazard
+from enricher.index.targets import require_targets
+from enricher.jobs.job import Job, job_id
+from enricher.jobs.reports import rivals_of
+from enricher.jobs.store import Store
+from enricher.methods import EXTRACTOR_VERSION
+from enricher.settings import Settings, validated
+
+log = logging.getLogger(__name__)
+_FIRST_START = (
+    "We add %s and %s to each document by a conditional update, which raises its _version. If your writer sets "
+    "version_type=external, stop now: its next write could be rejected, and small version numbers cannot be detected."
+)
+
+
+def plan_job(store: Store, index: str, settings: Settings) -> Job:
+    """The job that these settings describe, checked without writing anything."""
+    cluster = store.cluster
+    log.info("Connected to %s at %s", "OpenSearch" if cluster.is_opensearch else "Elasticsearch", cluster.url)
+    targets = require_targets(cluster, index)
+    indices = [describe(cluster, target.name) for target in targets if not target.is_closed]
+    if not indices:
+        raise ConfigurationError(f"{index} is closed. Open it first.")
+    stored = store.job(job_id(index, settings.output_field))
+    if stored and stored.extractor_version > EXTRACTOR_VERSION:
+        raise ConfigurationError(f"A newer release has taken over the job for {index}. Upgrade this one.")
+    job = Job.from_settings(index, _completed(settings, stored, indices))
+    _require_a_safe_index(store, job, indices)
+    if not check_fields(cluster, indices, job.read_fields):
+        log.warning("%s has no documents or fields yet, so the names in --fields cannot be checked", index)
+    return job
+
+
+def register(store: Store, job: Job, max_rate: float | None) -> None:
+    stored = store.job(job.id)
+    if stored is None:
+        log.warning(_FIRST_START, job.output_field, job.meta_field)
+    elif stored.recipe != job.recipe:
+        log.info("The settings or the extractor have changed, so every document will be enriched again")
+    store.create()
+    if job != stored:
+        store.save_job(job)
+    if max_rate is not None:
+        store.change_controls(job.id, max_rate=max_rate or None)
+
+
+def _completed(settings: Settings, stored: Job | None, indices: list[Description]) -> Settings:
+    """Without `fields`, carry on with the stored job, changed only by the settings that were given."""
+    if settings.fields:
+        return settings
+    if stored is None:
+        texts = {
+            path for index in indices for path, kind in index.source_fields().items() if kind.get("type") == "text"
+        }
+        hint = f" Its text fields are: {', '.join(sorted(texts)[:20])}." if texts else ""
+        raise ConfigurationError(f"Name the fields to read, title first, as in --fields title,text.{hint}")
+    earlier = {name: value for name, value in [*stored, *stored.extraction] if name in Settings.model_fields}
+    given = {name: value for name, value in settings if name in settings.model_fields_set and name != "fields"}
+    return validated(Settings, earlier | given)
+
+
+def _require_a_safe_index(store: Store, job: Job, indices: list[Description]) -> None:
+    """Among several indices, those that we must refuse are reported later, and do not hold up the rest."""
+    rivals = rivals_of(store, job, float("inf"))
+    refusals = []
+    for index in indices:
+        hazard = find_hazard(store.cluster, index, job.output_field, job.allow_external_versions)
+        if index.name in rivals:
+            hazard = (
+                f"the job {rivals[index.name]} already writes this field. Stop it, or choose another --output-field"
+            )
+        if hazard is None:
+            return
+        refusals.append(f"Refusing to write to {index.name}: {hazard}.")
+    raise ConfigurationError("\n".join(refusals[:5]))

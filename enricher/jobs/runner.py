@@ -1,0 +1,154 @@
+"""Run a watcher in this process, with a worker and a private Redis beside it where wanted."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from pydantic import SecretStr
+
+from enricher.errors import ConfigurationError, EnricherError
+from enricher.index.cluster import Cluster
+from enricher.jobs.broker import Broker
+from enricher.jobs.job import Job
+from enricher.jobs.registration import plan_job, register
+from enricher.jobs.reports import Problem
+from enricher.jobs.status import Coverage, measure_coverage
+from enricher.jobs.store import Store
+from enricher.jobs.watcher import Watcher
+from enricher.local import models
+from enricher.local.processes import Child, touch_heartbeat
+from enricher.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Summary:
+    written: int
+    coverage: Coverage
+    problems: list[Problem]
+
+    @property
+    def is_success(self) -> bool:
+        return not self.coverage.failed and not any(problem.is_blocking for problem in self.problems)
+
+
+class Runner:
+    """Entering checks the job and starts what it needs; leaving stops it all."""
+
+    def __init__(self, index: str, settings: Settings, with_worker: bool) -> None:
+        self.settings = settings
+        self.store = Store(Cluster(settings))
+        self._index = index
+        self._with_worker = with_worker
+        self._stack = ExitStack()
+        self._keepers: list[Callable[[], None]] = []
+        self._private_redis: str | None = None
+        self._worker: Child | None = None
+        self._has_restarted = False
+
+    def __enter__(self) -> "Runner":
+        with self._stack as stack:
+            if self.settings.redis_url or not self._with_worker:
+                Broker(self.settings).ping()
+            self.job: Job = plan_job(self.store, self._index, self.settings)
+            if self._with_worker:
+                _check_extraction(self.job)
+            if self.settings.redis_url is None:
+                self._start_redis()
+            register(self.store, self.job, self.settings.max_rate)
+            self._broker = Broker(self.settings)
+            if self._with_worker:
+                stack.callback(self._stop_worker)
+                self._keepers.append(self._keep_worker)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def watch(self, once: bool) -> Summary | None:
+        """Return a summary if it caught up, and None if a signal stopped it."""
+        watcher = Watcher(self.store, self._broker, self.job, once, self._private_redis)
+        with _stop_on_signal() as stop:
+            if not watcher.run(stop, self._keep_children):
+                return None
+        counts = watcher.dispatcher.counts
+        return Summary(
+            counts["enriched"] + counts["skipped"], measure_coverage(self.store, watcher.job), watcher.problems()
+        )
+
+    def _start_redis(self) -> None:
+        from enricher.local.redis_server import LocalRedis
+
+        redis = self._stack.enter_context(LocalRedis())
+        self._keepers.append(redis.keep_running)
+        self._private_redis = str(redis.socket)
+        self.settings = self.settings.model_copy(update={"redis_url": SecretStr(redis.url)})
+
+    def _keep_children(self) -> None:
+        for keep in self._keepers:
+            keep()
+        touch_heartbeat(self.settings.heartbeat_file)
+
+    def _stop_worker(self) -> None:
+        if self._worker:
+            self._worker.stop(self.settings.task_timeout + 5)
+
+    def _keep_worker(self) -> None:
+        if self._worker and self._worker.is_running:
+            return
+        if self._worker:
+            self._worker.stop()
+            code = self._worker.process.returncode
+            if code > 0 and not self._has_restarted:
+                raise EnricherError("The worker could not start; its error is above.")
+            log.warning("The worker ended (%s); starting another", signal.strsignal(-code) if code < 0 else code)
+        self._has_restarted = self._worker is not None
+        worker_settings = self.settings.model_copy(
+            update={"language": self.job.extraction.language, "heartbeat_file": None}
+        )
+        environment = os.environ | worker_settings.as_environment() | {"OPENBLAS_NUM_THREADS": "1"}
+        # -P keeps a folder of the user's that is also named "enricher" off the path. Standard output is for results,
+        # and all that a worker puts there is Celery's word on shutting down.
+        command = [sys.executable, "-P", "-m", "enricher", "worker"]
+        self._worker = Child(command, env=environment, stdout=subprocess.DEVNULL)
+
+
+def _check_extraction(job: Job) -> None:
+    """Fetch the models, and find a bad language, pipeline or vector file before anything is written."""
+    extraction = job.extraction
+    if extraction.spacy_model or extraction.vectors:
+        from enricher.extractor import Extractor
+
+        Extractor.from_settings(extraction).lexicon(extraction.language or "en")
+    elif extraction.language and not models.is_usable(extraction.language):
+        raise ConfigurationError(f"There is {models.describe_missing(extraction.language)}.")
+
+
+@contextmanager
+def _stop_on_signal() -> Iterator[threading.Event]:
+    """The first SIGINT or SIGTERM asks for a clean stop; a second one has its usual effect."""
+    stop = threading.Event()
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def restore() -> None:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+    def on_signal(*_: object) -> None:
+        restore()
+        stop.set()
+
+    for number in usual:
+        signal.signal(number, on_signal)
+    try:
+        yield stop
+    finally:
+        restore()

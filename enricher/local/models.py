@@ -1,0 +1,94 @@
+"""Install, list and open language models."""
+
+import json
+import logging
+import shutil
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from enricher.errors import ConfigurationError, suggest
+from enricher.local.paths import home
+from enricher.text.languages import BUILT_IN, LANGUAGES
+
+if TYPE_CHECKING:
+    from enricher.text.lexicon import Lexicon
+
+log = logging.getLogger(__name__)
+# Part of the folder's name: a model of another format is never opened, but built anew.
+MODEL_FORMAT = 1
+
+
+def model_folder(code: str) -> Path:
+    return home() / "models" / f"{code}-{MODEL_FORMAT}"
+
+
+def installed_languages() -> list[str]:
+    return [code for code in LANGUAGES if model_folder(code).is_dir()]
+
+
+def is_usable(code: str) -> bool:
+    """English and French install themselves on first use; the other languages wait for `models install`."""
+    return code in BUILT_IN or (code in LANGUAGES and model_folder(code).is_dir())
+
+
+def describe_missing(code: str) -> str:
+    remedy = f"run `enricher models install {code}`" if code in LANGUAGES else "it is not supported"
+    return f"no model for the language {code!r}: {remedy}"
+
+
+def licences(code: str) -> dict[str, str]:
+    return json.loads((model_folder(code) / "model.json").read_text(encoding="utf-8"))["licences"]
+
+
+def install(code: str) -> Path:
+    """Return the language's model folder, building it first if it is not there."""
+    if code not in LANGUAGES:
+        raise ConfigurationError(f"There is no model for the language {code!r}.{suggest(code, LANGUAGES)}")
+    folder = model_folder(code)
+    if folder.is_dir():
+        return folder
+    from filelock import FileLock
+
+    log.info("Installing the %s model in %s", LANGUAGES[code].name, folder)
+    from enricher.local.model_builder import build_model
+
+    unfinished = folder.with_suffix(".unfinished")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.is_dir():
+                shutil.rmtree(unfinished, ignore_errors=True)
+                unfinished.mkdir()
+                build_model(LANGUAGES[code], unfinished)
+                unfinished.rename(folder)
+    except OSError as error:
+        raise ConfigurationError(
+            f"Cannot write to {folder.parent}: {error.strerror}. Set ENRICHER_HOME to a folder that you may write to."
+        ) from error
+    return folder
+
+
+def install_built_in(only: str | None) -> None:
+    """Install English and French or, where the language is fixed, just that one of the two."""
+    for code in BUILT_IN:
+        if only in (None, code):
+            install(code)
+
+
+@cache
+def open_lexicon(code: str, spacy_model: str | None, vectors: Path | None) -> "Lexicon":
+    """Load a language once for the whole process, with the user's own pipeline or vectors where given."""
+    from enricher.text.lexicon import Lexicon
+    from enricher.text.tagger import FastTagger, Tagger
+    from enricher.text.vectors import FileVectors, WordVectors
+
+    folder = install(code)
+    tagger: Tagger
+    if spacy_model:
+        from enricher.text.spacy_tagger import SpacyTagger
+
+        tagger = SpacyTagger(spacy_model)
+    else:
+        tagger = FastTagger(folder)
+    return Lexicon(LANGUAGES[code], folder, tagger, FileVectors(vectors) if vectors else WordVectors.of_model(folder))

@@ -1,0 +1,125 @@
+"""Convert a spaCy pipeline's tagger to the files that `FastTagger` runs."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from onnx import TensorProto, helper, numpy_helper
+from spacy.attrs import NORM, ORTH
+from spacy.lang.norm_exceptions import BASE_NORMS
+from spacy.symbols import IDS
+
+from enricher.text.spacy_tagger import word_class
+from enricher.text.table import WordTable
+from enricher.text.tagger import CLASSES
+
+# Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
+_LARGEST_WEIGHT = 63
+
+
+def export_tagger(pipeline: spacy.Language, folder: Path) -> None:
+    embed, encode = (pipeline.get_pipe("tok2vec").model.get_ref(name) for name in ("embed", "encode"))  # type: ignore[attr-defined]
+    _export_embedding(pipeline, embed, folder)
+    head: Any = pipeline.get_pipe("morphologizer" if pipeline.has_pipe("morphologizer") else "tagger")
+    classes = [CLASSES.index(word_class(label, pipeline.lang or "")) for label in head.labels]
+    network = _Network()
+    layer = "words"
+    for maxout, norm in zip(_layers(encode, "maxout"), _layers(encode, "layernorm"), strict=True):
+        layer = network.convolution(layer, maxout, norm)
+    softmax = _layers(head.model, "softmax")[0]
+    scores = network.linear(layer, softmax.get_param("W"), softmax.get_param("b"))
+    network.add("MatMul", network.add("Softmax", scores), np.eye(len(CLASSES), dtype=np.float32)[classes])
+    (folder / "tagger.onnx").write_bytes(network.serialise())
+
+
+def _layers(model: Any, name: str) -> list[Any]:
+    return [layer for layer in model.walk(order="dfs_pre") if layer.name == name]
+
+
+def _by_piece(maxout: Any) -> tuple[np.ndarray, np.ndarray]:
+    """A maxout layer's weights and bias, with all outputs of one piece side by side."""
+    weights = maxout.get_param("W").transpose(1, 0, 2)
+    return weights.reshape(-1, weights.shape[2]), maxout.get_param("b").T.reshape(-1)
+
+
+def _export_embedding(pipeline: spacy.Language, embed: Any, folder: Path) -> None:
+    tables = _layers(embed, "hashembed")
+    weights, bias = _by_piece(_layers(embed, "maxout")[0])
+    *table_weights, static_weights = np.split(weights, len(tables) + 1, axis=1)
+    vectors = pipeline.vocab.vectors
+    static = vectors.data @ _layers(embed, "static_vectors")[0].get_param("W").T @ static_weights.T
+    # Every word adds exactly one static row, the first if it has no vector, so those rows carry the bias.
+    parts = [bias[None], static + bias]
+    parts += [table.get_param("E") @ part.T for table, part in zip(tables, table_weights, strict=True)]
+    np.save(folder / "embedding.npy", np.concatenate(parts).astype(np.float32))
+    norm = _layers(embed, "layernorm")[0]
+    np.save(folder / "embedding_norm.npy", np.stack([norm.get_param("G"), norm.get_param("b")]))
+    rows = {pipeline.vocab.strings[key]: row + 1 for key, row in vectors.key2row.items()}
+    WordTable.save(folder, "static", rows, np.int32)
+    description = {
+        "features": _layers(embed, "extract_features")[0].attrs["columns"],
+        "seeds": [table.attrs["seed"] for table in tables],
+        "sizes": [len(part) for part in parts[2:]],
+        "offsets": np.cumsum([len(part) for part in parts])[1:-1].tolist(),
+        "symbols": {name: int(number) for name, number in IDS.items()},
+        "norms": _norms(pipeline, list(rows)),
+    }
+    (folder / "tagger.json").write_text(json.dumps(description), encoding="utf-8")
+
+
+def _norms(pipeline: spacy.Language, words: list[str]) -> dict[str, str]:
+    """The words whose normal form is not their lower case, such as British spellings."""
+    exceptions = pipeline.vocab.lookups.get_table("lexeme_norm", {})
+    norms = BASE_NORMS | {word: exceptions[word] for word in words if word in exceptions}
+    rules = getattr(pipeline.tokenizer, "rules", {})
+    clitics = (token for tokens in rules.values() for token in tokens if token[ORTH] in ("n't", "'re", "'ll", "'ve"))
+    return norms | {token[ORTH]: token[NORM] for token in clitics if NORM in token}
+
+
+class _Network:
+    """Builds an ONNX graph, one node at a time."""
+
+    def __init__(self) -> None:
+        self._nodes: list[Any] = []
+        self._constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        output = f"node{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, [self._name(value) for value in inputs], [output], **attributes))
+        return output
+
+    def linear(self, layer: str, weights: np.ndarray, bias: np.ndarray) -> str:
+        scales = np.abs(weights).max(axis=1) / _LARGEST_WEIGHT
+        integers = np.round(weights.T / scales).astype(np.int8)
+        return self.add("DynamicQuantizeMatMul", layer, integers, scales, "", bias, domain="com.microsoft")
+
+    def convolution(self, layer: str, maxout: Any, norm: Any) -> str:
+        """One residual layer over each word and its two neighbours."""
+        padded = self.add("Pad", layer, np.array([1, 0, 1, 0]))
+        window = self.add("Concat", self._slice(padded, 0, -2, 0), layer, self._slice(padded, 2, 2**31, 0), axis=1)
+        scores = self.linear(window, *_by_piece(maxout))
+        width = maxout.get_dim("nO")
+        pieces = [self._slice(scores, piece * width, (piece + 1) * width, 1) for piece in range(maxout.get_dim("nP"))]
+        best = self.add("Max", *pieces)
+        normal = self.add("LayerNormalization", best, norm.get_param("G"), norm.get_param("b"), epsilon=1e-8)
+        return self.add("Add", layer, normal)
+
+    def serialise(self) -> bytes:
+        words, classes = (
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])
+            for name in ("words", self._nodes[-1].output[0])
+        )
+        graph = helper.make_graph(self._nodes, "tagger", [words], [classes], self._constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
+
+    def _slice(self, layer: str, start: int, end: int, axis: int) -> str:
+        return self.add("Slice", layer, np.array([start]), np.array([end]), np.array([axis]))
+
+    def _name(self, value: str | np.ndarray) -> str:
+        if isinstance(value, str):
+            return value
+        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), f"constant{len(self._constants)}"))
+        return self._constants[-1].name

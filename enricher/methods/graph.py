@@ -1,0 +1,42 @@
+"""The semantic graph and its ranking (equations 5 and 6)."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import networkx
+
+DAMPING = 0.85
+
+
+def as_networkx(weights: np.ndarray, names: Sequence[object]) -> "networkx.Graph":
+    """The undirected graph of a symmetric matrix of weights, where 0 is no edge."""
+    import networkx
+
+    graph = networkx.Graph()
+    graph.add_nodes_from(names)
+    edges = zip(*np.triu(weights, 1).nonzero(), strict=True)
+    graph.add_weighted_edges_from((names[one], names[other], float(weights[one, other])) for one, other in edges)
+    return graph
+
+
+def text_rank(graph: "networkx.Graph") -> dict[object, float]:
+    """Equation 6: ranks lie around 1, and a node with no edge keeps 1 - d.
+
+    PageRank sums to 1 and spreads the rank of such nodes. Over the connected nodes alone, the two differ only by scale.
+    """
+    import networkx
+
+    connected = graph.copy()
+    connected.remove_nodes_from(list(networkx.isolates(graph)))
+    ranks = networkx.pagerank(connected, alpha=DAMPING, tol=1e-9, max_iter=1000)
+    return {node: ranks[node] * len(ranks) if node in ranks else 1 - DAMPING for node in graph}
+
+
+def solve_text_rank(weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """Equation 6 by one linear solve, which is far quicker on small graphs. A bias of ones is the unbiased form."""
+    system = weights * (-DAMPING / np.maximum(weights.sum(axis=0), 1e-12))
+    system.flat[:: len(system) + 1] += 1
+    return np.linalg.solve(system, (1 - DAMPING) * bias)

@@ -1,0 +1,166 @@
+"""Settings, from flags, then `ENRICHER_*` variables, then `enricher.toml`."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, FilePath, SecretStr, ValidationError, field_validator
+
+from enricher.errors import ConfigurationError, suggest
+from enricher.methods import method_names
+from enricher.text.languages import language_code
+
+_PREFIX = "ENRICHER_"
+# Read elsewhere, meant for the tests, or set by Kubernetes for a service named "enricher".
+_NOT_SETTINGS = re.compile(r"home|config|test_.*|(.*_)?(service_(host|port).*|port_\d+_(tcp|udp).*)")
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class ExtractionSettings(BaseModel):
+    """What decides a text's keyphrases."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    method: str = "yrank"
+    top: Annotated[int, Field(ge=1, le=100)] = 10
+    language: str | None = None
+    spacy_model: str | None = None
+    vectors: Path | None = None
+
+    @field_validator("language")
+    @classmethod
+    def _reduce_to_code(cls, language: str | None) -> str | None:
+        return None if language in (None, "auto") else language_code(language or "")
+
+    @field_validator("vectors")
+    @classmethod
+    def _make_absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+
+class Settings(ExtractionSettings):
+    opensearch_url: SecretStr = SecretStr("http://localhost:9200")
+    opensearch_username: str | None = None
+    opensearch_password: SecretStr | None = None
+    opensearch_api_key: SecretStr | None = None
+    opensearch_ca: FilePath | None = None
+    opensearch_client_cert: FilePath | None = None
+    opensearch_client_key: FilePath | None = None
+    opensearch_aws_region: str | None = None
+    redis_url: SecretStr | None = None
+    redis_ca: FilePath | None = None
+    namespace: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")] = "yrank-enricher"
+
+    fields: tuple[str, ...] = ()
+    language_field: str | None = None
+    output_field: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")] = "keyphrases"
+    allow_external_versions: bool = False
+    max_rate: Annotated[float, Field(ge=0)] | None = None
+
+    workers: Annotated[int, Field(ge=1, le=1024)] | None = None
+    task_timeout: Annotated[int, Field(ge=2)] = 45
+    log_format: Literal["text", "json"] = "text"
+    metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    metrics_host: str = "127.0.0.1"
+    heartbeat_file: Path | None = None
+
+    @field_validator("method")
+    @classmethod
+    def _check_method(cls, method: str) -> str:
+        if method not in method_names(method):
+            raise ValueError(f"there is no method {method!r}.{suggest(method, method_names(method))}")
+        return method
+
+    @field_validator("fields", mode="before")
+    @classmethod
+    def _split_at_commas(cls, fields: Any) -> Any:
+        if isinstance(fields, str):
+            return tuple(dict.fromkeys(name.strip() for name in fields.split(",") if name.strip()))
+        return fields
+
+    @field_validator("opensearch_url", "redis_url")
+    @classmethod
+    def _check_url(cls, url: SecretStr | None, info: Any) -> SecretStr | None:
+        schemes = ("redis", "rediss", "unix") if info.field_name == "redis_url" else ("http", "https")
+        if url is not None and not _is_url(url.get_secret_value(), schemes):
+            raise ValueError(
+                f"it must look like {schemes[0]}://host:port or {schemes[1]}://host:port, "
+                "with any special character in a password percent-encoded"
+            )
+        return url
+
+    @property
+    def extraction(self) -> ExtractionSettings:
+        return ExtractionSettings(**{name: getattr(self, name) for name in ExtractionSettings.model_fields})
+
+    def as_environment(self) -> dict[str, str]:
+        """The variables that give a child process these settings."""
+
+        def text(value: Any) -> str:
+            if isinstance(value, SecretStr):
+                return value.get_secret_value()
+            return ",".join(value) if isinstance(value, tuple) else "" if value is None else str(value)
+
+        return {_PREFIX + name.upper(): text(value) for name, value in self}
+
+
+def load_settings(**flags: Any) -> Settings:
+    """Merge the three sources. A flag that is None was not given."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    return validated(Settings, _from_file() | _from_environment() | given)
+
+
+def validated(model: type[Model], values: dict[str, Any]) -> Model:
+    try:
+        return model(**values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name, reason = str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ").rstrip(".")
+        message = f"Bad setting {name} ({_PREFIX}{name.upper()}): {reason[0].lower()}{reason[1:]}"
+        raise ConfigurationError(message if message.endswith("?") else message + ".") from None
+
+
+def without_credentials(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def _is_url(url: str, schemes: tuple[str, ...]) -> bool:
+    try:
+        parts = urlsplit(url)
+        has_address = parts.path if parts.scheme == "unix" else parts.hostname and parts.port != 0
+    except ValueError:
+        return False
+    return parts.scheme in schemes and bool(has_address) and "@" not in parts.path + parts.query + parts.fragment
+
+
+def _from_file() -> dict[str, Any]:
+    chosen = os.environ.get(_PREFIX + "CONFIG")
+    path = Path(chosen or "enricher.toml")
+    if not chosen and not path.exists():
+        return {}
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ConfigurationError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise ConfigurationError(f"Cannot read the settings in {path}: {error}") from None
+    for key in values.keys() - Settings.model_fields.keys():
+        raise ConfigurationError(f"Unknown setting {key!r} in {path}.{suggest(key, Settings.model_fields)}")
+    return values
+
+
+def _from_environment() -> dict[str, Any]:
+    values = {}
+    for variable, value in os.environ.items():
+        name = variable.removeprefix(_PREFIX).lower()
+        if not variable.startswith(_PREFIX) or not value or value.startswith("tcp://") or _NOT_SETTINGS.fullmatch(name):
+            continue
+        if name not in Settings.model_fields:
+            known = (_PREFIX + setting.upper() for setting in Settings.model_fields)
+            raise ConfigurationError(f"Unknown variable {variable}.{suggest(variable, known)}")
+        values[name] = value
+    return values

@@ -1,0 +1,1 @@
+"""From stored text to tagged words and candidate phrases."""

@@ -1,0 +1,1 @@
+"""The component template and the example queries, as JSON."""

@@ -1,0 +1,53 @@
+"""Real servers and a real Celery worker. If one cannot start, the tests fail."""
+
+import os
+from contextlib import closing
+from uuid import uuid4
+
+import pytest
+
+from enricher.index.cluster import Cluster
+from enricher.jobs.broker import Broker
+from enricher.jobs.store import Store
+from enricher.local.opensearch_server import LocalOpenSearch
+from enricher.local.redis_server import LocalRedis
+from enricher.settings import Settings
+from tests.support.commands import Background, eventually
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="session")
+def opensearch_url():
+    if url := os.environ.get("ENRICHER_TEST_OPENSEARCH_URL"):
+        yield url
+        return
+    with LocalOpenSearch(os.environ.get("ENRICHER_TEST_OPENSEARCH_VERSION", "3.5")) as server:
+        server.wait_until_ready()
+        yield server.url
+
+
+@pytest.fixture(scope="session")
+def shared_settings(opensearch_url, extractor):
+    with LocalRedis() as redis:
+        settings = Settings(
+            opensearch_url=opensearch_url, redis_url=redis.url, namespace=f"test-{uuid4().hex[:8]}", workers=2
+        )
+        with Background("worker", env=settings.as_environment()) as worker, closing(Broker(settings)) as broker:
+            eventually(lambda: broker.workers() or not worker.is_running)
+            assert worker.is_running, worker.output
+            yield settings
+        Store(Cluster(settings)).drop()
+
+
+@pytest.fixture
+def site(shared_settings):
+    site = Site(shared_settings)
+    yield site
+    site.clean_up()
+
+
+@pytest.fixture
+def opensearch_site(site):
+    if not site.cluster.is_opensearch:
+        pytest.skip("this is a feature of OpenSearch alone")
+    return site

@@ -1,0 +1,75 @@
+"""Races between our read and our write, played out step by step."""
+
+import pytest
+
+from enricher.index import preflight, writeback
+from enricher.index.cluster import path_of
+from enricher.index.description import describe
+from enricher.index.targets import resolve
+from enricher.index.writeback import Change, Destination, fetch, write
+from tests.support.site import article, articles
+
+
+@pytest.fixture
+def write_late(site, monkeypatch):
+    """Read the documents now, and return the function that writes to them, with its last check already passed."""
+    site.create(documents=articles(2))
+    index = describe(site.cluster, site.index)
+    destination = preflight.prepare(site.cluster, resolve(site.cluster, site.index)[0], index, "keyphrases")
+    documents = fetch(site.cluster, site.index, [("0", None), ("1", None)])
+    monkeypatch.setattr(writeback, "read_settings", lambda *_: index.settings)
+
+    def write_now(guarded=True):
+        to = destination if guarded else Destination(destination.index, destination.identity, None)
+        changes = [Change(document, {"keyphrases": ["late"]}) for document in documents]
+        return [outcome.kind for outcome in write(site.cluster, to, changes, ["title", "text"])]
+
+    return write_now
+
+
+def test_a_newer_edit_is_not_overwritten(site, write_late):
+    site.put({"0": article("steam engine")})
+    assert write_late() == ["superseded", "written"]
+    assert site.sources()["0"] == article("steam engine")
+
+
+def test_a_deleted_document_stays_deleted(site, write_late):
+    site.request("DELETE", path_of(site.index, "_doc", "0"))
+    assert write_late() == ["superseded", "written"]
+    assert site.get("0") is None
+
+
+def test_a_second_delivery_writes_nothing(site, write_late):
+    assert write_late() == ["written", "written"]
+    assert write_late() == ["superseded", "superseded"]
+
+
+def test_a_deleted_index_stays_deleted(site, write_late):
+    site.request("DELETE", path_of(site.index))
+    assert write_late() == ["later", "later"]
+    assert (
+        site.request("GET", path_of(f"{site.prefix}-docs*,{site.cluster.namespace}-guard*"), expand_wildcards="all")
+        == {}
+    )
+
+
+@pytest.mark.parametrize("guarded", [True, False], ids=["by the alias", "by comparing the text"])
+def test_a_recreated_index_with_the_same_numbers_is_not_written_to(site, write_late, guarded):
+    site.request("DELETE", path_of(site.index))
+    successors = {"0": article("steam engine"), "1": article("water wheel")}
+    site.create(documents=successors)
+    assert "written" not in write_late(guarded)
+    assert site.sources() == successors
+
+
+def test_one_rejected_document_does_not_block_its_batch(site):
+    mappings = {"properties": {"size": {"type": "integer", "ignore_malformed": True}}}
+    site.create(mappings=mappings, documents=articles(3) | {"bad": article("heat pump") | {"size": "confidential"}})
+    site.request(
+        "PUT", path_of(site.index, "_mapping"), {"properties": {"size": {"type": "integer", "ignore_malformed": False}}}
+    )
+    assert site.run_once().dispatcher.counts == {"enriched": 3, "failed": 1}
+    (failure,) = site.store.all("failure", f"{site.index}:keyphrases")
+    assert failure["id"] == "bad"
+    assert "in the field size" in failure["reason"]
+    assert "confidential" not in failure["reason"]

@@ -1,0 +1,1 @@
+"""The Celery worker: its tasks and its life cycle."""

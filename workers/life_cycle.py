@@ -1,0 +1,114 @@
+"""Start a worker: load the models once, fork the pool, and keep telling Redis that we are alive."""
+
+import gc
+import logging
+import os
+import socket
+import warnings
+from contextlib import closing, suppress
+from typing import Any
+from uuid import uuid4
+
+from celery import bootsteps, signals
+from celery.exceptions import SecurityWarning
+from threadpoolctl import threadpool_limits
+
+from enricher.errors import EnricherError, UnavailableError
+from enricher.index.cluster import Cluster
+from enricher.jobs.broker import HEARTBEAT_SECONDS, LANES, Broker, queue_name
+from enricher.jobs.enrichment import extractor_for
+from enricher.jobs.messages import WorkerInfo
+from enricher.jobs.store import Store
+from enricher.local import models
+from enricher.local.processes import touch_heartbeat, usable_cores
+from enricher.methods import EXTRACTOR_VERSION
+from enricher.settings import Settings
+
+from .tasks import Tasks
+
+log = logging.getLogger("enricher.workers")
+
+
+def serve(settings: Settings) -> int:
+    """Run until SIGTERM or SIGINT, which let the batches in hand finish. Return the exit code."""
+    broker = Broker(settings)
+    broker.ping()
+    _load_models(settings)
+    info = WorkerInfo(
+        name=f"{socket.gethostname()}-{os.getpid()}-{uuid4().hex[:4]}",
+        processes=settings.workers or usable_cores(),
+        extractor_version=EXTRACTOR_VERSION,
+        languages=[],
+        task_timeout=settings.task_timeout,
+    )
+    Tasks(settings, broker, info.name)
+    app = broker.celery
+    app.conf.update(
+        task_acks_late=True,
+        task_reject_on_worker_lost=True,
+        task_time_limit=settings.task_timeout,
+        # A process takes no batch before it is free, so a fresh one never waits behind a reserved backfill.
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+    )
+    app.steps["worker"].add(_heartbeat(broker, info, settings))
+    # Any receiver keeps Celery from setting up logging its own way.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    # It warns of running as root because of pickles, and we accept only JSON.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    threadpool_limits(1)
+    # The collector would otherwise write to the parent's objects in each child, and so unshare their pages.
+    gc.freeze()
+    log.info("Worker %s is ready, with %d processes", info.name, info.processes)
+    worker = app.Worker(
+        hostname=f"enricher@{info.name}",
+        concurrency=info.processes,
+        queues=[queue_name(lane) for lane in LANES],
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+    with suppress(EnricherError):
+        broker.withdraw(info.name)
+    return worker.exitcode or 0
+
+
+def _load_models(settings: Settings) -> None:
+    """Load before the fork, so that the processes share the memory and a replacement starts at once."""
+    with closing(Cluster(settings)) as cluster:
+        jobs = [job for job in Store(cluster).jobs() if job.extractor_version == EXTRACTOR_VERSION]
+    try:
+        models.install_built_in(settings.language)
+    except UnavailableError as error:
+        if not models.installed_languages():
+            raise
+        log.warning("%s Documents in that language will be skipped until its model is installed.", error)
+    for job in jobs:
+        try:
+            for code in [job.extraction.language] if job.extraction.language else models.installed_languages():
+                extractor_for(job).lexicon(code)
+        except EnricherError as error:
+            log.warning("The job for %s cannot run here. %s", job.index, error)
+
+
+def _heartbeat(broker: Broker, info: WorkerInfo, settings: Settings) -> type:
+    def announce() -> None:
+        with suppress(EnricherError):  # Celery reports a lost connection itself.
+            broker.announce(info.model_copy(update={"languages": models.installed_languages()}))
+            touch_heartbeat(settings.heartbeat_file)
+
+    class Heartbeat(bootsteps.StartStopStep):
+        requires = ("celery.worker.components:Timer",)
+
+        def start(self, parent: Any) -> None:
+            announce()
+            parent.timer.call_repeatedly(HEARTBEAT_SECONDS, announce)
+
+    return Heartbeat

@@ -1,0 +1,113 @@
+"""The two tasks: a batch from the watcher, and ids pushed by a writer."""
+
+import logging
+import os
+import time
+from functools import lru_cache
+from typing import Any
+
+from celery import Task
+
+from enricher.errors import EnricherError, UnavailableError
+from enricher.index import preflight
+from enricher.index.cluster import Cluster
+from enricher.index.description import describe, read_settings
+from enricher.index.targets import Target
+from enricher.index.writeback import Destination
+from enricher.jobs.broker import Broker
+from enricher.jobs.enrichment import Enrichment
+from enricher.jobs.job import Job
+from enricher.jobs.messages import ENRICH_TASK, PUSH_TASK, Batch, Receipt
+from enricher.jobs.push import shared_targets
+from enricher.jobs.store import Store
+from enricher.methods import EXTRACTOR_VERSION
+from enricher.settings import Settings
+
+log = logging.getLogger("enricher.workers")
+_PUSH_RETRIES = 20
+
+
+class Tasks:
+    def __init__(self, settings: Settings, broker: Broker, worker: str) -> None:
+        self._settings = settings
+        self._broker = broker
+        self._worker = worker
+        self._prepared: dict[tuple[str, str], Destination | None] = {}
+
+        def enrich(batch: dict[str, Any]) -> None:
+            self.enrich(Batch(**batch))
+
+        def push(task: Task, request: dict[str, Any]) -> None:
+            try:
+                self.push(request["job"], request["index"], request["ids"], request["routing"])
+            except UnavailableError as error:
+                log.warning("%s Trying the pushed documents again.", error)
+                raise task.retry(countdown=min(2**task.request.retries, 30)) from None
+            except EnricherError as error:
+                log.error("Pushed documents were dropped. %s", error)
+
+        broker.celery.task(enrich, name=ENRICH_TASK, lazy=False)
+        broker.celery.task(push, name=PUSH_TASK, bind=True, max_retries=_PUSH_RETRIES, lazy=False)
+
+    @property
+    def _store(self) -> Store:
+        return _store_of_process(self._settings, os.getpid())
+
+    def enrich(self, batch: Batch) -> None:
+        """It never retries: whatever is left undone, the watcher finds and queues again."""
+        start = time.monotonic()
+        try:
+            self._broker.mark_running(batch.id, self._worker, self._settings.task_timeout)
+            job = self._job(batch.job)
+            is_wanted = job is not None and job.recipe == batch.recipe
+            receipt = self._enrichment(job, batch.destination).run(batch.references) if job and is_wanted else Receipt()
+        except EnricherError as error:
+            receipt = Receipt(trouble=str(error))
+        receipt.batch = batch.id
+        try:
+            self._broker.post_receipt(batch.watcher, receipt, time.monotonic() - start)
+        except EnricherError as error:
+            log.warning("%s", error)
+
+    def push(self, job_id: str, index: str, ids: list[str], routing: str | None) -> None:
+        job = self._job(job_id)
+        if job is None:
+            return
+        if (self._store.get("controls", job.id) or {}).get("paused") == "all":
+            raise UnavailableError(f"The job for {job.index} is paused.")
+        # Only a search can apply an alias's filter, so such documents are left to the watcher.
+        for target in shared_targets(self._store.cluster, job, index):
+            destination = None if target.filter else self._destination(job, target)
+            if destination is None:
+                continue
+            start, enrichment = time.monotonic(), self._enrichment(job, destination)
+            receipt = enrichment.run([(id_, routing) for id_ in ids])
+            self._broker.post_receipt(None, receipt, time.monotonic() - start)
+            if receipt.trouble or (sum(receipt.counts.values()) < len(ids) and not receipt.saw_external_version):
+                self._prepared.clear()
+                raise UnavailableError(f"{target.name}: {receipt.trouble or 'time ran out'}.")
+
+    def _job(self, id_: str) -> Job | None:
+        stored = self._store.get("job", id_)
+        return Job(**stored) if stored and stored["extractor_version"] == EXTRACTOR_VERSION else None
+
+    def _enrichment(self, job: Job, destination: Destination) -> Enrichment:
+        return Enrichment(self._store, self._broker, job, destination, self._settings.task_timeout / 4)
+
+    def _destination(self, job: Job, target: Target) -> Destination | None:
+        """With no watcher running, a pushed document may be the first that we see of its index."""
+        cluster = self._store.cluster
+        key = (job.id, read_settings(cluster, target.name).identity)
+        if key not in self._prepared:
+            index = describe(cluster, target.name)
+            hazard = preflight.find_hazard(cluster, index, job.output_field, job.allow_external_versions)
+            if hazard:
+                log.error("Refusing to write to %s: %s.", target.name, hazard)
+            self._prepared[key] = None if hazard else preflight.prepare(cluster, target, index, job.output_field)
+        return self._prepared[key]
+
+
+@lru_cache(maxsize=1)
+def _store_of_process(settings: Settings, process: int) -> Store:
+    """Keyed by the process, since a connection must not cross a fork."""
+    return Store(Cluster(settings))
