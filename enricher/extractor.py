@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from enricher.errors import ConfigurationError
+from enricher.facets.selection import select
 from enricher.local import models
 from enricher.methods import load_method
+from enricher.methods.threads import one_thread
 from enricher.settings import ExtractionSettings, validated
 from enricher.text.cleaning import plain_blocks
 from enricher.text.detection import guess_languages
@@ -73,12 +73,10 @@ class Extractor:
         document = self.analyse(text, language)
         if isinstance(document, Extraction):
             return document
-        ranking = self._rank(document)
-        best = [
-            p for p in np.argsort(-ranking.scores, kind="stable")[: self.settings.top] if ranking.scores[p] > -np.inf
-        ]
-        labels = [document.text_of(*ranking.candidates.span(phrase)) for phrase in best]
-        return Extraction(labels, ranking.scores[best].round(4).tolist(), document.language.code)
+        with one_thread():
+            chosen = select(document, self._rank(document), self.settings.top)
+        scores = [round(choice.score, 4) for choice in chosen]
+        return Extraction([choice.label for choice in chosen], scores, document.language.code)
 
     def extract_many(self, texts: Iterable[Text]) -> Iterator[Extraction]:
         """Yield each document's result, in order."""

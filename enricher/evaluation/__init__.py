@@ -1,0 +1,1 @@
+"""Measure keyphrases against those that people chose."""

@@ -14,6 +14,12 @@ class Ranking:
     candidates: Candidates
     # One for each candidate; higher is better.
     scores: np.ndarray
+    # A candidate must score more than this to be a keyphrase at all.
+    least: float = -np.inf
+
+    @property
+    def is_probability(self) -> bool:
+        return self.least > 0
 
 
 Method = Callable[[Document], Ranking]

@@ -1,22 +1,48 @@
-"""The default method: Y-Rank with the mean of a phrase's word scores, so that a longer phrase is not punished."""
+"""The default method: word statistics with sentence information, fused with a ranked semantic graph."""
 
 import numpy as np
 
-from enricher.methods import paper
-from enricher.methods.graph import solve_text_rank
+from enricher.methods.features import Phrases
+from enricher.methods.fusion import Fusion, fitted_fusion, prior_directions
 from enricher.methods.ranking import Ranking
-from enricher.text.candidates import noun_phrases
+from enricher.methods.semantics import SemanticGraph
+from enricher.text.candidates import Candidates, grammar_spans, group
 from enricher.text.document import Document
+
+# A book's keyphrases are among its commonest phrases.
+_MOST_CANDIDATES = 3000
+# A phrase less likely than this would only pad the list.
+LEAST_SCORE = 0.02
+
+
+class Evidence:
+    """Everything that the fusion weighs, for a document with at least one candidate."""
+
+    def __init__(self, document: Document, candidates: Candidates) -> None:
+        self.document = document
+        self.candidates = candidates
+        self.phrases = Phrases(document, candidates)
+        self.graph = SemanticGraph(self.phrases)
+        self.features = self.phrases.features() | self.graph.features()
+
+    def matrix(self, fusion: Fusion) -> np.ndarray:
+        return np.array([self.features[name] for name in fusion.names], np.float32).T
+
+    def word_priors(self, fusion: Fusion) -> np.ndarray:
+        return self.graph.word_priors(prior_directions(fusion, self.document.lexicon))
+
+    def ranking(self, fusion: Fusion) -> Ranking:
+        log_odds = fusion.log_odds(self.matrix(fusion)) + self.word_priors(fusion)
+        return Ranking(self.candidates, 1 / (1 + np.exp(-log_odds.astype(np.float64))), LEAST_SCORE)
+
+
+def find_candidates(document: Document) -> Candidates:
+    return group(document, grammar_spans(document)).commonest(_MOST_CANDIDATES)
 
 
 def yrank(document: Document) -> Ranking:
-    candidates = noun_phrases(document)
-    statistics = paper.paper_statistics(document)
-    lengths = (candidates.ends - candidates.starts)[candidates.first]
-    statistical = paper.phrase_statistic(candidates, statistics, statistics.score()) / lengths
-    nodes = paper.choose_nodes(document, candidates, statistical)
-    scores = np.full(len(candidates), -np.inf)
-    if nodes:
-        ranks = solve_text_rank(paper.similarity_weights(document, candidates, nodes), np.ones(len(nodes)))
-        scores[nodes] = paper.fuse(ranks, statistical[nodes])
-    return Ranking(candidates, scores)
+    """A score estimates the chance that a person would choose the phrase."""
+    candidates = find_candidates(document)
+    if not candidates:
+        return Ranking(candidates, np.zeros(0))
+    return Evidence(document, candidates).ranking(fitted_fusion())

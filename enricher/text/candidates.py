@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from enricher.text.document import Document
+from enricher.text.lexicon import CAPITAL, IS_SPECIFIC
 
 LONGEST_PHRASE = 6
-_RUN = re.compile(r"[NPAGD](?:[NPAGD#]|[LS]T?(?=[NPA]))*")
+_RUN = re.compile(r"[NPAGDnpa](?:[NPAGD#]|[LS]T?(?=[NPA]))*")
 _RUN_WITH_VERBS = re.compile(r"[NPAV]+")
 
 
@@ -34,17 +35,39 @@ class Candidates:
     @cached_property
     def first(self) -> np.ndarray:
         """Each phrase's first occurrence."""
-        first = np.empty(len(self), np.intp)
-        first[self.phrase_of[::-1]] = np.arange(len(self.phrase_of))[::-1]
-        return first
+        return self.by_phrase[self.offsets]
 
     def span(self, phrase: int) -> tuple[int, int]:
         """Where the phrase first occurs."""
-        return int(self.starts[self.first[phrase]]), int(self.ends[self.first[phrase]])
+        return self.spans(phrase)[0]
+
+    @cached_property
+    def by_phrase(self) -> np.ndarray:
+        """The occurrences, sorted by their phrase."""
+        return self.phrase_of.argsort(kind="stable")
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """Where each phrase's occurrences begin in `by_phrase`."""
+        return self.counts.cumsum() - self.counts
+
+    @cached_property
+    def _grouped(self) -> tuple[list[tuple[int, int]], list[int]]:
+        spans = zip(self.starts[self.by_phrase].tolist(), self.ends[self.by_phrase].tolist(), strict=True)
+        return list(spans), [*self.offsets.tolist(), len(self.starts)]
 
     def spans(self, phrase: int) -> list[tuple[int, int]]:
-        places = (self.phrase_of == phrase).nonzero()[0]
-        return list(zip(self.starts[places].tolist(), self.ends[places].tolist(), strict=True))
+        spans, offsets = self._grouped
+        return spans[offsets[phrase] : offsets[phrase + 1]]
+
+    def commonest(self, most: int) -> "Candidates":
+        """At most so many phrases: the commonest, and among equals the earliest."""
+        if len(self) <= most:
+            return self
+        kept = np.sort(np.argsort(-self.counts, kind="stable")[:most])
+        stays = np.isin(self.phrase_of, kept)
+        keys = [self.keys[phrase] for phrase in kept]
+        return Candidates(keys, self.starts[stays], self.ends[stays], kept.searchsorted(self.phrase_of[stays]))
 
 
 def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
@@ -59,12 +82,34 @@ def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
 
 
 def grammar_spans(document: Document) -> list[tuple[int, int]]:
-    """Every stretch that fits the language's grammar, also inside a longer one."""
+    """Every stretch that fits the language's grammar, also inside a longer one, and that says something."""
     language = document.language
-    runs = (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(document.roles)
-    return [
-        (run.start() + start, run.start() + end) for run in runs for start, end in _fitting(run[0], language.grammar)
-    ]
+    roles = _mark_fresh_starts(document) if language.code == "en" else document.roles
+    specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
+    spans = []
+    for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
+        offset = run.start()
+        for start, end in _fitting(run[0].upper(), language.grammar):
+            if specific[offset + start] != specific[offset + end]:
+                spans.append((offset + start, offset + end))
+    return spans
+
+
+def _mark_fresh_starts(document: Document) -> str:
+    """Put in lower case the role of each word that must begin a phrase, though the grammar would carry one on.
+
+    "The capital Damascus" is two phrases, and "in the U.S. Officials said" is two sentences.
+    """
+    roles, words = list(document.roles), document.words
+    for place in document.traits[:, CAPITAL].nonzero()[0].tolist():
+        word, before = words[place].text, words[place - 1].text
+        if len(word) > 2 and word.istitle() and roles[place] in "NPA":
+            if roles[place] == "P":
+                is_fresh = roles[place - 1] == "N" and before.islower()
+            else:
+                is_fresh = before.endswith(".") and len(before) > 2
+            roles[place] = roles[place].lower() if is_fresh else roles[place]
+    return "".join(roles)
 
 
 def noun_phrases(document: Document) -> Candidates:

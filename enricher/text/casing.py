@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 _SHOUTED = re.compile(r"(?<!\S)(?:[^\sa-zß-ÿ]*[A-ZÀ-Þ]{2}[^\sa-zß-ÿ]*+(?: [^\sa-zß-ÿA-Z]++| [AI])*+(?: |$)){3,}+")
 _THREE_SHOUTED_WORDS = re.compile(r"[A-Z] [A-ZÀ-Þ]++ [A-ZÀ-Þ]")
-_CAPITALISED_MID_SENTENCE = re.compile(r"(?<=[a-zß-ÿ,;][ '])\(?([A-ZÀ-Þ]\w*+)(?: ([A-Z]\w*+))?(?: ([A-Z]\w*+))?")
-_WORD = re.compile(r"\w++(?![+#]|\.\w)")
+_CAPITALISED_MID_SENTENCE = re.compile(r"(?<=[a-zß-ÿ,;][ '])\(?([A-ZÀ-Þ]\w*+)(?:[ -]([A-Z]\w*+))?(?:[ -]([A-Z]\w*+))?")
+_WORD = re.compile(r"(?<![\w.])\w++(?![+#]|\.\w|-\d)")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{5}")
 _LONGEST_HEADLINE = 250
 
@@ -31,7 +31,7 @@ def restore_case(blocks: list[str], usual_form: Callable[[str], str]) -> tuple[l
 
         def restore_word(match: re.Match[str]) -> str:
             word, lower = match[0], match[0].lower()
-            if not word.isalpha() or not (is_shouted or word.istitle()):
+            if not word.isalpha() or (len(word) == 1 and word not in "AILD") or not (is_shouted or word.istitle()):
                 return word
             restored = lower if lower in lower_case and word not in ("US", "IT") else names.get(lower)
             restored = restored or usual_form(word)

@@ -69,7 +69,7 @@ ENGLISH = Language(
         "relations troops futures commons outskirts remains politics physics economics ethics graphics statistics "
         "mathematics electronics robotics dynamics mechanics semantics analytics logistics genetics linguistics "
         "optics acoustics athletics olympics aerobics informatics bioinformatics cosmetics kinetics kinematics "
-        "diagnostics forensics aesthetics thermodynamics aerodynamics ergonomics pragmatics phonetics bayes"
+        "diagnostics forensics aesthetics thermodynamics aerodynamics ergonomics pragmatics phonetics bayes pros cons"
     ),
     clitics=r"(?i)(.+?)(n't|'s|'re|'ve|'ll|'d|'m)",
     abbreviations=_words(
@@ -96,7 +96,7 @@ LANGUAGES = {
             not_plurals=_words(
                 "cours temps corps sens fois mois pays fils poids fonds frais concours discours parcours secours "
                 "recours univers succès procès accès progrès avis bois repas cas bas dos gaz taux faux tiers gens "
-                "vacances français anglais chinois paris puis mars gros mauvais permis devis colis souris tapis"
+                "données droits affaires vacances français anglais chinois paris puis mars gros mauvais permis devis colis souris tapis"
             ),
             clitics=r"(?i)((?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)')(.+)",
             abbreviations=_words(_ROMANCE_TITLES) - {"art", "vol"},
@@ -146,7 +146,6 @@ LANGUAGES = {
             stemmer="dutch",
             grammar="[AGD]{0,2}N|A?N?P+#?|P+LT?P+",
             linkers=_words("van"),
-            plural_endings=_pairs("heden>heid 's> ingen>ing ties>tie ers>er els>el"),
             abbreviations=_words("dr prof mr ir drs bijv enz nr ca"),
         ),
         Language(

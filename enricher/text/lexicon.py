@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from struct import Struct
@@ -13,14 +14,22 @@ from typing import Any
 import Stemmer
 
 from enricher.text.languages import Language
+from enricher.text.plain_words import ASIDES, GENERIC, PADDING
 from enricher.text.table import WordTable
 from enricher.text.tagger import Tagger
-from enricher.text.tokens import mark_initials, split_chunk
+from enricher.text.tokens import join_set_phrases, split_chunk
 from enricher.text.vectors import WordVectors
 
 # Columns of `Document.traits`.
-TRAITS = ("is_word", "is_content", "ends_sentence", "zipf", "capital", "acronym", "has_digit", "hyphen", "letters")
-IS_WORD, IS_CONTENT, ENDS_SENTENCE, ZIPF, CAPITAL, ACRONYM, HAS_DIGIT, HYPHEN, LETTERS = range(len(TRAITS))
+TRAITS = (
+    *("is_word", "is_content", "ends_sentence", "zipf", "capital", "acronym", "has_digit", "hyphen", "letters"),
+    *("is_specific", "is_plural", "cue"),
+)
+IS_WORD, IS_CONTENT, ENDS_SENTENCE, ZIPF, CAPITAL, ACRONYM, HAS_DIGIT, HYPHEN, LETTERS = range(9)
+IS_SPECIFIC, IS_PLURAL, CUE = range(9, len(TRAITS))
+# Neighbours that hint at a phrase's weight: a list, a bracket, a quotation, a first mention, a back reference.
+CUES = ("", ", and or et ou und oder y e 、 和", "(", '"', "a an un une", "this these our their its cet cette ce ces notre nos")
+_CUE_OF = {word: number for number, words in enumerate(CUES) for word in words.split()}
 _PACK_TRAITS = Struct(f"{len(TRAITS)}f").pack
 
 _CACHED_CHUNKS = 30_000
@@ -42,7 +51,8 @@ class Word:
     # Equal for variants in case, number and hyphenation.
     key: str
     stem: str
-    # What the spelling alone says of its role: w word, a acronym, h hyphenated, s stop word, or a grammar's letter.
+    # What the spelling alone says of its role: w word, a acronym, h hyphenated, s stop word, p padding, d aside,
+    # or one of a grammar's letters.
     kind: str
     traits: bytes
     embedding: bytes
@@ -56,6 +66,9 @@ class Lexicon:
         self.vectors = vectors
         self.stop_words = frozenset(json.loads((folder / "stop_words.json").read_text(encoding="utf-8")))
         self.stop_words -= language.not_stop_words
+        self._generic, self._padding, self._asides = (
+            frozenset(words.get(language.code, "").split()) for words in (GENERIC, PADDING, ASIDES)
+        )
         self.frequencies = WordTable(folder, "zipf")
         self._capitalised = WordTable(folder, "capitalised")
         self._stem: Callable[[str], str] = Stemmer.Stemmer(language.stemmer, 0).stemWord if language.stemmer else str
@@ -65,7 +78,7 @@ class Lexicon:
 
     def words(self, blocks: Sequence[str]) -> list[list[Word]]:
         """Split blocks of plain text into words."""
-        split = [self._segment(block) if self._segment else mark_initials(block).split() for block in blocks]
+        split = [self._segment(block) if self._segment else join_set_phrases(block, self.language).split() for block in blocks]
         with self._lock:
             if len(self._chunks) > _CACHED_CHUNKS:
                 self._chunks.clear()
@@ -74,6 +87,11 @@ class Lexicon:
             for start in range(0, len(unknown), _EMBEDDED_AT_ONCE):
                 self._learn(unknown[start : start + _EMBEDDED_AT_ONCE])
             return [list(chain.from_iterable(map(known.__getitem__, chunks))) for chunks in split]
+
+    @cached_property
+    def common_words(self) -> frozenset[str]:
+        """The words that occur at least once in a million."""
+        return self.frequencies.words_from(3.0)
 
     def usual_form(self, word: str) -> str:
         """Guess how running text writes a word that was met only in a headline or in capitals."""
@@ -104,13 +122,14 @@ class Lexicon:
         for text, space, lower, forms, embedding, vector in zip(
             texts, spaces, lowers, options, embeddings, vectors, strict=True
         ):
-            kind = self._kind(text, lower)
             singular = _likeliest_singular(lower, forms, zipf) if forms else lower
+            kind = self._kind(text, lower, singular)
+            is_content = kind in "wahpd"
             is_hyphenated = "-" in lower
             frequency = min(zipf[part] for part in lower.split("-")) - 1 if is_hyphenated else zipf[lower]
             traits = _PACK_TRAITS(
                 kind != ".",
-                kind in "wah",
+                is_content,
                 text[0] in ".!?。" and kind == ".",
                 max(frequency, 0),
                 text[0].isupper(),
@@ -118,13 +137,18 @@ class Lexicon:
                 kind != "." and not text.isalpha() and _DIGIT.search(text) is not None,
                 is_hyphenated,
                 len(text),
+                kind in "wah" and singular not in self._generic and (len(text) > 1 or text.isupper()),
+                singular != lower,
+                _CUE_OF.get(lower, 0),
             )
-            key = singular.replace("-", "").replace(".", "") if kind in "wah" and text[0] != "." else singular
-            stem = self._stem(key)
+            key = singular.replace("-", "").replace(".", "") if is_content and text[0] != "." else singular
+            stem = self._stem(key) if text not in _NAMES_IN_S and kind != "a" else key
+            # Where inflection is too rich for a few rules, the stem tells variants apart instead.
+            key = key if self.language.plural_endings else stem
             words.append(Word(text, space, lower, singular, key, stem, kind, traits, embedding, vector.tobytes()))
         return words
 
-    def _kind(self, text: str, lower: str) -> str:
+    def _kind(self, text: str, lower: str, singular: str) -> str:
         if not text.isalpha():
             if not any(map(str.isalnum, text)):
                 return "."
@@ -138,6 +162,10 @@ class Lexicon:
             return "a"
         if lower in self.language.linkers:
             return "L"
+        if lower in self._padding:
+            return "p"
+        if singular in self._asides:
+            return "d"
         return "s" if lower in self.stop_words else "h" if "-" in text else "w"
 
     def _form_to_tag(self, text: str) -> str:
@@ -175,6 +203,7 @@ def _chinese_segmenter(folder: Path) -> Callable[[str], list[str]]:
     from spacy.lang.zh import Chinese
 
     tokenizer: Any = Chinese.from_config({"nlp": {"tokenizer": {"segmenter": "pkuseg"}}}).tokenizer
-    cut = tokenizer.from_disk(folder / "tokenizer").pkuseg_seg.cut
+    tokenizer.from_disk(folder / "tokenizer")
+    cut = tokenizer.pkuseg_seg.cut
     runs = re.compile(r"([\u3400-\u9fff]{1,500})|[^\s\u3400-\u9fff]+")
     return lambda block: [word for run in runs.finditer(block) for word in (cut(run[1]) if run[1] else [run[0]])]

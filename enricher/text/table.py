@@ -19,6 +19,10 @@ class WordTable:
         places = self._keys.searchsorted(keys)
         return np.where(self._keys.take(places, mode="clip") == keys, self._values.take(places, mode="clip"), default)
 
+    def words_from(self, least: float) -> frozenset[str]:
+        """The words whose number is at least this."""
+        return frozenset(map(bytes.decode, self._keys[self._values >= least].tolist()))
+
     @staticmethod
     def save(folder: Path, name: str, values: Mapping[str, float], dtype: type) -> None:
         # Shorter than the key's width, so that a long word that was cut to fit can match nothing.

@@ -12,6 +12,11 @@ JUNK = "|"
 _INITIAL_DOT = "\u2024"
 
 _MIDDLE_INITIAL = re.compile(r"\b([A-Z][a-z]++) ([A-Z])\.(?= [A-Z][a-z])")
+_LONE_CAPITAL = re.compile(r" [A-Z]\. ")
+_END_TO_END = re.compile(r" to (end|peer|face|point|door|business|sequence|text|machine|vehicle)(?= \w)")
+_TWO_FACTOR = re.compile(
+    r" (?=[dfpstw])(?:(?<=\b[Tt]wo )|(?<=\b[Tt]hree )|(?<=\b[Ff]our ))(dimensional|factor|phase|stage|step|tier|way|wheel)\b"
+)
 _BEFORE_A_LETTER = frozenset(
     "Vitamin Hepatitis Influenza Type Plan Series Class Model Grade Appendix Annex Section Group Phase Table "
     "Figure Gate Terminal Building Block Part Option Size Zone Level Category Generation War The In".split()
@@ -30,11 +35,21 @@ _SLASHED_NAME = re.compile(r"[A-Z\d]{1,5}/[A-Z\d]{1,5}s?(?:-\w+)*")
 _MISSING_SPACE = re.compile(r"(?<=[a-zé]{2})(\.)(?=[A-Z][a-z])(?!Net\b|Js\b)")
 
 
-def mark_initials(block: str) -> str:
-    """Tell the stop in "John F. Kennedy" from the one in "Vitamin C. Oranges have it"."""
-    return _MIDDLE_INITIAL.sub(
-        lambda name: name[0] if name[1] in _BEFORE_A_LETTER else f"{name[1]} {name[2]}{_INITIAL_DOT}", block
-    )
+def join_set_phrases(block: str, language: Language) -> str:
+    """Tell the stop in "John F. Kennedy" from the one in "Vitamin C. Oranges have it", and hyphenate "end to end"."""
+    if _LONE_CAPITAL.search(block):
+        block = _MIDDLE_INITIAL.sub(
+            lambda name: name[0] if name[1] in _BEFORE_A_LETTER else f"{name[1]} {name[2]}{_INITIAL_DOT}", block
+        )
+    if language.code == "en":
+        block = _END_TO_END.sub(_hyphenate_echo, block)
+        block = _TWO_FACTOR.sub(r"-\1", block)
+    return block
+
+
+def _hyphenate_echo(match: re.Match[str]) -> str:
+    before = match.string[max(match.start() - len(match[1]) - 1, 0) : match.start()]
+    return f"-to-{match[1]}" if before.lower().strip() == match[1] else match[0]
 
 
 def split_chunk(chunk: str, language: Language) -> list[str]:

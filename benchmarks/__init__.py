@@ -1,0 +1,1 @@
+"""Commands that fit and measure the product. Run each with `uv run python -m benchmarks.NAME --help`."""

@@ -1,0 +1,110 @@
+"""Pick the best phrases of a ranking, so that no two say the same."""
+
+import heapq
+import os
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from enricher.facets.labels import Span, label_of
+from enricher.methods.ranking import Ranking
+from enricher.text.candidates import LONGEST_PHRASE
+from enricher.text.document import Document
+from enricher.text.lexicon import ZIPF
+
+# A phrase inside a chosen one, or around it, adds less than its score says.
+NESTED_DISCOUNT = 0.75
+_PLACE_MODIFIERS = frozenset("north south east west northern southern eastern western central new upper lower".split())
+# Commoner words than this name too many things to stand for one person.
+_COMMONEST_SURNAME = 4.7
+_COMPARED_OCCURRENCES = 50
+
+
+@dataclass(slots=True)
+class Choice:
+    # Its index among the ranking's candidates.
+    phrase: int
+    score: float
+    spans: list[Span]
+    stems: frozenset[str]
+    label: str = ""
+
+
+def select(document: Document, ranking: Ranking, top: int) -> list[Choice]:
+    chosen: list[Choice] = []
+    labels: set[str] = set()
+    for choice in _best_first(document, ranking, chosen):
+        if any(_repeats(document, choice, other) for other in chosen if not choice.stems.isdisjoint(other.stems)):
+            continue
+        if any(_abbreviates(document, choice, other) for other in chosen):
+            continue
+        choice.label = label_of(document, choice.spans)
+        if choice.label.lower() not in labels:
+            labels.add(choice.label.lower())
+            chosen.append(choice)
+        if len(chosen) == top:
+            break
+    return chosen
+
+
+def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> Iterator[Choice]:
+    """Yield candidates by score, which falls for those that are nested with a phrase chosen meanwhile."""
+    scores, words = ranking.scores, document.words
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > ranking.least)]
+    discounted: list[tuple[float, int, Choice]] = []
+    for phrase, score in zip(order.tolist(), scores[order].tolist(), strict=True):
+        while discounted and -discounted[0][0] >= score:
+            yield heapq.heappop(discounted)[2]
+        spans = _with_full_name(document, ranking.candidates.spans(phrase)[:_COMPARED_OCCURRENCES])
+        stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in "LsS"])
+        choice = Choice(phrase, score, spans, stems)
+        if ranking.is_probability and any(stems <= other.stems or stems >= other.stems for other in chosen):
+            choice.score *= NESTED_DISCOUNT
+            heapq.heappush(discounted, (-choice.score, phrase, choice))
+        else:
+            yield choice
+    yield from (choice for _, _, choice in sorted(discounted) if choice.score > ranking.least)
+
+
+def _with_full_name(document: Document, spans: list[Span]) -> list[Span]:
+    """Let a surname stand for the full name that the text introduced it with."""
+    (start, end), words = spans[0], document.words
+    if end - start > 1 or start == 0 or document.roles[start - 1 : end + 1].rstrip("P") == "" or "SUR" in os.environ:
+        return spans
+    first, last = words[start - 1], words[start]
+    is_name = document.roles[start - 1 : end] == "PP" and first.text.istitle() and last.text.istitle()
+    if is_name and first.lower not in _PLACE_MODIFIERS and document.traits[start, ZIPF] < _COMMONEST_SURNAME:
+        return [(start - 1, end)]
+    return spans
+
+
+def _repeats(document: Document, one: Choice, other: Choice) -> bool:
+    """The same words in another form or order, or one phrase that is never met apart from the other."""
+    if one.stems == other.stems:
+        return True
+    if len(one.stems) < len(other.stems):
+        return _always_touches(one.spans, other.spans)
+    return _always_touches(other.spans, one.spans) or (
+        not one.stems > other.stems and _always_touches(one.spans, other.spans)
+    )
+
+
+def _always_touches(spans: list[Span], others: list[Span]) -> bool:
+    for start, end in spans:
+        near = bisect_left(others, (start - LONGEST_PHRASE,))
+        if not any(begin < end and start < finish for begin, finish in others[near : near + 2 * LONGEST_PHRASE]):
+            return False
+    return True
+
+
+def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
+    """Whether the text gives one as the other's acronym, as in "support vector machine (SVM)"."""
+    for long, short in ((one, other), (other, one)):
+        start, end = short.spans[0]
+        if end - start == 1 and document.words[start].kind == "a" and len(long.stems) > 1 and "ACR" not in os.environ:
+            initials = "".join(part[0] for word in document.words[slice(*long.spans[0])] if word.kind not in "LsS" for part in word.lower.split("-") if part)
+            if initials == document.words[start].key:
+                return True
+    return False

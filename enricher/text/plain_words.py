@@ -1,0 +1,97 @@
+"""Words that name no topic in any collection, by language. Nouns are in the singular."""
+
+# A phrase made of these alone is never a candidate: "result" is none, but "election result" is.
+GENERIC = {
+    "en": """
+        thing stuff lot bit way kind sort type part number amount range variety set series couple rest majority
+        people person man woman guy folk other one member official spokesman spokeswoman spokesperson source author
+        time moment minute hour day week weekend month year decade morning afternoon evening night end start beginning
+        paper article study work approach method technique result finding conclusion introduction abstract summary
+        overview section chapter page figure table example case fact point idea aspect issue problem question answer
+        reason purpose aim goal order addition term use need effect role place area side level basis matter detail
+        situation statement comment report attempt effort advantage possibility importance total top bottom back
+        thank thanks hello hi hey dear regard cheer sir madam okay ok yes yeah sorry welcome wish luck help
+        nothing none n/a na null nan undefined unknown tbd todo click link note re fw fwd subject
+        first second third last next high low large small big little long short old early late full
+    """,
+    "fr": """
+        chose truc façon manière sorte type partie nombre ensemble série gens personne homme femme membre auteur
+        porte-parole fois temps moment minute heure jour journée semaine mois an année matin soir nuit fin début
+        article étude travail approche méthode résultat conclusion introduction résumé section chapitre page figure
+        exemple cas fait point idée aspect problème question raison but objectif ordre terme cadre rôle place lieu
+        niveau côté effet suite compte mise prise cours situation total merci bonjour bonsoir salut cordialement
+        madame monsieur premier première dernier dernière grand grande petit petite
+    """,
+    "de": """
+        ding sache art teil anzahl leute mensch menschen person personen mann frau herr zeit tag tage tagen woche
+        wochen monat monate monaten jahr jahre jahren jahres ende anfang beispiel fall frage grund sprecher danke
+        dank hallo gruß grüße prozent million millionen uhr
+    """,
+    "es": """
+        cosa forma manera tipo parte número gente persona hombre mujer vez tiempo momento hora día semana mes año
+        ejemplo caso hecho punto resultado artículo portavoz gracia gracias hola saludo millón
+    """,
+    "pt": """
+        coisa forma maneira tipo parte número gente pessoa homem mulher vez tempo momento hora dia semana mês ano
+        exemplo caso fato facto ponto resultado artigo porta-voz obrigado obrigada olá milhão
+    """,
+    "nl": """
+        ding dingen manier soort deel aantal mensen persoon man vrouw keer tijd uur dag dagen week weken maand
+        maanden jaar jaren voorbeeld geval vraag woordvoerder dank hallo groet groeten procent miljoen
+    """,
+    "it": """
+        cosa cose modo tipo parte numero gente persona persone uomo donna volta tempo ora giorno giorni settimana
+        mese mesi anno anni esempio caso fatto punto portavoce grazie ciao saluti milioni
+    """,
+    "zh": "人 年 月 日 时 方面 问题 方法 结果 结论 目的 本文 文章 研究 分析 情况 进行 提出 基础 作用 记者 谢谢",
+}
+
+# As adjectives, these only pad a phrase: "new approach", "various tools".
+PADDING = {
+    "en": """
+        new novel recent current present previous proposed existing good great nice best better bad excellent amazing
+        awesome perfect wonderful lovely different certain particular specific numerous additional main major
+        important significant interesting useful possible available likely usual typical so-called following given
+        said entire latest biggest largest huge former top
+    """,
+    "fr": """
+        nouveau nouvel nouvelle nouveaux nouvelles récent récente récents récentes bon bonne bons bonnes meilleur
+        meilleure meilleurs meilleures important importante importants importantes principal principale principaux
+        principales proposé proposée proposés proposées actuel actuelle dernier dernière derniers dernières prochain
+        prochaine
+    """,
+    "de": "neu neue neuen neuer neues gute guten guter gutes verschiedene verschiedenen weitere weiteren vergangenen",
+    "es": "nuevo nueva nuevos nuevas buen buena buenos buenas diferentes varios varias importante importantes",
+    "pt": "novo nova novos novas bom boa bons boas diferentes vários várias importante importantes",
+    "nl": "nieuw nieuwe goed goede verschillende belangrijk belangrijke vorig vorige volgende",
+    "it": "nuovo nuova nuovi nuove buon buona diversi diverse importante importanti scorso prossimo",
+}
+
+# Dates, measures and forms of address. Taggers call them nouns, and they stick to the phrase beside them.
+ASIDES = {
+    "en": """
+        monday tuesday wednesday thursday friday saturday sunday january february march april june july august
+        september october november december today tomorrow yesterday tonight percent million billion thousand
+        trillion dozen mr mrs ms dr aedt aest gmt utc
+    """,
+    "fr": """
+        lundi mardi mercredi jeudi vendredi samedi dimanche janvier février mars avril mai juin juillet août
+        septembre octobre novembre décembre aujourd'hui hier demain million milliard millier
+    """,
+    "de": """
+        montag dienstag mittwoch donnerstag freitag samstag sonntag januar februar märz april mai juni juli august
+        september oktober november dezember
+    """,
+    "es": """
+        lunes martes miércoles jueves viernes sábado domingo enero febrero marzo abril mayo junio julio agosto
+        septiembre octubre noviembre diciembre
+    """,
+    "pt": """
+        segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo fevereiro março abril maio
+        junho julho agosto setembro outubro novembro dezembro
+    """,
+    "nl": """
+        maandag dinsdag woensdag donderdag vrijdag zaterdag zondag januari februari maart april mei juni juli
+        augustus september oktober november december
+    """,
+}
