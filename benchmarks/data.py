@@ -27,4 +27,7 @@ def print_table(header: list[str], rows: list[list[Any]]) -> None:
     """As Markdown, ready for the docs."""
     print("| " + " | ".join(header) + " |\n|---|" + "--:|" * (len(header) - 1))
     for row in rows:
-        print("| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row) + " |", flush=True)
+        print(
+            "| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row) + " |",
+            flush=True,
+        )

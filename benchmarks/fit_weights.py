@@ -44,7 +44,9 @@ class Table:
         self.mean, self.deviation = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float) + 0.02
         self.features = ((features - self.mean) / self.deviation).astype(np.float32)
         habits = _columns(examples, HABITS)
-        self.habits = np.c_[np.ones(len(habits)), (habits - habits.mean(axis=0)) / habits.std(axis=0)].astype(np.float32)
+        self.habits = np.c_[np.ones(len(habits)), (habits - habits.mean(axis=0)) / habits.std(axis=0)].astype(
+            np.float32
+        )
         self.words = np.concatenate([_word_vectors(example) for example in examples]) * ("prior" not in without)
 
 
@@ -105,7 +107,9 @@ def _descend(table: Table, random: np.random.Generator) -> dict[str, np.ndarray]
         for name, gradient in _gradients(table, order[(step - 1) * BATCH : step * BATCH], weights).items():
             momentum[name] += 0.1 * (gradient - momentum[name])
             scale[name] += 0.01 * (gradient**2 - scale[name])
-            weights[name] -= 0.01 * (1 - step / steps) * momentum[name] / (np.sqrt(scale[name] / (1 - 0.99**step)) + 1e-8)
+            weights[name] -= (
+                0.01 * (1 - step / steps) * momentum[name] / (np.sqrt(scale[name] / (1 - 0.99**step)) + 1e-8)
+            )
     return weights
 
 
@@ -115,7 +119,9 @@ def _gradients(table: Table, batch: np.ndarray, weights: dict[str, np.ndarray]) 
     of_language = np.eye(len(weights["priors"]), dtype=np.float32)[table.language[batch]]
     units = np.maximum(features @ weights["hidden"] + weights["hidden_bias"], 0)
     log_odds = units @ weights["output"] + features @ weights["linear"]
-    log_odds += (habits @ weights["habits"].T * of_set).sum(axis=1) + (words @ weights["priors"].T * of_language).sum(axis=1)
+    log_odds += (habits @ weights["habits"].T * of_set).sum(axis=1) + (words @ weights["priors"].T * of_language).sum(
+        axis=1
+    )
     error = (1 / (1 + np.exp(-log_odds)) - table.is_gold[batch]) * table.weight[batch] / len(batch)
     unit_error = np.outer(error, weights["output"]) * (units > 0)
     return {

@@ -1,22 +1,25 @@
 """From raw text to keyphrases."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from enricher.errors import ConfigurationError
-from enricher.facets.selection import select
+from enricher.facets.selection import Choice, select
 from enricher.local import models
 from enricher.methods import load_method
+from enricher.methods.ranking import Ranking
 from enricher.methods.threads import one_thread
 from enricher.settings import ExtractionSettings, validated
 from enricher.text.cleaning import plain_blocks
-from enricher.text.detection import guess_languages
+from enricher.text.detection import detect_language
 from enricher.text.document import Document, analyse
 from enricher.text.languages import language_code
 from enricher.text.lexicon import Lexicon
 
 MAX_CHARACTERS = 2_000_000
+_HAS_LETTER = re.compile(r"[^\W\d_]")
 NO_MODEL = "no model"
 Text = str | Sequence[str]
 
@@ -40,10 +43,7 @@ class Extraction:
 
 
 class Extractor:
-    """Extracts keyphrases from one document at a time. It may be shared between threads.
-
-    >>> Extractor(top=2).extract("The dishwasher is leaking from the drain hose.").keyphrases
-    """
+    """Extracts keyphrases from one document at a time. It may be shared between threads."""
 
     def __init__(
         self,
@@ -60,8 +60,10 @@ class Extractor:
         self._rank = load_method(method)
         self._download = download
         self._lexicons: dict[str, Lexicon] = {}
+        # A pipeline of the user's serves the documents in its own language.
+        self._own_language = models.open_pipeline(spacy_model).pipeline.lang if spacy_model else None
         fixed = self.settings.language
-        if fixed and download and not models.is_usable(fixed):
+        if fixed and download and fixed != self._own_language and not models.is_usable(fixed):
             raise ConfigurationError(f"There is {models.describe_missing(fixed)}.")
 
     @classmethod
@@ -73,10 +75,17 @@ class Extractor:
         document = self.analyse(text, language)
         if isinstance(document, Extraction):
             return document
-        with one_thread():
-            chosen = select(document, self._rank(document), self.settings.top)
+        return self.extract_from(document)
+
+    def extract_from(self, document: Document) -> Extraction:
+        chosen = self.choose(document)[1]
         scores = [round(choice.score, 4) for choice in chosen]
         return Extraction([choice.label for choice in chosen], scores, document.language.code)
+
+    def choose(self, document: Document) -> tuple[Ranking, list[Choice]]:
+        with one_thread():
+            ranking = self._rank(document)
+        return ranking, select(document, ranking, self.settings.top)
 
     def extract_many(self, texts: Iterable[Text]) -> Iterator[Extraction]:
         """Yield each document's result, in order."""
@@ -90,9 +99,9 @@ class Extractor:
         if length > MAX_CHARACTERS:
             return Extraction(language=code, reason=f"too long: {length:,} characters, over {MAX_CHARACTERS:,}")
         blocks = [block for text_field in fields for block in plain_blocks(text_field)]
-        if not blocks:
+        if not any(map(_HAS_LETTER.search, blocks)):
             return Extraction(language=code)
-        code = code or guess_languages(blocks)[0]
+        code = code or detect_language(blocks, models.open_language_frequencies)
         lexicon = self.lexicon(code)
         if lexicon is None:
             return Extraction(language=code, reason=models.describe_missing(code))
@@ -101,7 +110,10 @@ class Extractor:
     def lexicon(self, code: str) -> Lexicon | None:
         """Load a language, if its model is there."""
         if code not in self._lexicons:
-            if not (models.is_usable(code) if self._download else code in models.installed_languages()):
+            pipeline = self.settings.spacy_model if code == self._own_language else None
+            if not pipeline and not (
+                models.is_usable(code) if self._download else code in models.installed_languages()
+            ):
                 return None
-            self._lexicons[code] = models.open_lexicon(code, self.settings.spacy_model, self.settings.vectors)
+            self._lexicons[code] = models.open_lexicon(code, pipeline, self.settings.vectors)
         return self._lexicons[code]

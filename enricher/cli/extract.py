@@ -38,6 +38,41 @@ def extract(
     raise typer.Exit(1 if records.faults else 0)
 
 
+def explain(
+    file: File,
+    fields: options.Fields = None,
+    method: options.Method = None,
+    top: options.Top = None,
+    language: options.Language = None,
+    vectors: options.Vectors = None,
+    spacy_model: options.SpacyModel = None,
+    as_json: options.AsJson = False,
+    graph: Annotated[
+        Path | None, typer.Option(help="Save the first document's graph: .graphml, .gexf or .gml.")
+    ] = None,
+) -> None:
+    """Show why each phrase ranks where it does."""
+    settings = options.settings_from(locals())
+    from enricher import explanation
+    from enricher.extractor import Extractor
+    from enricher.fields import read_texts, stated_language
+    from enricher.records import RecordFile
+
+    extractor = Extractor.from_settings(settings.extraction)
+    records = RecordFile(file, settings.fields)
+    for record in records:
+        texts = read_texts(record.source, records.fields)
+        result = explanation.explain(extractor, texts, stated_language(record.source, settings.language_field))
+        if graph:
+            result.save_graph(graph)
+            graph = None
+        if as_json:
+            print_json({"id": record.id, **result.model_dump()})
+        else:
+            print(f"== {record.id!a} ({result.language})\n{result.as_text()}\n")
+    raise typer.Exit(1 if records.faults else 0)
+
+
 def print_json(value: Any, indent: int | None = None) -> None:
     """Write UTF-8 whatever the locale. A lone surrogate in an id comes out as the JSON escape that it came in as."""
     sys.stdout.buffer.write(

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from enricher.cli import demo, extract, models, operate, run
+from enricher.cli import demo, evaluate, extract, models, operate, run
 from enricher.errors import EnricherError
 
 app = typer.Typer(
@@ -17,8 +17,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (demo.demo, run.run, run.watch, run.worker, extract.extract, operate.status):
+for command in (demo.demo, run.run, run.watch, run.worker, extract.extract, extract.explain):
     app.command()(command)
+app.command("eval")(evaluate.evaluate)
+for control in (operate.status, operate.failures, operate.pause, operate.resume, operate.throttle, operate.remove):
+    app.command()(control)
 app.add_typer(models.app, name="models")
 
 

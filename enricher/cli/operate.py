@@ -1,12 +1,13 @@
 """Commands for whoever looks after a running job."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from enricher.cli import options
 from enricher.cli.extract import print_json
+from enricher.errors import ConfigurationError
 
 if TYPE_CHECKING:
     from enricher.jobs.status import JobStatus
@@ -28,11 +29,96 @@ def status(index: options.JobIndex = None, as_json: options.AsJson = False) -> N
     raise typer.Exit(0 if is_healthy else 1)
 
 
-def _connect() -> tuple["Settings", "Store"]:
+def failures(
+    index: options.JobIndex = None,
+    retry: Annotated[bool, typer.Option("--retry", help="Try them all again.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
+) -> None:
+    """List the documents that were parked, and why."""
+    from enricher.jobs.reports import read_report
+
+    _, store = _connect()
+    total = 0
+    for job in store.jobs(index):
+        count = store.count("failure", job.id)
+        total += count
+        if retry and count:
+            store.change_controls(job.id, retry=True)
+            report = read_report(store, job.id)
+            when = "now" if report and report.is_alive else "when its watcher next runs"
+            print(f"{job.index}: {count:,} will be tried again {when}.")
+        for record in () if retry else store.all("failure", job.id):
+            if as_json:
+                print_json({name: value for name, value in record.items() if name != "fingerprint"})
+            else:
+                print(f"{record['time']}  {record['index']}  {record['id']!r}  {record['reason']}")
+    if not total and not as_json:
+        print("No failures.")
+
+
+def pause(
+    index: options.JobIndex = None,
+    everything: Annotated[bool, typer.Option("--all", help="Stop enriching new and changed documents too.")] = False,
+) -> None:
+    """Pause the backfill, until `resume`."""
+    _control(
+        index,
+        "all work is paused" if everything else "the backfill is paused",
+        paused="all" if everything else "backfill",
+    )
+
+
+def resume(index: options.JobIndex = None) -> None:
+    """Go on after `pause`."""
+    _control(index, "resumed", paused=None)
+
+
+def throttle(
+    rate: Annotated[float, typer.Argument(min=0, help="Documents a second; 0 lifts the limit.")],
+    index: options.JobIndex = None,
+) -> None:
+    """Limit the backfill's rate, also while it runs."""
+    _control(index, f"the backfill is limited to {rate:g} a second" if rate else "no limit", max_rate=rate or None)
+
+
+def remove(
+    index: options.Index,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    output_field: options.OutputField = None,
+) -> None:
+    """Take our fields, aliases and state away again."""
+    from enricher.jobs.removal import Removal
+
+    settings, store = _connect(output_field=output_field)
+    removal = Removal(store, index, settings)
+    field = removal.job.output_field
+    question = f"Remove {field} and {field}_meta from the documents of {removal.describe_scope()}, and end the job?"
+    if not yes:
+        typer.confirm(question, abort=True, err=True)
+    removal.run()
+    print(f"Removed our fields from {removal.cleaned:,} documents, and our aliases and state.")
+    for leftover in removal.leftovers:
+        print(f"Left: {leftover}. Run this again once that is mended.")
+    if removal.indices:
+        print(f"The engine cannot drop a field from a mapping, so {field} and {field}_meta stay there, unused.")
+    raise typer.Exit(1 if removal.leftovers else 0)
+
+
+def _control(index: str | None, outcome: str, **changes: object) -> None:
+    _, store = _connect()
+    jobs = store.jobs(index)
+    if not jobs:
+        raise ConfigurationError("There is no job yet. Start one with `enricher run INDEX --fields ...`.")
+    for job in jobs:
+        store.change_controls(job.id, **changes)
+        print(f"{job.index}: {outcome}.")
+
+
+def _connect(**flags: object) -> tuple["Settings", "Store"]:
     from enricher.index.cluster import Cluster
     from enricher.jobs.store import Store
 
-    settings = options.settings_from({})
+    settings = options.settings_from(flags)
     return settings, Store(Cluster(settings))
 
 

@@ -13,7 +13,6 @@ from rapidfuzz.process import cdist
 from enricher.text.languages import LANGUAGES
 from enricher.text.vectors import WordVectors, normalise
 
-MATCHINGS = ("exact", "stemmed", "fuzzy", "embedding")
 FUZZY_SIMILARITY = 0.8
 EMBEDDING_SIMILARITY = 0.8
 _WORD = re.compile(r"\w+(?:\+\+|#)?")

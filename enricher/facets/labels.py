@@ -18,7 +18,9 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
     if _starts_sentence(document, start) and _is_capitalised_for_its_place(document, start, end):
         texts[0] = words[0].lower
     if document.written and "P" in roles:
-        texts = [_as_a_name(text, document.written) if role == "P" else text for text, role in zip(texts, roles, strict=True)]
+        texts = [
+            _as_a_name(text, document.written) if role == "P" else text for text, role in zip(texts, roles, strict=True)
+        ]
     for place in _inflected_places(document, start, end):
         singular, text = words[place].singular, texts[place]
         if singular != words[place].lower:
@@ -26,7 +28,9 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
             texts[place] = text[: len(singular)] if text.lower().startswith(singular) else singular
     if language.code == "en":
         return _respell(document, start, texts)
-    return "".join(text + " " * (word.space or text[-1] != "'") for text, word in zip(texts, words, strict=True)).strip()
+    return "".join(
+        text + " " * (word.space or text[-1] != "'") for text, word in zip(texts, words, strict=True)
+    ).strip()
 
 
 def _oddness(document: Document, span: Span) -> tuple[bool, int, int]:
@@ -48,12 +52,14 @@ def _is_capitalised_for_its_place(document: Document, start: int, end: int) -> b
     if document.language.capitalises_nouns:
         return role != "N"
     is_part_of_a_name = end - start > 1 and document.words[start + 1].text.istitle()
-    return not is_part_of_a_name and not (role == "A" and word.lower.endswith(("ian", "ese", "eli", "can", "ish", "ean")))
+    return not is_part_of_a_name and not (
+        role == "A" and word.lower.endswith(("ian", "ese", "eli", "can", "ish", "ean"))
+    )
 
 
 def _as_a_name(text: str, written: dict[str, str]) -> str:
     original = written.get(text, text)
-    return original.capitalize() if original.isupper() and text.islower() and len(text) > 3 else original
+    return original.capitalize() if original.isupper() and text.islower() and len(text) > 4 else original
 
 
 def _inflected_places(document: Document, start: int, end: int) -> range:

@@ -1,9 +1,8 @@
 """Pick the best phrases of a ranking, so that no two say the same."""
 
 import heapq
-import os
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +11,13 @@ from enricher.facets.labels import Span, label_of
 from enricher.methods.ranking import Ranking
 from enricher.text.candidates import LONGEST_PHRASE
 from enricher.text.document import Document
-from enricher.text.lexicon import ZIPF
+from enricher.text.lexicon import ZIPF, Word
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
 NESTED_DISCOUNT = 0.75
 _PLACE_MODIFIERS = frozenset("north south east west northern southern eastern western central new upper lower".split())
-# Commoner words than this name too many things to stand for one person.
-_COMMONEST_SURNAME = 4.7
+# Two words that are both commoner than this are no person: "Canada" is not short for "Air Canada".
+_COMMONEST_NAME = 4.7
 _COMPARED_OCCURRENCES = 50
 
 
@@ -71,11 +70,11 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
 def _with_full_name(document: Document, spans: list[Span]) -> list[Span]:
     """Let a surname stand for the full name that the text introduced it with."""
     (start, end), words = spans[0], document.words
-    if end - start > 1 or start == 0 or document.roles[start - 1 : end + 1].rstrip("P") == "" or "SUR" in os.environ:
+    if end - start > 1 or document.roles[start - 1 : end] != "PP" or document.roles[end] == "P":
         return spans
     first, last = words[start - 1], words[start]
-    is_name = document.roles[start - 1 : end] == "PP" and first.text.istitle() and last.text.istitle()
-    if is_name and first.lower not in _PLACE_MODIFIERS and document.traits[start, ZIPF] < _COMMONEST_SURNAME:
+    is_name = first.text.istitle() and last.text.istitle() and first.lower not in _PLACE_MODIFIERS
+    if is_name and document.traits[start - 1 : end, ZIPF].min() < _COMMONEST_NAME:
         return [(start - 1, end)]
     return spans
 
@@ -100,11 +99,18 @@ def _always_touches(spans: list[Span], others: list[Span]) -> bool:
 
 
 def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
-    """Whether the text gives one as the other's acronym, as in "support vector machine (SVM)"."""
+    """Whether one is the other's acronym, as SVM is of "support vector machine"."""
     for long, short in ((one, other), (other, one)):
         start, end = short.spans[0]
-        if end - start == 1 and document.words[start].kind == "a" and len(long.stems) > 1 and "ACR" not in os.environ:
-            initials = "".join(part[0] for word in document.words[slice(*long.spans[0])] if word.kind not in "LsS" for part in word.lower.split("-") if part)
-            if initials == document.words[start].key:
-                return True
+        is_acronym = end - start == 1 and document.words[start].kind == "a"
+        if is_acronym and document.words[start].key in acronyms_of(document.words[slice(*long.spans[0])]):
+            return True
     return False
+
+
+def acronyms_of(words: Sequence[Word]) -> tuple[str, ...]:
+    """A phrase's initials, with and without those of its small words."""
+    parts = [(part[0], word.kind in "LsS") for word in words for part in word.lower.split("-") if part]
+    if len(parts) < 2:
+        return ()
+    return "".join(initial for initial, _ in parts), "".join(initial for initial, is_small in parts if not is_small)

@@ -9,7 +9,9 @@ _PREFIXES = frozenset(
 )
 # These are words too, so a space after them stays: "auto industry", "post office".
 _FREE_PREFIXES = frozenset("auto counter cross extra mini over post pro self super under well mega ultra trans".split())
-_SUFFIXES = frozenset("aware based centric dependent driven enabled friendly independent oriented related specific".split())
+_SUFFIXES = frozenset(
+    "aware based centric dependent driven enabled friendly independent oriented related specific".split()
+)
 _SUFFIXES_IF_WRITTEN = frozenset("free like proof wide".split())
 _HYPHENATED = frozenset(
     """real-time long-term short-term large-scale small-scale high-speed high-level low-level high-dimensional

@@ -110,8 +110,7 @@ class Cluster:
                 "check whether it wants http or https."
             )
         status = int(error.status_code)
-        detail = error.info.get("error") if isinstance(error.info, dict) else None
-        kind, reason = (detail.get("type", ""), detail.get("reason", "")) if isinstance(detail, dict) else ("", "")
+        kind, reason = _cause(error.info)
         if is_temporary(status, kind):
             return UnavailableError(f"The cluster cannot serve us now ({status} {kind}).")
         if status == 401:
@@ -122,6 +121,15 @@ class Cluster:
         if status == 403:
             return ConfigurationError(f"{self.url} denied us (403) {reason}. docs/security.md lists the role we need.")
         return RejectedError(status, kind, reason)
+
+
+def _cause(reply: object) -> tuple[str, str]:
+    error = reply.get("error") if isinstance(reply, dict) else None
+    if not isinstance(error, dict):
+        return "", ""
+    # A failed search says only "all shards failed" at the top.
+    cause = (error.get("root_cause") or [error])[0]
+    return cause.get("type", ""), cause.get("reason", "")
 
 
 def _access(settings: Settings) -> Json:

@@ -50,15 +50,15 @@ def is_adopted(index: Description, field: str) -> bool:
     return not is_ours(index, field) and {"fingerprint", "state"} <= meta.keys()
 
 
-def guard_alias(cluster: Cluster, uuid: str, field: str) -> str:
-    """Writing through an alias that dies with the index can neither recreate it nor reach its successor."""
-    return _alias_prefix(cluster, field) + blake2b(uuid.encode(), digest_size=8).hexdigest()
+def prepare(cluster: Cluster, target: Target, index: Description, field: str, purpose: str = "") -> Destination:
+    """Add what is missing of our mapping and alias, then make sure that they went to this very index.
 
-
-def prepare(cluster: Cluster, target: Target, index: Description, field: str) -> Destination:
-    """Add what is missing of our mapping and alias, then make sure that they went to this very index."""
+    A write through an alias that dies with the index can neither recreate the index nor reach its successor.
+    """
     needs_mapping = index.mapped(field) is None or index.mapped(f"{field}_meta") is None
-    alias = guard_alias(cluster, index.settings.uuid, field)
+    alias = (
+        _alias_prefix(cluster, field) + blake2b(f"{index.settings.uuid}{purpose}".encode(), digest_size=8).hexdigest()
+    )
     if needs_mapping:
         missing = {name: kind for name, kind in our_mapping(field)["properties"].items() if not index.mapped(name)}
         try:

@@ -97,7 +97,14 @@ def _action(to: Destination, change: Change, read_fields: Sequence[str]) -> str:
         "set": change.set,
         "remove": change.remove,
     }
-    return f"{json.dumps({'update': update})}\n{json.dumps({'script': {'source': _SCRIPT, 'params': params}})}\n"
+    # A partial document is cheaper and works where scripts are restricted, but it merges objects, keeping old keys.
+    would_keep_old_keys = any(
+        isinstance(source.get(name), dict) and isinstance(value, dict) and source[name].keys() - value.keys()
+        for name, value in change.set.items()
+    )
+    needs_script = not to.alias or params["decimals"] or change.remove or would_keep_old_keys
+    body = {"script": {"source": _SCRIPT, "params": params}} if needs_script else {"doc": change.set}
+    return f"{json.dumps({'update': update})}\n{json.dumps(body)}\n"
 
 
 def _by_size(actions: list[str]) -> Iterator[list[str]]:

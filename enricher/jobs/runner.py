@@ -16,6 +16,7 @@ from enricher.errors import ConfigurationError, EnricherError
 from enricher.index.cluster import Cluster
 from enricher.jobs.broker import Broker
 from enricher.jobs.job import Job
+from enricher.jobs.metrics import serving_metrics
 from enricher.jobs.registration import plan_job, register
 from enricher.jobs.reports import Problem
 from enricher.jobs.status import Coverage, measure_coverage
@@ -64,6 +65,8 @@ class Runner:
                 self._start_redis()
             register(self.store, self.job, self.settings.max_rate)
             self._broker = Broker(self.settings)
+            if self.settings.metrics_port:
+                stack.enter_context(serving_metrics(self.settings, self.job.index))
             if self._with_worker:
                 stack.callback(self._stop_worker)
                 self._keepers.append(self._keep_worker)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from enricher.errors import EnricherError
 from enricher.index.cluster import Cluster, Json
 from enricher.index.feed import read_checkpoints
+from enricher.index.sampling import scope_of
 from enricher.index.targets import Target, resolve
 from enricher.jobs.broker import Broker
 from enricher.jobs.job import Job
@@ -57,7 +58,7 @@ def measure_coverage(store: Store, job: Job) -> Coverage:
         return {name: buckets.get(name, {}).get("doc_count", 0) for name in states}
 
     field = f"{job.meta_field}.state"
-    scope = {"terms": {"_index": [target.name for target in resolve(store.cluster, job.index)]}}
+    scope = scope_of(store.cluster, job.index)
     counts = count(
         {"all": {"match_all": {}}, "waiting": {"prefix": {field: job.waiting_state("")}}}
         | {outcome: {"term": {field: job.state(outcome)}} for outcome in ("ok", "skipped")}

@@ -61,6 +61,7 @@ class Watcher:
 
     def run(self, stop: threading.Event, each_turn: Callable[[], None] = lambda: None) -> bool:
         """Work until told to stop or, with `once`, until caught up. Return whether it caught up."""
+        log.info("Watching %s for changes to %s", self.job.index, ", ".join(self.job.fields))
         failing_since = None
         try:
             while not stop.is_set():

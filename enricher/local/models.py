@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING
 
 from enricher.errors import ConfigurationError, suggest
 from enricher.local.paths import home
-from enricher.text.languages import BUILT_IN, LANGUAGES
+from enricher.text.languages import BUILT_IN, LANGUAGES, unlisted_language
 
 if TYPE_CHECKING:
+    from enricher.text.detection import LanguageFrequencies
     from enricher.text.lexicon import Lexicon
+    from enricher.text.spacy_tagger import SpacyTagger
+    from enricher.text.vectors import FileVectors
 
 log = logging.getLogger(__name__)
 # Part of the folder's name: a model of another format is never opened, but built anew.
@@ -45,13 +48,22 @@ def install(code: str) -> Path:
     """Return the language's model folder, building it first if it is not there."""
     if code not in LANGUAGES:
         raise ConfigurationError(f"There is no model for the language {code!r}.{suggest(code, LANGUAGES)}")
-    folder = model_folder(code)
+    _detection_folder()
+    return _built(model_folder(code), f"the {LANGUAGES[code].name} model", "build_model", LANGUAGES[code])
+
+
+def _detection_folder() -> Path:
+    return _built(model_folder("detection"), "the tables for detecting languages", "build_detection_tables")
+
+
+def _built(folder: Path, what: str, builder: str, *arguments: object) -> Path:
+    """Build under another name and then rename, so that a folder that exists is whole."""
     if folder.is_dir():
         return folder
     from filelock import FileLock
 
-    log.info("Installing the %s model in %s", LANGUAGES[code].name, folder)
-    from enricher.local.model_builder import build_model
+    log.info("Installing %s in %s", what, folder)
+    from enricher.local import model_builder
 
     unfinished = folder.with_suffix(".unfinished")
     try:
@@ -60,7 +72,7 @@ def install(code: str) -> Path:
             if not folder.is_dir():
                 shutil.rmtree(unfinished, ignore_errors=True)
                 unfinished.mkdir()
-                build_model(LANGUAGES[code], unfinished)
+                getattr(model_builder, builder)(unfinished, *arguments)
                 unfinished.rename(folder)
     except OSError as error:
         raise ConfigurationError(
@@ -77,18 +89,39 @@ def install_built_in(only: str | None) -> None:
 
 
 @cache
+def open_language_frequencies() -> "LanguageFrequencies":
+    from enricher.text.detection import LanguageFrequencies
+
+    return LanguageFrequencies(_detection_folder())
+
+
+@cache
+def open_pipeline(name: str) -> "SpacyTagger":
+    from enricher.text.spacy_tagger import SpacyTagger
+
+    return SpacyTagger(name)
+
+
+@cache
+def _open_vectors(path: Path) -> "FileVectors":
+    from enricher.text.vectors import FileVectors
+
+    return FileVectors(path)
+
+
+@cache
 def open_lexicon(code: str, spacy_model: str | None, vectors: Path | None) -> "Lexicon":
     """Load a language once for the whole process, with the user's own pipeline or vectors where given."""
     from enricher.text.lexicon import Lexicon
-    from enricher.text.tagger import FastTagger, Tagger
-    from enricher.text.vectors import FileVectors, WordVectors
+    from enricher.text.tagger import FastTagger
+    from enricher.text.vectors import WordVectors
 
-    folder = install(code)
-    tagger: Tagger
-    if spacy_model:
-        from enricher.text.spacy_tagger import SpacyTagger
-
-        tagger = SpacyTagger(spacy_model)
+    own = open_pipeline(spacy_model) if spacy_model else None
+    if own and code not in LANGUAGES:
+        language = unlisted_language(code)
+        name = "-".join([code, own.pipeline.meta["name"], own.pipeline.meta["version"]]).replace(".", "_")
+        folder = _built(model_folder(name), f"word tables for {spacy_model}", "build_word_tables", own.pipeline)
     else:
-        tagger = FastTagger(folder)
-    return Lexicon(LANGUAGES[code], folder, tagger, FileVectors(vectors) if vectors else WordVectors.of_model(folder))
+        language, folder = LANGUAGES[code], install(code)
+    tagger = own or FastTagger(folder)
+    return Lexicon(language, folder, tagger, _open_vectors(vectors) if vectors else WordVectors.of_model(folder))

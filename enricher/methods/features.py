@@ -21,7 +21,9 @@ _NEIGHBOURS = {
     "punctuation": ".",
     "function word": "O",
 }
-_NEIGHBOUR_OF_ROLE = np.array([[chr(code) in roles for roles in _NEIGHBOURS.values()] for code in range(128)], np.float32)
+_NEIGHBOUR_OF_ROLE = np.array(
+    [[chr(code) in roles for roles in _NEIGHBOURS.values()] for code in range(128)], np.float32
+)
 _CUE_NAMES = ("list", "bracket", "quote", "a", "this")
 _CUE_COLUMNS = np.eye(len(CUES), dtype=np.float32)[:, 1:]
 _OCCURRENCE_NAMES = (

@@ -33,7 +33,9 @@ class Fusion:
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         features = self._cut(features)
-        return np.maximum(features @ self.hidden + self.hidden_bias, 0) @ self.output + features @ self.linear + self.bias
+        return (
+            np.maximum(features @ self.hidden + self.hidden_bias, 0) @ self.output + features @ self.linear + self.bias
+        )
 
     def contributions(self, features: np.ndarray) -> np.ndarray:
         """What each feature adds to each candidate's log-odds, over those of the document's average candidate.

@@ -5,7 +5,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from enricher.methods.graph import as_networkx, text_rank
-from enricher.methods.ranking import Ranking
+from enricher.methods.ranking import Ranking, Workings
 from enricher.methods.statistics import WordStatistics, number_terms, sum_over_spans, word_statistics
 from enricher.text.candidates import Candidates, noun_phrases
 from enricher.text.document import Document
@@ -25,10 +25,20 @@ def yrank_paper(document: Document) -> Ranking:
     statistics = paper_statistics(document)
     statistical = phrase_statistic(candidates, statistics, statistics.score())
     nodes = choose_nodes(document, candidates, statistical)
-    ranks = text_rank(as_networkx(similarity_weights(document, candidates, nodes), nodes))
-    scores = np.full(len(candidates), -np.inf)
-    scores[nodes] = fuse(np.array([ranks[node] for node in nodes]), statistical[nodes])
-    return Ranking(candidates, scores)
+    weights = similarity_weights(document, candidates, nodes)
+    ranks = text_rank(as_networkx(weights, nodes))
+    semantic, scores = np.zeros(len(candidates)), np.full(len(candidates), -np.inf)
+    semantic[nodes] = [ranks[node] for node in nodes]
+    scores[nodes] = fuse(semantic, statistical)[nodes]
+
+    def workings() -> Workings:
+        edges = np.zeros((len(candidates), len(nodes)))
+        edges[nodes] = weights
+        features = {"graph: rank": semantic, "statistics: equation 4": statistical}
+        parts = {"graph": SEMANTIC_SHARE * semantic, "statistics": (SEMANTIC_SHARE - 1) * statistical}
+        return Workings(features, parts, (1 - SEMANTIC_SHARE) * OFFSET, nodes, edges)
+
+    return Ranking(candidates, scores, workings=workings)
 
 
 def paper_statistics(document: Document) -> WordStatistics:

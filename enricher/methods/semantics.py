@@ -1,6 +1,5 @@
 """The default method's semantic graph, and what it says of each candidate."""
 
-import os
 import numpy as np
 
 from enricher.methods.features import Features, Phrases
@@ -9,7 +8,7 @@ from enricher.text.vectors import normalise
 
 # Only the weightiest phrases are nodes, which keeps the cost linear. The others are ranked by their edges to those.
 MOST_NODES = 48
-SIMILAR_MEANING = float(os.environ.get("TH", 0.1))
+SIMILAR_MEANING = 0.1
 # An occurrence this many words into the text counts 0.7 times as much as the first word.
 _FADING = 15
 
@@ -28,10 +27,10 @@ class SemanticGraph:
         occurrences = (phrases.is_whole + 0.1) / np.sqrt(1 + candidates.starts / _FADING)
         self._seeds = (np.bincount(candidates.phrase_of, occurrences) * weights.sum(axis=1) + 1e-6).astype(np.float32)
         self.nodes = np.argsort(-self._seeds, kind="stable")[:MOST_NODES]
-        self.cosines = self.vectors @ self.vectors[self.nodes].T
-        self.cosines[self.nodes, np.arange(len(self.nodes))] = 0
+        cosines = self.vectors @ self.vectors[self.nodes].T
+        cosines[self.nodes, np.arange(len(self.nodes))] = 0
         # A row for each phrase and a column for each node.
-        self.edges = np.maximum(self.cosines - np.float32(SIMILAR_MEANING), 0)
+        self.edges = np.maximum(cosines - np.float32(SIMILAR_MEANING), 0)
 
     def features(self) -> Features:
         phrases, nodes = self._phrases, self.nodes

@@ -4,7 +4,7 @@ import numpy as np
 
 from enricher.methods.features import Phrases
 from enricher.methods.fusion import Fusion, fitted_fusion, prior_directions
-from enricher.methods.ranking import Ranking
+from enricher.methods.ranking import Ranking, Workings
 from enricher.methods.semantics import SemanticGraph
 from enricher.text.candidates import Candidates, grammar_spans, group
 from enricher.text.document import Document
@@ -33,7 +33,17 @@ class Evidence:
 
     def ranking(self, fusion: Fusion) -> Ranking:
         log_odds = fusion.log_odds(self.matrix(fusion)) + self.word_priors(fusion)
-        return Ranking(self.candidates, 1 / (1 + np.exp(-log_odds.astype(np.float64))), LEAST_SCORE)
+        scores = 1 / (1 + np.exp(-log_odds.astype(np.float64)))
+        return Ranking(self.candidates, scores, LEAST_SCORE, lambda: self._workings(fusion, log_odds))
+
+    def _workings(self, fusion: Fusion, log_odds: np.ndarray) -> Workings:
+        parts = {"word priors": self.word_priors(fusion).astype(np.float64)}
+        for name, contribution in zip(fusion.names, fusion.contributions(self.matrix(fusion)).T, strict=True):
+            group_name = name.partition(":")[0]
+            parts[group_name] = parts.get(group_name, 0) + contribution
+        parts.pop("language")  # The same for every candidate, so it sets none apart.
+        base = float(np.mean(log_odds - sum(parts.values())))
+        return Workings(self.features, parts, base, self.graph.nodes.tolist(), self.graph.edges)
 
 
 def find_candidates(document: Document) -> Candidates:

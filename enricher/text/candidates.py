@@ -8,10 +8,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from enricher.text.document import Document
-from enricher.text.lexicon import CAPITAL, IS_SPECIFIC
+from enricher.text.lexicon import CAPITAL, HAS_DIGIT, IS_SPECIFIC
 
 LONGEST_PHRASE = 6
 _RUN = re.compile(r"[NPAGDnpa](?:[NPAGD#]|[LS]T?(?=[NPA]))*")
+_NAME = re.compile(r"[Pp]P+")
 _RUN_WITH_VERBS = re.compile(r"[NPAV]+")
 
 
@@ -86,13 +87,33 @@ def grammar_spans(document: Document) -> list[tuple[int, int]]:
     language = document.language
     roles = _mark_fresh_starts(document) if language.code == "en" else document.roles
     specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
+    inside_names = _places_inside_names(document, roles)
     spans = []
     for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
         offset = run.start()
         for start, end in _fitting(run[0].upper(), language.grammar):
-            if specific[offset + start] != specific[offset + end]:
+            if specific[offset + start] != specific[offset + end] and offset + end not in inside_names:
                 spans.append((offset + start, offset + end))
     return spans
+
+
+def _places_inside_names(document: Document, roles: str) -> set[int]:
+    """Where a phrase must not end: "président Emmanuel" is nobody, and a Galaxy S24 is not any Galaxy.
+
+    A run of more than three capitalised words is more often a heading than a name.
+    """
+    words, written = document.words, document.written or {}
+
+    def has_capital(place: int) -> bool:
+        return written.get(words[place].text, words[place].text)[0].isupper() and words[place].text[-1] != "."
+
+    return {
+        place
+        for name in _NAME.finditer(roles)
+        for place in range(name.start() + 1, name.end())
+        if has_capital(place - 1)
+        and (document.traits[place, HAS_DIGIT] or (len(name[0]) <= 3 and words[place].text.istitle()))
+    }
 
 
 def _mark_fresh_starts(document: Document) -> str:

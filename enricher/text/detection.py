@@ -1,32 +1,75 @@
-"""Decide which language a document is in."""
+"""Decide which language a document is in.
 
+CLD2 is quick and knows 80 languages, but on a few words, or on names and jargon, it guesses wildly. So unless it is sure
+of English or French, the frequencies of the text's words decide, and a close call goes to English.
+"""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
 import pycld2
 
-from enricher.text.languages import BUILT_IN, LANGUAGES, language_code
+from enricher.text.languages import BUILT_IN, language_code
+from enricher.text.table import WordTable
 
-_SAMPLE_CHARACTERS = 2000
-# With fewer words than this, CLD2 takes English names and jargon for all kinds of rare languages.
-_WORDS_TO_BE_SURE = 12
 DETECTED_LANGUAGES = sorted(
     {language_code(code) for name, code in pycld2.LANGUAGES if name in pycld2.DETECTED_LANGUAGES}
 )
+# The languages in the Latin alphabet whose word frequencies we keep, built-in ones first.
+COMPARED = (*BUILT_IN, *"de es pt nl it ca cs da fi hu id lt lv nb pl ro sk sl sv tr vi".split())
+# A word that a language's list lacks is taken to be this common there, on the Zipf scale.
+UNLISTED_ZIPF = 2.0
+
+_SAMPLE_CHARACTERS = 2000
+_WORDS_TO_BE_SURE = 12
+_WORD = re.compile(r"[^\W\d_]+")
+# By how many powers of ten a text must be likelier in another language than in English: a base, and more for each word.
+_FRENCH_LEAD, _OTHER_LEAD, _LEAD_PER_WORD = 0.7, 2.5, 0.25
 
 
-def guess_languages(blocks: list[str]) -> list[str]:
-    """Return the one language of the text or, where it is too short to be sure, the guesses, best first."""
+def detect_language(blocks: list[str], frequencies: Callable[[], "LanguageFrequencies"]) -> str:
     text = " ".join(blocks)
     if len(text) > _SAMPLE_CHARACTERS:
         middle, half = len(text) // 2, _SAMPLE_CHARACTERS // 2
-        text = text[:half] + " " + text[middle : middle + half]
+        text = f"{text[:half]} {text[middle : middle + half]}"
     if not text.isprintable():
         text = "".join(filter(str.isprintable, text))
-    reliable, _, ranked = pycld2.detect(text, isPlainText=True)
-    if reliable and text.count(" ") >= _WORDS_TO_BE_SURE:
-        return [language_code(ranked[0][1])]
-    guess = language_code(pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1])
-    letters = [character for character in text if character.isalpha()]
-    if 2 * sum(letter > "\u024f" for letter in letters) > len(letters):
-        # Not the Latin alphabet. Han characters alone are as likely to be taken for Japanese.
-        is_han = not any("\u3040" <= letter <= "\u30ff" for letter in letters)
-        return ["zh" if guess in ("ja", "un") and is_han and max(letters) >= "\u4e00" else guess]
-    return list(dict.fromkeys([*([guess] if reliable or guess in LANGUAGES else []), *BUILT_IN]))
+    is_reliable, _, ranked = pycld2.detect(text, isPlainText=True)
+    guess = language_code(ranked[0][1])
+    if is_reliable and guess in BUILT_IN and text.count(" ") >= _WORDS_TO_BE_SURE:
+        return guess
+    words = _WORD.findall(text.lower())
+    # A character of another script, Han above all, says as much as two Latin letters.
+    foreign = [word for word in words if word[-1] > "\u024f" and not "\u1e00" <= word[-1] <= "\u1eff"]
+    if 3 * sum(map(len, foreign)) > sum(map(len, words)):
+        return _by_script(" ".join(foreign))
+    best, known_share = frequencies().likeliest(words[:200])
+    is_unlisted_language = is_reliable and guess not in COMPARED and len(words) >= 6 and known_share < 0.5
+    return guess if is_unlisted_language else best
+
+
+def _by_script(text: str) -> str:
+    if re.search("[\u3040-\u30ff]", text):
+        return "ja"
+    if re.search("[\u4e00-\u9fff]", text) and not re.search("[\uac00-\ud7af]", text):
+        return "zh"
+    return language_code(pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1])
+
+
+class LanguageFrequencies:
+    def __init__(self, folder: Path) -> None:
+        self._rows = WordTable(folder, "words")
+        # Ten times each word's Zipf frequency in each language. The first row is for unknown words.
+        self._zipf = np.load(folder / "zipf.npy", mmap_mode="r")
+
+    def likeliest(self, words: list[str]) -> tuple[str, float]:
+        """The language that best explains the words, and the share of them that it knows."""
+        if not words:
+            return COMPARED[0], 1
+        zipf = self._zipf[self._rows.find(words, 0)] / 10
+        handicap = np.full(len(COMPARED), _OTHER_LEAD + _LEAD_PER_WORD * len(words))
+        handicap[:2] = 0, _FRENCH_LEAD
+        best = int((zipf.sum(axis=0) - handicap).argmax())
+        return COMPARED[best], float((zipf[:, best] > UNLISTED_ZIPF).mean())

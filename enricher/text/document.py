@@ -10,33 +10,11 @@ import numpy as np
 from enricher.text.casing import restore_case
 from enricher.text.languages import Language
 from enricher.text.lexicon import ENDS_SENTENCE, TRAITS, Lexicon, Word
+from enricher.text.roles import assign_roles
 from enricher.text.tagger import CLASSES
 
 _LONGEST_TITLE = 40
-_BEFORE_A_NAMED_DAY = frozenset(["black", "cyber", "easter", "bloody", "ash", "palm", "super", "usa"])
 _CLASS_LETTERS = np.frombuffer(CLASSES.encode(), np.uint8)
-
-
-def _role(kind: str, tag: str) -> str:
-    """Correct the tagger by what the spelling makes certain."""
-    if kind in ".#LS":
-        return kind
-    if kind == "s":
-        return "T" if tag == "T" else "O"
-    if kind == "d":
-        return "O"
-    if kind == "p":
-        return tag if tag in "NP" else "O"
-    if kind == "a":
-        return tag if tag in "NPA" else "P"
-    if kind == "h":
-        return tag if tag in "NPA" else "N" if tag in "GV" else "A"
-    return "O" if tag in "I." else tag
-
-
-_ROLES = np.zeros((128, len(CLASSES)), np.uint8)
-for _kind in ".#LSsahwpd":
-    _ROLES[ord(_kind)] = [ord(_role(_kind, tag)) for tag in CLASSES]
 
 
 @dataclass(eq=False)
@@ -63,23 +41,7 @@ class Document:
     @cached_property
     def roles(self) -> str:
         """Each word's role in the phrase grammar, as one letter."""
-        kinds = np.frombuffer("".join([word.kind for word in self.words]).encode(), np.uint8)
-        roles = _ROLES[kinds, self.probabilities.argmax(axis=1)]
-        letters = roles.tobytes().decode()
-        if b"d" in kinds.tobytes():
-            letters = self._with_named_days(letters, kinds)
-        return letters
-
-    def _with_named_days(self, letters: str, kinds: np.ndarray) -> str:
-        """A word for a date belongs to a phrase only as part of a name: Black Friday, the planet Mars."""
-        roles, words = list(letters), self.words
-        for place in (kinds == ord("d")).nonzero()[0].tolist():
-            is_capitalised_against_the_rule = self.language.adjectives_follow and words[place].text.istitle()
-            if words[place - 1].lower in _BEFORE_A_NAMED_DAY or (is_capitalised_against_the_rule and roles[place - 1] not in ".#"):
-                roles[place] = "P"
-            elif words[place].text == "march" and self.tags[place] == "N":
-                roles[place] = "N"
-        return "".join(roles)
+        return assign_roles(self)
 
     @cached_property
     def traits(self) -> np.ndarray:

@@ -23,12 +23,19 @@ from enricher.text.vectors import WordVectors
 # Columns of `Document.traits`.
 TRAITS = (
     *("is_word", "is_content", "ends_sentence", "zipf", "capital", "acronym", "has_digit", "hyphen", "letters"),
-    *("is_specific", "is_plural", "cue"),
+    *("is_specific", "is_plural", "cue", "is_verb_like"),
 )
 IS_WORD, IS_CONTENT, ENDS_SENTENCE, ZIPF, CAPITAL, ACRONYM, HAS_DIGIT, HYPHEN, LETTERS = range(9)
-IS_SPECIFIC, IS_PLURAL, CUE = range(9, len(TRAITS))
+IS_SPECIFIC, IS_PLURAL, CUE, IS_VERB_LIKE = range(9, len(TRAITS))
 # Neighbours that hint at a phrase's weight: a list, a bracket, a quotation, a first mention, a back reference.
-CUES = ("", ", and or et ou und oder y e 、 和", "(", '"', "a an un une", "this these our their its cet cette ce ces notre nos")
+CUES = (
+    "",
+    ", and or et ou und oder y e 、 和",
+    "(",
+    '"',
+    "a an un une",
+    "this these our their its cet cette ce ces notre nos",
+)
 _CUE_OF = {word: number for number, words in enumerate(CUES) for word in words.split()}
 _PACK_TRAITS = Struct(f"{len(TRAITS)}f").pack
 
@@ -37,6 +44,7 @@ _EMBEDDED_AT_ONCE = 500
 _COMMON_ZIPF = 2.5
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|er?|ème)?\+?")
+_ONLY_MODIFIES = re.compile(r"[a-z]{4,}less|[\d.,]+(?:-[a-z]+)+")
 _ACRONYM = re.compile(r"(?:[A-Z][.&/\d-]*){2,}s?")
 # Capitalised, these are names and not plurals.
 _NAMES_IN_S = frozenset(["Windows", "Teams", "Times", "Rails", "Jobs", "Gates", "Apps", "States", "Nations"])
@@ -78,7 +86,10 @@ class Lexicon:
 
     def words(self, blocks: Sequence[str]) -> list[list[Word]]:
         """Split blocks of plain text into words."""
-        split = [self._segment(block) if self._segment else join_set_phrases(block, self.language).split() for block in blocks]
+        split = [
+            self._segment(block) if self._segment else join_set_phrases(block, self.language).split()
+            for block in blocks
+        ]
         with self._lock:
             if len(self._chunks) > _CACHED_CHUNKS:
                 self._chunks.clear()
@@ -115,16 +126,18 @@ class Lexicon:
         lowers = [text.lower() for text in texts]
         options = [self._possible_singulars(text, lower) for text, lower in zip(texts, lowers, strict=True)]
         asked = [part for forms in chain([lowers], options) for form in forms for part in form.split("-")]
+        contrasts = [self._verb_and_noun_forms(lower) for lower in lowers]
+        asked += chain.from_iterable(contrasts)
         zipf = dict(zip(asked, self.frequencies.find(asked, 0).tolist(), strict=True))
         embeddings = self.tagger.embed([self._form_to_tag(text) for text in texts], spaces)
         vectors = self.vectors.unit_vectors(lowers)
         words = []
-        for text, space, lower, forms, embedding, vector in zip(
-            texts, spaces, lowers, options, embeddings, vectors, strict=True
+        for text, space, lower, forms, contrast, embedding, vector in zip(
+            texts, spaces, lowers, options, contrasts, embeddings, vectors, strict=True
         ):
             singular = _likeliest_singular(lower, forms, zipf) if forms else lower
             kind = self._kind(text, lower, singular)
-            is_content = kind in "wahpd"
+            is_content = kind in "wahpdA"
             is_hyphenated = "-" in lower
             frequency = min(zipf[part] for part in lower.split("-")) - 1 if is_hyphenated else zipf[lower]
             traits = _PACK_TRAITS(
@@ -137,9 +150,10 @@ class Lexicon:
                 kind != "." and not text.isalpha() and _DIGIT.search(text) is not None,
                 is_hyphenated,
                 len(text),
-                kind in "wah" and singular not in self._generic and (len(text) > 1 or text.isupper()),
+                kind in "wahA" and singular not in self._generic and (len(text) > 1 or text.isupper()),
                 singular != lower,
                 _CUE_OF.get(lower, 0),
+                bool(contrast) and zipf[contrast[0]] > zipf[contrast[1]],
             )
             key = singular.replace("-", "").replace(".", "") if is_content and text[0] != "." else singular
             stem = self._stem(key) if text not in _NAMES_IN_S and kind != "a" else key
@@ -164,9 +178,17 @@ class Lexicon:
             return "L"
         if lower in self._padding:
             return "p"
+        if self.language.code == "en" and _ONLY_MODIFIES.fullmatch(text):
+            return "A"
         if singular in self._asides:
             return "d"
         return "s" if lower in self.stop_words else "h" if "-" in text else "w"
+
+    def _verb_and_noun_forms(self, lower: str) -> tuple[str, ...]:
+        """Two forms of a word, of which the first is the commoner if it is mostly a verb."""
+        if self.language.code == "en":
+            return lower.removesuffix("s").removesuffix("e") + "ed", lower
+        return (lower + "nt", lower + "s") if self.language.code == "fr" and lower[-1] == "e" else ()
 
     def _form_to_tag(self, text: str) -> str:
         """The English model never saw a hyphenated word whole, so its last part stands in for it."""

@@ -46,6 +46,8 @@ def load_pipeline(name: str | Path) -> spacy.Language:
 class SpacyTagger:
     def __init__(self, name: str | Path) -> None:
         self.pipeline = load_pipeline(name)
+        if not {"tagger", "morphologizer"} & set(self.pipeline.pipe_names):
+            raise ConfigurationError(f"The spaCy pipeline {str(name)!r} has no tagger. Choose one that has.")
 
     def embed(self, forms: Sequence[str], spaces: Sequence[bool]) -> list[bytes]:
         return [form.encode() for form in forms]

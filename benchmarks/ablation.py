@@ -1,0 +1,60 @@
+"""Refit the default method without each group of features, and score each fit on the test sets."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.data import print_table, read_sets, texts_of
+from benchmarks.examples import make_examples
+from benchmarks.fit_weights import fit
+from enricher import Extractor
+from enricher.evaluation.matching import distinct, find_hits
+from enricher.evaluation.metrics import measure
+from enricher.facets.selection import select
+from enricher.methods.fusion import Fusion
+from enricher.methods.yrank import Evidence, find_candidates
+from enricher.text.document import Document
+
+WITHOUT = {
+    "Everything": (),
+    "No semantic graph": ("graph",),
+    "No word priors": ("prior",),
+    "Neither, so no word vectors": ("graph", "prior"),
+    "No word statistics": ("statistics",),
+    "No context": ("context",),
+}
+
+
+def f1_at_10(evidence: Evidence, gold: list[str], fusion: Fusion) -> float:
+    language = evidence.document.language.code
+    phrases = [choice.label for choice in select(evidence.document, evidence.ranking(fusion), 10)]
+    gold = distinct(gold, "stemmed", language)
+    return 100 * measure(find_hits(phrases, gold, "stemmed", language, None), len(gold), 10)["f1"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tune", type=Path)
+    parser.add_argument("test", type=Path)
+    arguments = parser.parse_args()
+    examples, extractor = make_examples(read_sets(arguments.tune)), Extractor()
+    tests = {
+        name: [
+            (Evidence(document, candidates), row["keyphrases"])
+            for row in rows
+            if isinstance(document := extractor.analyse(texts_of(row), row["lang"]), Document)
+            and (candidates := find_candidates(document))
+        ]
+        for name, rows in read_sets(arguments.test).items()
+    }
+    table = []
+    for title, groups in WITHOUT.items():
+        fusion = Fusion.from_json(fit(examples, groups))
+        scores = [float(np.mean([f1_at_10(*case, fusion) for case in cases])) for cases in tests.values()]
+        table.append([title, *scores, f"{np.mean(scores):.2f}"])
+    print_table(["F1@10", *tests, "Mean"], table)
+
+
+if __name__ == "__main__":
+    main()

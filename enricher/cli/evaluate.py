@@ -1,0 +1,72 @@
+"""`enricher eval`."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from enricher.cli import options
+from enricher.cli.extract import print_json
+from enricher.errors import ConfigurationError
+
+Matching = StrEnum("Matching", ["exact", "stemmed", "fuzzy", "embedding"])
+
+
+def evaluate(
+    gold: Annotated[str, typer.Argument(help="A JSON Lines file, or an index, with people's keywords.")],
+    methods: Annotated[str | None, typer.Option("--method", help="Methods to compare, such as a,b, or all.")] = None,
+    fields: options.Fields = None,
+    gold_field: Annotated[str, typer.Option(help="The field that holds the keywords.")] = "keyphrases",
+    k: Annotated[str, typer.Option("--k", "-k", help="How many phrases to judge.")] = "5,10",
+    match: Annotated[Matching, typer.Option(help="When a phrase counts as a gold one.")] = Matching.stemmed,
+    present_only: Annotated[bool, typer.Option("--present-only", help="Ignore gold that is not in the text.")] = False,
+    sample: Annotated[int, typer.Option(min=1, help="How many documents to take from an index.")] = 1000,
+    language: options.Language = None,
+    language_field: options.LanguageField = None,
+    vectors: options.Vectors = None,
+    spacy_model: options.SpacyModel = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Compare methods on documents that people have labelled."""
+    settings = options.settings_from(locals())
+    from enricher.evaluation import comparison
+    from enricher.extractor import Extractor
+    from enricher.methods import load_method, method_names
+    from enricher.sources import open_source
+
+    ks = _parse_ks(k)
+    names = method_names() if methods == "all" else [name.strip() for name in (methods or settings.method).split(",")]
+    for name in names:
+        load_method(name)
+    source = open_source(gold, settings, sample, having=gold_field)
+    documents = list(comparison.read_labelled(source, source.fields, gold_field, settings.language_field))
+    results = {}
+    for name in names:
+        extractor = Extractor.from_settings(settings.extraction.model_copy(update={"method": name, "top": max(ks)}))
+        results[name] = comparison.evaluate(extractor, documents, ks, match.value, present_only)
+    if as_json:
+        print_json({"matching": match.value, "present_only": present_only, "methods": results}, indent=2)
+    else:
+        _print_table(results, ks, f"{match.value} matching, {'present' if present_only else 'all'} gold")
+    raise typer.Exit(1 if source.faults else 0)
+
+
+def _parse_ks(text: str) -> list[int]:
+    parts = [part.strip() for part in text.split(",")]
+    if not all(part.isdecimal() and len(part) < 4 and 1 <= int(part) <= 100 for part in parts):
+        raise ConfigurationError(f"--k takes numbers from 1 to 100, such as 5,10, and not {text!r}.")
+    return sorted(set(map(int, parts)))
+
+
+def _print_table(results: dict[str, dict[str, Any]], ks: list[int], protocol: str) -> None:
+    titles = {"precision": "P", "recall": "R", "f1": "F1", "mrr": "MRR", "map": "MAP", "bpref": "Bpref"}
+    columns = {f"{metric}_at_{k}": f"{title}@{k}" for k in ks for metric, title in titles.items()}
+    first = next(iter(results.values()))
+    skipped = f" ({first['skipped']} skipped, and scored 0)" if first["skipped"] else ""
+    print(f"{first['documents']} documents{skipped}, {protocol}, in percent\n")
+    width = max(map(len, [*results, "method"]))
+    print(f"{'method':<{width}}", *(f"{title:>8}" for title in [*columns.values(), "docs/s"]))
+    for name, result in sorted(results.items(), key=lambda entry: -entry[1][f"f1_at_{ks[-1]}"]):
+        print(
+            f"{name:<{width}}", *(f"{result[key]:>8.1f}" for key in columns), f"{result['documents_per_second']:>8.0f}"
+        )

@@ -1,0 +1,81 @@
+"""Run extractors over labelled documents and average their scores."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from enricher.errors import ConfigurationError, suggest
+from enricher.evaluation.matching import distinct, find_hits, is_present, stem_key
+from enricher.evaluation.metrics import METRICS, measure
+from enricher.extractor import Extractor
+from enricher.fields import paths_in, read_texts, stated_language
+from enricher.records import Record
+
+
+@dataclass(frozen=True)
+class Labelled:
+    texts: list[str]
+    gold: list[str]
+    # The language to extract in, if a setting names it, and the one to stem in, if the document names it.
+    language: str | None = None
+    gold_language: str | None = None
+
+
+def read_labelled(
+    records: Iterable[Record], fields: Sequence[str], gold_field: str, language_field: str | None
+) -> Iterator[Labelled]:
+    seen: set[str] = set()
+    has_gold = False
+    for record in records:
+        if read_texts(record.source, [f"{gold_field}_meta.fingerprint"]):
+            raise ConfigurationError(f"{gold_field!r} holds our own phrases. Name people's keywords with --gold-field.")
+        gold = read_texts(record.source, [gold_field])
+        if len(gold) == 1 and not isinstance(record.source.get(gold_field), list):
+            gold = re.split(r"[;|\n]" if re.search(r"[;|\n]", gold[0]) else ",", gold[0])
+        if gold := [phrase.strip() for phrase in gold if phrase.strip()]:
+            has_gold = True
+            language = stated_language(record.source, language_field)
+            yield Labelled(read_texts(record.source, fields), gold, language, stated_language(record.source, "lang"))
+        elif len(seen) < 1000:
+            seen.update(paths_in(record.source))
+    if not has_gold:
+        raise ConfigurationError(
+            f"No document has keywords in {gold_field!r}. Name their field with --gold-field.{suggest(gold_field, seen)}"
+        )
+
+
+def evaluate(
+    extractor: Extractor, documents: Sequence[Labelled], ks: Sequence[int], matching: str, present_only: bool
+) -> dict[str, Any]:
+    """Each metric at each K, in percent, as a mean over the documents that have gold."""
+    for document in documents[:3]:
+        extractor.extract(document.texts, document.language)  # So that loading is not timed.
+    start = time.process_time()
+    results = [extractor.extract(document.texts, document.language) for document in documents]
+    seconds = time.process_time() - start
+    totals: Counter[str] = Counter()
+    counted = 0
+    for document, result in zip(documents, results, strict=True):
+        language = document.gold_language or result.language or "en"
+        gold = distinct(document.gold, matching, language)
+        if present_only:
+            text_key = " | ".join(map(stem_key(language), document.texts))
+            gold = [phrase for phrase in gold if is_present(phrase, text_key, language)]
+        if not gold:
+            continue
+        lexicon = extractor.lexicon(result.language) if result.language and matching == "embedding" else None
+        hits = find_hits(result.keyphrases, gold, matching, language, lexicon.vectors if lexicon else None)
+        totals.update({f"{name}_at_{k}": value for k in ks for name, value in measure(hits, len(gold), k).items()})
+        counted += 1
+    scores = {
+        f"{name}_at_{k}": round(100 * totals[f"{name}_at_{k}"] / max(counted, 1), 2) for k in ks for name in METRICS
+    }
+    return {
+        "documents": counted,
+        "skipped": sum(result.reason is not None for result in results),
+        "documents_per_second": round(len(documents) / max(seconds, 1e-6), 1),
+        **scores,
+    }

@@ -1,0 +1,48 @@
+"""A seeded random sample of an index's documents. It only reads."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from enricher.index.cluster import Cluster, Json
+from enricher.index.targets import resolve
+
+_IDS_AT_ONCE = 5000
+_SOURCES_AT_ONCE = 50
+
+
+def scope_of(cluster: Cluster, index: str) -> Json:
+    """A query that keeps a search on a pattern to the indices that a job on it would cover."""
+    return {"terms": {"_index": [target.name for target in resolve(cluster, index)]}}
+
+
+def count_documents(cluster: Cluster, index: str) -> int:
+    body = {"size": 0, "track_total_hits": True, "query": scope_of(cluster, index)}
+    return cluster.search(index, body, ignore_unavailable="true")["hits"]["total"]["value"]
+
+
+def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None) -> Iterator[Json]:
+    """Yield up to `size` hits with these fields of their sources, optionally only those that have a value in `having`."""
+    chosen = islice(_in_random_order(cluster, index, size, having), size)
+    while hits := list(islice(chosen, _SOURCES_AT_ONCE)):
+        wanted = [
+            {"_index": hit["_index"], "_id": hit["_id"], "_source": list(fields)}
+            | ({"routing": hit["_routing"]} if "_routing" in hit else {})
+            for hit in hits
+        ]
+        documents = cluster.request("POST", "/_mget", {"docs": wanted})["docs"]
+        yield from ({"_source": {}} | document for document in documents if document.get("found"))
+
+
+def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None) -> Iterator[Json]:
+    filters = [scope_of(cluster, index), *([{"exists": {"field": having}}] if having else [])]
+    shuffled = {"query": {"bool": {"filter": filters}}, "random_score": {"seed": 1, "field": "_seq_no"}}
+    body: Json = {
+        "size": min(size, _IDS_AT_ONCE),
+        "query": {"function_score": shuffled | {"boost_mode": "replace"}},
+        "sort": [{"_score": "desc"}, {"_seq_no": "asc"}],
+        "_source": False,
+        "track_total_hits": False,
+    }
+    while hits := cluster.search(index, body, ignore_unavailable="true")["hits"]["hits"]:
+        yield from hits
+        body["search_after"] = hits[-1]["sort"]

@@ -1,0 +1,194 @@
+"""Two OpenSearch nodes, Redis, watchers and workers, and the faults that can strike them."""
+
+import os
+import signal
+import time
+from contextlib import ExitStack, suppress
+
+import psutil
+import redis
+
+from enricher.errors import EnricherError
+from enricher.index.cluster import Cluster
+from enricher.jobs.broker import LANES, queue_name
+from enricher.local.opensearch_server import LocalOpenSearch
+from enricher.local.processes import free_port
+from enricher.local.redis_server import LocalRedis
+from enricher.settings import Settings
+from tests.faults.writer import INDEX
+from tests.support.commands import COMMAND, Background, eventually
+from tests.support.proxy import Proxy
+
+
+class Nodes(ExitStack):
+    """Only the first node can manage the cluster, so the cluster outlives the second."""
+
+    def __init__(self, version):
+        super().__init__()
+        port = free_port()
+        shared = {
+            "discovery.type": None,
+            "discovery.seed_hosts": [f"127.0.0.1:{port}"],
+            "cluster.name": f"faults-{port}",
+        }
+        manager = {"node.name": "first", "transport.port": port, "cluster.initial_cluster_manager_nodes": ["first"]}
+        self.first = LocalOpenSearch(version, shared | manager)
+        data_only = {"node.name": "second", "node.roles": ["data"], "path.repo": self.first.settings["path.repo"]}
+        self.second = LocalOpenSearch(version, shared | data_only)
+        self.cluster = Cluster(Settings(opensearch_url=self.first.url))
+
+    def __enter__(self):
+        self.enter_context(self.first)
+        self.enter_context(self.second)
+        return self
+
+    def wait_until_whole(self):
+        def is_whole():
+            with suppress(EnricherError):
+                return self.cluster.request(
+                    "GET", "/_cluster/health", wait_for_status="green", wait_for_nodes=2, timeout="2s"
+                )
+
+        eventually(is_whole, seconds=240)
+
+
+class Deployment(ExitStack):
+    """Like any supervisor, it starts a process again that was killed. It does nothing else to help."""
+
+    def __init__(self, nodes, writer, worker_command=COMMAND):
+        super().__init__()
+        self.nodes, self.writer, self.worker_command = nodes, writer, worker_command
+        self.request = nodes.cluster.request
+        self.snapshots = 0
+
+    def __enter__(self):
+        self.nodes.wait_until_whole()
+        self.request("PUT", "/_snapshot/backup", {"type": "fs", "settings": {"location": "backup"}})
+        self.recreate_index()
+        self.proxy = self.enter_context(Proxy(self.nodes.first.url))
+        self.redis = self.enter_context(LocalRedis())
+        self.settings = Settings(opensearch_url=self.proxy.url, redis_url=self.redis.url, workers=2, language="en")
+        self.worker, self.watcher = self._start_worker(), self._start_watcher()
+        eventually(lambda: "is ready" in self.worker.output)
+        return self
+
+    def kill_a_pool_child(self):
+        children = eventually(lambda: psutil.Process(self.worker.process.pid).children())
+        with suppress(psutil.NoSuchProcess):
+            children[0].kill()
+
+    def kill_the_worker(self):
+        self.worker.stop(patience=0)
+        self.worker = self._start_worker()
+
+    def kill_the_watcher(self):
+        self.watcher.stop(patience=0)
+        self.watcher = self._start_watcher()
+
+    def run_two_watchers(self):
+        """The first is frozen until its lease has run out, and then wakes beside its successor."""
+        first, self.watcher = self.watcher, self._start_watcher()
+        first.process.send_signal(signal.SIGSTOP)
+        eventually(lambda: "documents written" in self.watcher.output, seconds=120)
+        first.process.send_signal(signal.SIGCONT)
+        time.sleep(3)
+        first.stop(patience=0)
+
+    def wipe_redis(self):
+        self._redis_client().flushall()
+
+    def restart_redis(self):
+        self.redis.child.stop(patience=0)
+        time.sleep(1)
+        self.redis.keep_running()
+
+    def deliver_twice(self):
+        os.killpg(self.worker.process.pid, signal.SIGSTOP)
+        client, queues = self._redis_client(), [f"{self.settings.namespace}:{queue_name(lane)}" for lane in LANES]
+        try:
+            for queue, message in eventually(
+                lambda: [(one, item) for one in queues for item in client.lrange(one, 0, -1)]
+            ):
+                client.lpush(queue, message)
+                client.rpush(queue, message)
+        finally:
+            os.killpg(self.worker.process.pid, signal.SIGCONT)
+
+    def answer_429(self):
+        self.proxy.refuse = lambda *_: 429 if len(self.proxy.requests) % 3 else None
+        time.sleep(3)
+        self.proxy.refuse = lambda *_: None
+
+    def block_writes(self):
+        for block in ("write", "read_only_allow_delete"):
+            self.request("PUT", f"/{INDEX}/_settings", {f"index.blocks.{block}": True})
+            time.sleep(1.5)
+            self.request("PUT", f"/{INDEX}/_settings", {f"index.blocks.{block}": None})
+
+    def restart_opensearch(self):
+        self._restart(self.nodes.first)
+
+    def fail_over(self):
+        """Move the primaries to the second node, and kill it."""
+        for shard in self.request("GET", f"/_cat/shards/{INDEX}", format="json"):
+            if shard["prirep"] == "p" and shard["node"] == "first":
+                cancel = {"index": INDEX, "shard": int(shard["shard"]), "node": "first", "allow_primary": True}
+                self.request("POST", "/_cluster/reroute", {"commands": [{"cancel": cancel}]})
+        self.nodes.wait_until_whole()
+        self._restart(self.nodes.second)
+
+    def recreate_index(self):
+        with self.writer.lock:
+            self.request("DELETE", f"/{INDEX}", ignore_unavailable="true")
+            time.sleep(1)
+            # This fails if one of our writes has brought the index back.
+            self.request("PUT", f"/{INDEX}", {"settings": {"number_of_shards": 2, "number_of_replicas": 1}})
+            self.writer.model = {}
+            self.nodes.wait_until_whole()
+
+    def restore_a_snapshot(self):
+        self.snapshots += 1
+        snapshot = f"/_snapshot/backup/{time.time_ns()}"
+        with self.writer.lock:
+            self.request("PUT", snapshot, {"indices": INDEX, "include_global_state": False}, wait_for_completion="true")
+            earlier = dict(self.writer.model)
+        time.sleep(2)
+        with self.writer.lock:
+            self.request(*(("POST", f"/{INDEX}/_close") if self.snapshots % 2 else ("DELETE", f"/{INDEX}")))
+            self.request("POST", f"{snapshot}/_restore", {"indices": INDEX}, wait_for_completion="true")
+            self.writer.model = earlier
+            self.nodes.wait_until_whole()
+
+    def _restart(self, node):
+        node.child.stop(patience=0)
+        node.start()
+        self.nodes.wait_until_whole()
+
+    def _redis_client(self):
+        return redis.Redis.from_url(self.redis.url)
+
+    def _start_worker(self):
+        return self.enter_context(Background("worker", env=self.settings.as_environment(), command=self.worker_command))
+
+    def _start_watcher(self):
+        """Once it has stored its job: one that cannot start ends with an error, for its supervisor to try again."""
+        watcher = self.enter_context(Background("watch", INDEX, "--fields", "text", env=self.settings.as_environment()))
+        eventually(lambda: "Watching" in watcher.output or not watcher.is_running)
+        return watcher if watcher.is_running else self._start_watcher()
+
+
+FAULTS = [
+    Deployment.kill_a_pool_child,
+    Deployment.kill_the_worker,
+    Deployment.kill_the_watcher,
+    Deployment.run_two_watchers,
+    Deployment.wipe_redis,
+    Deployment.restart_redis,
+    Deployment.deliver_twice,
+    Deployment.answer_429,
+    Deployment.block_writes,
+    Deployment.restart_opensearch,
+    Deployment.fail_over,
+    Deployment.recreate_index,
+    Deployment.restore_a_snapshot,
+]

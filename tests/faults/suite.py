@@ -1,0 +1,78 @@
+"""The long run: `uv run python -m tests.faults.suite --faults 104 --operations 50000`."""
+
+import argparse
+import json
+import random
+import sys
+import time
+from contextlib import redirect_stdout
+
+from enricher import Extractor
+from enricher.logs import configure_logging
+from tests.faults.deployment import FAULTS, Deployment, Nodes
+from tests.faults.writer import Writer, compare
+from tests.support.commands import COMMAND
+
+RECOVERY_SECONDS = 60
+
+
+def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMAND, patience=3 * RECOVERY_SECONDS):
+    """Strike in rounds of three. The writer rests after each, and the index must come to match its model."""
+    chance, extractor = random.Random(seed), Extractor(language="en")
+    writer = Writer(nodes.cluster, random.Random(seed), keys, pause=0.05)
+    report = {"seed": seed, "faults": 0, "checks": 0, "slowest_recovery_seconds": 0, "differences": {}}
+    rounds = [faults[start : start + 3] for start in range(0, len(faults), 3)]
+    with Deployment(nodes, writer, worker_command) as deployment:
+        writer.start()
+        try:
+            while not report["differences"] and (rounds or writer.counts["operations"] < operations):
+                strikes = rounds.pop(0) if rounds else []
+                time.sleep(1)
+                for strike in strikes:
+                    time.sleep(chance.uniform(0.2, 1.5))
+                    strike(deployment)
+                with writer.lock:
+                    start = time.monotonic()
+                    report["differences"] = _await_recovery(nodes.cluster, writer.model, extractor, start + patience)
+                    seconds = round(time.monotonic() - start, 1)
+                report["faults"] += len(strikes)
+                report["checks"] += 1
+                report["slowest_recovery_seconds"] = max(report["slowest_recovery_seconds"], seconds)
+                print(f"{[strike.__name__ for strike in strikes]}: {seconds} s", file=sys.stderr)
+        finally:
+            writer.should_stop.set()
+            writer.join()
+    return report | writer.counts
+
+
+def _await_recovery(cluster, model, extractor, deadline):
+    """Only staleness can mend with time, so any other difference ends the wait."""
+    while (differences := compare(cluster, model, extractor)).keys() == {"stale"} and time.monotonic() < deadline:
+        time.sleep(1)
+    return differences
+
+
+def shuffled_faults(seed, count):
+    """Every kind equally often."""
+    chance = random.Random(seed)
+    return [fault for _ in range(count // len(FAULTS) + 1) for fault in chance.sample(FAULTS, len(FAULTS))][:count]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--faults", type=int, default=104)
+    parser.add_argument("--operations", type=int, default=50_000)
+    parser.add_argument("--opensearch", default="3.5", choices=["3.5", "2.19"])
+    arguments = parser.parse_args()
+    configure_logging("text")
+    with Nodes(arguments.opensearch) as nodes, redirect_stdout(sys.stderr):
+        report = run_suite(
+            nodes, arguments.seed, shuffled_faults(arguments.seed, arguments.faults), arguments.operations
+        )
+    print(json.dumps(report))
+    sys.exit(bool(report["differences"]) or report["slowest_recovery_seconds"] > RECOVERY_SECONDS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""The real command with a fault planted in it: `python tests/support/faulty.py FAULT ARGUMENTS...`."""
+
+import json
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+COMMAND = [sys.executable, "-P", __file__]
+
+
+def poison():
+    """Certain words crash, hang or break the extraction, for as long as the file named by POISON exists."""
+    from enricher.extractor import Extractor
+
+    extract = Extractor.extract
+
+    def poisoned(self, texts, *arguments):
+        text = " ".join(texts) if Path(os.environ["POISON"]).exists() else ""
+        if "crashes" in text:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if "raises" in text:
+            raise KeyError(text)
+        time.sleep(1000 if "hangs" in text else 2 if "dawdles" in text else 0)
+        return extract(self, texts, *arguments)
+
+    Extractor.extract = poisoned
+
+
+def careless_write():
+    """Write the whole document back as it was read, with no condition."""
+    from enricher.index import writeback
+
+    def action(to, change, _):
+        time.sleep(0.005)
+        target = {"index": {"_index": to.alias, "_id": change.document["_id"]}}
+        return f"{json.dumps(target)}\n{json.dumps(change.document['_source'] | change.set)}\n"
+
+    def send(cluster, to, actions):
+        cluster.request("POST", "/_bulk", "".join(actions), require_alias="true")
+        return [writeback.Outcome("superseded")] * len(actions)
+
+    writeback._action, writeback._send = action, send
+
+
+def next_release():
+    from enricher import methods
+
+    methods.EXTRACTOR_VERSION += 1
+
+
+if __name__ == "__main__":
+    globals()[sys.argv.pop(1)]()
+    from enricher.cli.main import main
+
+    main()
