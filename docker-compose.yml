@@ -37,6 +37,18 @@ services:
       interval: 5s
       retries: 40
 
+  # Only for running the tests against: docs/elasticsearch.md.
+  elasticsearch:
+    profiles: [elasticsearch]
+    image: docker.elastic.co/elasticsearch/elasticsearch:${ELASTICSEARCH_VERSION:-9.2.0}
+    environment:
+      discovery.type: single-node
+      xpack.security.enabled: "false"
+      cluster.routing.allocation.disk.threshold_enabled: "false"
+      ES_JAVA_OPTS: -Xms1g -Xmx1g
+    ports: ["127.0.0.1:9201:9200"]
+    healthcheck: *engine-health
+
   redis:
     image: redis:8
     restart: unless-stopped

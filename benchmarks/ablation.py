@@ -13,7 +13,7 @@ from enricher.evaluation.matching import distinct, find_hits
 from enricher.evaluation.metrics import measure
 from enricher.facets.selection import select
 from enricher.methods.fusion import Fusion
-from enricher.methods.yrank import Evidence, find_candidates
+from enricher.methods.yrank import Evidence, find_candidates, gather_evidence
 from enricher.text.document import Document
 
 WITHOUT = {
@@ -41,7 +41,7 @@ def main() -> None:
     examples, extractor = make_examples(read_sets(arguments.tune)), Extractor()
     tests = {
         name: [
-            (Evidence(document, candidates), row["keyphrases"])
+            (gather_evidence([(document, candidates)])[0], row["keyphrases"])
             for row in rows
             if isinstance(document := extractor.analyse(texts_of(row), row["lang"]), Document)
             and (candidates := find_candidates(document))

@@ -10,7 +10,7 @@ from benchmarks.data import Row, texts_of
 from enricher import Extractor
 from enricher.evaluation.matching import stem_key
 from enricher.local import models
-from enricher.methods.yrank import Evidence, find_candidates
+from enricher.methods.yrank import Evidence, find_candidates, gather_evidence
 from enricher.text.document import Document
 from enricher.text.vectors import normalise
 
@@ -53,7 +53,11 @@ def _example(extractor: Extractor, texts: list[str], gold: set[str], gold_if_rep
     key = stem_key(document.language.code)
     keys = [key(document.text_of(*candidates.span(phrase))) for phrase in range(len(candidates))]
     gold = gold - {""} | {name for name, n in zip(keys, candidates.counts, strict=True) if n > 1} & gold_if_repeated
-    return Example(Evidence(document, candidates), np.array([name in gold for name in keys]), gold) if gold else None
+    return (
+        Example(gather_evidence([(document, candidates)])[0], np.array([name in gold for name in keys]), gold)
+        if gold
+        else None
+    )
 
 
 def _joined(extractor: Extractor, rows: list[Row], count: int) -> Iterator[Example | None]:

@@ -12,6 +12,7 @@ import wordfreq
 from benchmarks.data import read_sets
 from benchmarks.examples import Example, ExampleSet, make_examples
 from enricher.methods.threads import one_thread
+from enricher.methods.yrank import FEATURES
 
 WEIGHTS = Path(__file__).parent.parent / "enricher" / "methods" / "weights.json"
 # Three small networks are fitted and averaged, which is one network with three times the units.
@@ -30,7 +31,6 @@ class Table:
         entries = [(number, one, example) for number, one in enumerate(sets.values()) for example in one.examples]
         examples = [example for *_, example in entries]
         sizes = [len(example.is_gold) for example in examples]
-        self.names = [name for name in examples[0].evidence.features if not name.startswith(tuple(without))]
         self.lexicons = list(dict.fromkeys(example.evidence.document.lexicon for example in examples))
         self.is_gold = np.concatenate([example.is_gold for example in examples]).astype(np.float32)
         self.set = np.repeat([number for number, *_ in entries], sizes)
@@ -38,12 +38,14 @@ class Table:
         # A hit is worth 2 / (10 + gold) to a document's F1@10.
         weights = np.repeat([one.weight / len(one.examples) / (10 + len(ex.gold)) for _, one, ex in entries], sizes)
         self.weight = (weights / weights.mean()).astype(np.float32)
-        features = _columns(examples, self.names)
+        features = np.concatenate([example.evidence.features.T for example in examples])
+        habits = features[:, [FEATURES.index(name) for name in HABITS]]
+        # A feature that is always 0 is cut to 0 in use too.
+        features[:, [name.startswith(tuple(without)) for name in FEATURES]] = 0
         self.lowest, self.highest = np.quantile(features, [0.001, 0.999], axis=0).astype(np.float32)
         features = features.clip(self.lowest, self.highest)
         self.mean, self.deviation = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float) + 0.02
         self.features = ((features - self.mean) / self.deviation).astype(np.float32)
-        habits = _columns(examples, HABITS)
         self.habits = np.c_[np.ones(len(habits)), (habits - habits.mean(axis=0)) / habits.std(axis=0)].astype(
             np.float32
         )
@@ -74,11 +76,7 @@ def fit(sets: dict[str, ExampleSet], without: Collection[str] = ()) -> dict[str,
         values = lexicon.vectors.unit_vectors(words) @ directions.reshape(3, -1).T
         priors[lexicon.language.code] = dict(zip(words, values.astype(float).round(3).tolist(), strict=True))
     rounded = {name: np.asarray(array, float).round(5).tolist() for name, array in arrays.items()}
-    return {"names": table.names, **rounded, "word_priors": priors}
-
-
-def _columns(examples: list[Example], names: Collection[str]) -> np.ndarray:
-    return np.concatenate([np.array([one.evidence.features[name] for name in names], np.float32).T for one in examples])
+    return {"names": list(FEATURES), **rounded, "word_priors": priors}
 
 
 def _word_vectors(example: Example) -> np.ndarray:

@@ -82,7 +82,7 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
     document = extractor.analyse(text, language)
     if isinstance(document, Extraction):
         return Explanation(language=document.language, reason=document.reason)
-    ranking, chosen = extractor.choose(document)
+    ranking, chosen = extractor.choose([document])[0]
     result = Explanation(language=document.language.code, phrases=[_entry(document, ranking, one) for one in chosen])
     if ranking.workings and chosen:
         _add_workings(result, document, ranking, chosen, ranking.workings())

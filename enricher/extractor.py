@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 
 from enricher.errors import ConfigurationError
@@ -19,9 +20,14 @@ from enricher.text.languages import language_code
 from enricher.text.lexicon import Lexicon
 
 MAX_CHARACTERS = 2_000_000
+# Chinese says more in a character, and finding its words is slow.
+MAX_CHINESE_CHARACTERS = 300_000
+_CHARACTERS_AT_ONCE = 30_000
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 NO_MODEL = "no model"
 Text = str | Sequence[str]
+# A text, and its language if that is known.
+Input = tuple[Text, str | None]
 
 
 @dataclass(frozen=True)
@@ -72,40 +78,53 @@ class Extractor:
 
     def extract(self, text: Text, language: str | None = None) -> Extraction:
         """`text` is a string, or a document's fields with the title first. No phrase runs across two fields."""
-        document = self.analyse(text, language)
-        if isinstance(document, Extraction):
-            return document
-        return self.extract_from(document)
+        return self._extract_group([(text, language)])[0]
 
-    def extract_from(self, document: Document) -> Extraction:
-        chosen = self.choose(document)[1]
-        scores = [round(choice.score, 4) for choice in chosen]
-        return Extraction([choice.label for choice in chosen], scores, document.language.code)
-
-    def choose(self, document: Document) -> tuple[Ranking, list[Choice]]:
-        with one_thread():
-            ranking = self._rank(document)
-        return ranking, select(document, ranking, self.settings.top)
-
-    def extract_many(self, texts: Iterable[Text]) -> Iterator[Extraction]:
-        """Yield each document's result, in order."""
-        return map(self.extract, texts)
+    def extract_many(
+        self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
+    ) -> Iterator[Extraction]:
+        """Yield what `extract` would for each document, in order, but sooner."""
+        for some in _in_groups(zip(texts, repeat(None) if languages is None else languages, strict=False)):
+            yield from self._extract_group(some)
 
     def analyse(self, text: Text, language: str | None = None) -> Document | Extraction:
         """Return the tagged document or, for one that is empty or skipped, its final result."""
+        return self._analyse_group([(text, language)])[0]
+
+    def choose(self, documents: Sequence[Document]) -> list[tuple[Ranking, list[Choice]]]:
+        with one_thread():
+            rankings = self._rank(documents)
+        pairs = zip(documents, rankings, strict=True)
+        return [(ranking, select(document, ranking, self.settings.top)) for document, ranking in pairs]
+
+    def _extract_group(self, group: Sequence[Input]) -> list[Extraction]:
+        """Documents go through each stage together, which keeps that stage's code in the processor's cache."""
+        results = self._analyse_group(group)
+        chosen = iter(self.choose([result for result in results if isinstance(result, Document)]))
+        return [one if isinstance(one, Extraction) else _extraction(one, next(chosen)[1]) for one in results]
+
+    def _analyse_group(self, group: Sequence[Input]) -> list[Document | Extraction]:
+        cleaned = [self._clean(text, language) for text, language in group]
+        readable = [entry for entry in cleaned if not isinstance(entry, Extraction)]
+        documents = {
+            lexicon: iter(analyse([blocks for own, blocks in readable if own is lexicon], lexicon))
+            for lexicon in {lexicon for lexicon, _ in readable}
+        }
+        return [entry if isinstance(entry, Extraction) else next(documents[entry[0]]) for entry in cleaned]
+
+    def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:
         fields = [text] if isinstance(text, str) else text
         code = language_code(language) if language else self.settings.language
-        length = sum(map(len, fields))
-        if length > MAX_CHARACTERS:
-            return Extraction(language=code, reason=f"too long: {length:,} characters, over {MAX_CHARACTERS:,}")
+        if (length := sum(map(len, fields))) > MAX_CHARACTERS:
+            return _too_long(code, length, MAX_CHARACTERS)
         blocks = [block for text_field in fields for block in plain_blocks(text_field)]
         if not any(map(_HAS_LETTER.search, blocks)):
             return Extraction(language=code)
         code = code or detect_language(blocks, models.open_language_frequencies)
+        if code == "zh" and (length := sum(map(len, blocks))) > MAX_CHINESE_CHARACTERS:
+            return _too_long(code, length, MAX_CHINESE_CHARACTERS)
         lexicon = self.lexicon(code)
-        if lexicon is None:
-            return Extraction(language=code, reason=models.describe_missing(code))
-        return analyse(blocks, lexicon)
+        return (lexicon, blocks) if lexicon else Extraction(language=code, reason=models.describe_missing(code))
 
     def lexicon(self, code: str) -> Lexicon | None:
         """Load a language, if its model is there."""
@@ -117,3 +136,23 @@ class Extractor:
                 return None
             self._lexicons[code] = models.open_lexicon(code, pipeline, self.settings.vectors)
         return self._lexicons[code]
+
+
+def _in_groups(documents: Iterable[Input]) -> Iterator[list[Input]]:
+    group, size = [], 0
+    for text, language in documents:
+        group.append((text, language))
+        size += 100 + (len(text) if isinstance(text, str) else sum(map(len, text)))
+        if size > _CHARACTERS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+def _extraction(document: Document, chosen: list[Choice]) -> Extraction:
+    scores = [round(choice.score, 4) for choice in chosen]
+    return Extraction([choice.label for choice in chosen], scores, document.language.code)
+
+
+def _too_long(language: str | None, length: int, limit: int) -> Extraction:
+    return Extraction(language=language, reason=f"too long: {length:,} characters, and the limit is {limit:,}")

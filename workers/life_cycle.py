@@ -4,11 +4,13 @@ import gc
 import logging
 import os
 import socket
+import sys
 import warnings
 from contextlib import closing, suppress
 from typing import Any
 from uuid import uuid4
 
+import billiard
 from celery import bootsteps, signals
 from celery.exceptions import SecurityWarning
 from threadpoolctl import threadpool_limits
@@ -46,6 +48,8 @@ def serve(settings: Settings) -> int:
     app.conf.update(
         task_acks_late=True,
         task_reject_on_worker_lost=True,
+        # How long to wait for a dead process's last result. We keep no results.
+        worker_lost_wait=1,
         task_time_limit=settings.task_timeout,
         # A process takes no batch before it is free, so a fresh one never waits behind a reserved backfill.
         worker_prefetch_multiplier=1,
@@ -56,10 +60,7 @@ def serve(settings: Settings) -> int:
         broker_channel_error_retry=True,
     )
     app.steps["worker"].add(_heartbeat(broker, info, settings))
-    # Any receiver keeps Celery from setting up logging its own way.
-    signals.setup_logging.connect(lambda **_: None, weak=False)
-    # It warns of running as root because of pickles, and we accept only JSON.
-    warnings.filterwarnings("ignore", category=SecurityWarning)
+    _keep_celery_to_our_logs()
     threadpool_limits(1)
     # The collector would otherwise write to the parent's objects in each child, and so unshare their pages.
     gc.freeze()
@@ -78,6 +79,16 @@ def serve(settings: Settings) -> int:
     with suppress(EnricherError):
         broker.withdraw(info.name)
     return worker.exitcode or 0
+
+
+def _keep_celery_to_our_logs() -> None:
+    # Any receiver keeps Celery from setting up logging its own way.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    billiard.get_logger().propagate = True
+    # It warns of running as root because of pickles, and we accept only JSON.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    # A worker has no results, and Celery's word on shutting down would break a stream of JSON logs.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _load_models(settings: Settings) -> None:

@@ -92,7 +92,7 @@ class Tasks:
         return Job(**stored) if stored and stored["extractor_version"] == EXTRACTOR_VERSION else None
 
     def _enrichment(self, job: Job, destination: Destination) -> Enrichment:
-        return Enrichment(self._store, self._broker, job, destination, self._settings.task_timeout / 4)
+        return Enrichment(self._store, self._broker, job, destination, self._settings.task_timeout)
 
     def _destination(self, job: Job, target: Target) -> Destination | None:
         """With no watcher running, a pushed document may be the first that we see of its index."""

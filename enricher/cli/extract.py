@@ -2,6 +2,7 @@
 
 import json
 import sys
+from itertools import tee
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,9 +31,10 @@ def extract(
 
     extractor = Extractor.from_settings(settings.extraction)
     records = RecordFile(file, settings.fields)
-    for record in records:
-        texts = read_texts(record.source, records.fields)
-        result = extractor.extract(texts, stated_language(record.source, settings.language_field))
+    in_order, for_texts, for_languages = tee(records, 3)
+    texts = (read_texts(record.source, records.fields) for record in for_texts)
+    languages = (stated_language(record.source, settings.language_field) for record in for_languages)
+    for result, record in zip(extractor.extract_many(texts, languages), in_order, strict=True):
         line = {"id": record.id, "keyphrases": result.keyphrases, "scores": result.scores, "language": result.language}
         print_json(line | ({"status": result.status, "reason": result.reason} if result.reason else {}))
     raise typer.Exit(1 if records.faults else 0)

@@ -54,7 +54,7 @@ def evaluate(
     for document in documents[:3]:
         extractor.extract(document.texts, document.language)  # So that loading is not timed.
     start = time.process_time()
-    results = [extractor.extract(document.texts, document.language) for document in documents]
+    results = list(extractor.extract_many((one.texts for one in documents), (one.language for one in documents)))
     seconds = time.process_time() - start
     totals: Counter[str] = Counter()
     counted = 0

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from enricher.facets.spelling import joiner, parts_of
 from enricher.text.document import Document
-from enricher.text.lexicon import ZIPF
 
 Span = tuple[int, int]
 
@@ -82,7 +81,7 @@ def _respell(document: Document, start: int, texts: list[str]) -> str:
     for place, text in enumerate(texts, start):
         role = document.roles[place]
         is_plain = text.islower() and role not in "PLS#" and text.replace("-", "").isalpha()
-        parts = parts_of(text, document.traits[place, ZIPF], common) if is_plain else [text]
+        parts = parts_of(text, document.words[place].zipf, common) if is_plain else [text]
         for number, part in enumerate(parts):
             written = " " if number == 0 else "-" if "-" in text else ""
             if previous and is_plain:

@@ -11,7 +11,7 @@ from enricher.facets.labels import Span, label_of
 from enricher.methods.ranking import Ranking
 from enricher.text.candidates import LONGEST_PHRASE
 from enricher.text.document import Document
-from enricher.text.lexicon import ZIPF, Word
+from enricher.text.words import Word
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
 NESTED_DISCOUNT = 0.75
@@ -34,10 +34,12 @@ class Choice:
 def select(document: Document, ranking: Ranking, top: int) -> list[Choice]:
     chosen: list[Choice] = []
     labels: set[str] = set()
+    has_acronym = False
     for choice in _best_first(document, ranking, chosen):
         if any(_repeats(document, choice, other) for other in chosen if not choice.stems.isdisjoint(other.stems)):
             continue
-        if any(_abbreviates(document, choice, other) for other in chosen):
+        has_acronym = has_acronym or document.words[choice.spans[0][0]].kind == "a"
+        if has_acronym and any(_abbreviates(document, choice, other) for other in chosen):
             continue
         choice.label = label_of(document, choice.spans)
         if choice.label.lower() not in labels:
@@ -74,7 +76,7 @@ def _with_full_name(document: Document, spans: list[Span]) -> list[Span]:
         return spans
     first, last = words[start - 1], words[start]
     is_name = first.text.istitle() and last.text.istitle() and first.lower not in _PLACE_MODIFIERS
-    if is_name and document.traits[start - 1 : end, ZIPF].min() < _COMMONEST_NAME:
+    if is_name and min(first.zipf, last.zipf) < _COMMONEST_NAME:
         return [(start - 1, end)]
     return spans
 

@@ -25,6 +25,10 @@ class RejectedError(EnricherError):
         self.kind = kind
 
 
+class DeniedError(ConfigurationError):
+    """Our role does not allow the request."""
+
+
 class _RawReplies(opensearchpy.JSONSerializer):
     """Leaves parsing to us, so that a caller can see numbers as they are spelt."""
 
@@ -78,6 +82,10 @@ class Cluster:
                 return None
             raise
 
+    def alias_holders(self, aliases: str) -> Json:
+        """The indices that have these aliases. `GET /_alias/NAME` would need the right to look at every index."""
+        return self.find(path_of(aliases, "_alias", aliases)) or {}
+
     def search(self, index: str, body: Json, **params: Any) -> Json:
         """Search, and accept nothing but a whole answer."""
         reply = self.request("POST", path_of(index, "_search"), body, allow_partial_search_results="false", **params)
@@ -119,7 +127,7 @@ class Cluster:
                 "ENRICHER_OPENSEARCH_PASSWORD, or ENRICHER_OPENSEARCH_API_KEY."
             )
         if status == 403:
-            return ConfigurationError(f"{self.url} denied us (403) {reason}. docs/security.md lists the role we need.")
+            return DeniedError(f"{self.url} denied us (403) {reason}. docs/roles.md lists the role we need.")
         return RejectedError(status, kind, reason)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from enricher.errors import UnavailableError
-from enricher.index.cluster import Cluster, Json, path_of
+from enricher.index.cluster import Cluster, DeniedError, Json, path_of
 
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _WRITE_BLOCKS = ("write", "read_only", "read_only_allow_delete", "search_only")
@@ -74,7 +74,10 @@ def default_refresh_interval(cluster: Cluster) -> dict[str, str]:
     if not cluster.is_opensearch:
         return {}
     name = "cluster.default.index.refresh_interval"
-    reply = cluster.request("GET", "/_cluster/settings", include_defaults="true", filter_path=f"*.{name}")
+    try:
+        reply = cluster.request("GET", "/_cluster/settings", include_defaults="true", filter_path=f"*.{name}")
+    except DeniedError:
+        return {}
     for level in ("transient", "persistent", "defaults"):
         if level in reply:
             return {"index.refresh_interval": reply[level]["cluster"]["default"]["index"]["refresh_interval"]}

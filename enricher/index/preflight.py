@@ -15,10 +15,11 @@ from enricher.index.writeback import Destination
 OWNER = "yrank-enricher"
 _SAMPLE = 300
 _REBUILT_SOURCE = "it rebuilds _source from its fields, so an update could lose values and would lose our ranking"
+_BEFORE_INDEXING = "Enrich before indexing, with POST /extract of `enricher serve`"
 EXTERNAL_VERSIONS = (
     "its documents carry external versions (a _version above _seq_no + 1). Any update of ours would raise the version, "
-    "and your writer's next write would be rejected. Enrich before indexing, with enricher.Extractor or POST /extract; "
-    "or, if the versions only came along with an old reindex, set allow_external_versions"
+    f"and your writer's next write would be rejected. {_BEFORE_INDEXING}; or, if the versions only came along with an "
+    "old reindex, set allow_external_versions"
 )
 
 
@@ -69,7 +70,7 @@ def prepare(cluster: Cluster, target: Target, index: Description, field: str, pu
             raise ConfigurationError(f"our mapping could not be added. {error}") from None
     if not target.backs_data_stream:
         # A restore under another name brings the alias along, and an alias of two indices takes no writes.
-        holders = set(cluster.find(path_of("_alias", alias), expand_wildcards="all") or ())
+        holders = set(cluster.alias_holders(alias))
         actions: list[Json] = [{"remove": {"index": other, "alias": alias}} for other in holders - {index.name}]
         if index.name not in holders:
             actions.append({"add": {"index": index.name, "alias": alias, "is_hidden": True}})
@@ -123,11 +124,21 @@ def _source_hazard(index: Description) -> str | None:
             "its _source is filtered (includes or excludes), so any update would erase the omitted fields. "
             "Reindex with the whole _source"
         )
-    rebuilds_by_default = settings.values.get("index.mode") in ("logsdb", "time_series") and mode != "stored"
+    index_mode = settings.values.get("index.mode", "")
+    rebuilds_by_default = "columnar" in index_mode or (index_mode == "logsdb" and mode != "stored")
     if mode == "synthetic" or rebuilds_by_default or settings.is_on("index.derived_source.enabled"):
         return f"{_REBUILT_SOURCE}. Reindex with a stored _source"
-    if settings.is_on("index.append_only.enabled") or settings.is_on("index.disable_sequence_numbers"):
-        return "it allows no updates. Enrich before indexing, with enricher.Extractor or POST /extract"
+    is_append_only = settings.is_on("index.append_only.enabled") or settings.is_on("index.disable_sequence_numbers")
+    if is_append_only or index_mode == "time_series" or "index.routing_path" in settings.values:
+        return f"it allows no updates. {_BEFORE_INDEXING}"
+    if any(
+        kind.get("type") == "semantic_text"
+        for field in index.source_fields().values()
+        for kind in (field, *field.get("fields", {}).values())
+    ):
+        return f"its semantic_text field rules out the scripted updates that keep documents exact. {_BEFORE_INDEXING}"
+    if str(index.mapping.get("subobjects")).lower() == "false":
+        return "its mapping allows no objects (subobjects: false), and our meta field is one"
     if index.mapping.get("enabled") is False:
         return "its mapping is disabled, so a facet field would not be indexed"
     return None

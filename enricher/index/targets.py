@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from enricher.errors import ConfigurationError, suggest
-from enricher.index.cluster import Cluster, Json, path_of
+from enricher.index.cluster import Cluster, DeniedError, Json, path_of
 
+_KINDS = ("indices", "aliases", "data_streams")
 STATE_SUFFIX = "-state-v1"
 # Indices that OpenSearch's own plugins create without a leading dot.
 _PLUGIN_INDICES = ("security-auditlog-", "top_queries-", "opensearch-ad-plugin-result", "ism-history")
@@ -29,10 +31,15 @@ def resolve(cluster: Cluster, expression: str) -> list[Target]:
     streams = [stream for stream in found["data_streams"] if not stream["name"].startswith(".")]
     backing = {name for stream in streams for name in stream["backing_indices"]}
     filters = _alias_filters(cluster, [alias for alias in found["aliases"] if not alias["name"].startswith(".")])
-    indirect = (backing | filters.keys()) - whole
-    described = found["indices"] + [
-        index for names in chunks(indirect) for index in _look_up(cluster, names)["indices"]
-    ]
+    described = list(found["indices"])
+    for names in chunks(filters.keys() - whole):
+        behind_aliases = _look_up(cluster, names)
+        described += behind_aliases["indices"]
+        # Elasticsearch lets an alias stand for a data stream.
+        for stream in behind_aliases["data_streams"]:
+            filters |= dict.fromkeys(stream["backing_indices"], filters[stream["name"]])
+    unseen = (backing | filters.keys()) - {index["name"] for index in described}
+    described += [index for names in chunks(unseen) for index in _look_up(cluster, names)["indices"]]
     targets = {}
     for index in described:
         name, stream = index["name"], index.get("data_stream")
@@ -48,8 +55,10 @@ def require_targets(cluster: Cluster, expression: str) -> list[Target]:
     """As `resolve`, but a part of the expression that matches nothing is taken for a typing mistake."""
     for part in expression.split(","):
         if not part.startswith("-") and not (part and resolve(cluster, part)):
-            everything = _look_up(cluster, "*")
-            names = [entry["name"] for kind in everything.values() for entry in kind if not _is_internal(entry["name"])]
+            names: list[str] = []
+            with suppress(DeniedError):
+                entries = (entry for kind in _look_up(cluster, "*").values() for entry in kind)
+                names = [entry["name"] for entry in entries if not _is_internal(entry["name"])]
             raise ConfigurationError(
                 f"No index, alias or data stream of yours matches {part!r} on {cluster.url}.{suggest(part, names)}"
             )
@@ -79,14 +88,10 @@ def _look_up(cluster: Cluster, expression: str) -> dict[str, list[Json]]:
     return {kind: found[kind] if found else [] for kind in _KINDS}
 
 
-_KINDS = ("indices", "aliases", "data_streams")
-
-
 def _alias_filters(cluster: Cluster, aliases: list[Json]) -> dict[str, list[Json | None]]:
     filters: dict[str, list[Json | None]] = defaultdict(list)
     for names in chunks(alias["name"] for alias in aliases):
-        reply = cluster.find(path_of("_alias", names), expand_wildcards="all") or {}
-        for index, entry in reply.items():
+        for index, entry in cluster.alias_holders(names).items():
             filters[index] += [alias.get("filter") for alias in entry["aliases"].values()]
     return filters
 

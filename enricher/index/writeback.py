@@ -140,7 +140,8 @@ def _outcome(item: Json) -> Outcome:
     if status == 409 or kind == "document_missing_exception":
         return Outcome("superseded")
     cause = error.get("caused_by", {}).get("type", "")
-    if is_temporary(status, kind) or status in (401, 403, 404) or "circuit_breaking" in str(error.get("caused_by")):
+    is_about_the_index = status in (401, 403, 404) or kind == "security_exception"
+    if is_temporary(status, kind) or is_about_the_index or "circuit_breaking" in str(error.get("caused_by")):
         return Outcome("later", reason=f"{status} {kind}")
     # The engine's own reason quotes the document, which must not reach our logs.
     named = _FIELD_IN_REASON.search(error.get("reason", ""))

@@ -3,7 +3,6 @@
 import logging
 import os
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -118,10 +117,9 @@ class Runner:
             update={"language": self.job.extraction.language, "heartbeat_file": None}
         )
         environment = os.environ | worker_settings.as_environment() | {"OPENBLAS_NUM_THREADS": "1"}
-        # -P keeps a folder of the user's that is also named "enricher" off the path. Standard output is for results,
-        # and all that a worker puts there is Celery's word on shutting down.
+        # -P keeps a folder of the user's that is also named "enricher" off the path.
         command = [sys.executable, "-P", "-m", "enricher", "worker"]
-        self._worker = Child(command, env=environment, stdout=subprocess.DEVNULL)
+        self._worker = Child(command, env=environment)
 
 
 def _check_extraction(job: Job) -> None:

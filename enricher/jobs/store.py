@@ -26,7 +26,7 @@ class Store:
         self._alias = f"{self._index}-writes"
 
     def create(self) -> None:
-        if self.cluster.find(path_of("_alias", self._alias), expand_wildcards="all"):
+        if self.cluster.alias_holders(self._alias):
             return
         body = {
             "settings": {

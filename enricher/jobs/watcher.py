@@ -50,7 +50,7 @@ class Watcher:
         )
         self.dispatcher = Dispatcher(broker, self._report.watcher)
         self.survey = Survey(store, job, is_impatient=once)
-        self._is_standing_by = False
+        self._is_standing_by = self._is_retry_wanted = False
         self._due: dict[Callable[[], None], float] = {}
         self._next_poll = 0.0
         self._last_activity = time.monotonic()
@@ -97,6 +97,7 @@ class Watcher:
         self._every(1, self.dispatcher.reclaim_lost)
         self._every(30, self.survey.review)
         self._every(10, self._review_failures)
+        self._retry_failures()
         has_more = self.dispatcher.dispatch(self.job, self._followers())
         if self._once and self._is_finished():
             return True
@@ -138,10 +139,15 @@ class Watcher:
             self._start_afresh()
         controls = controls or {}
         self.dispatcher.paused, self.dispatcher.max_rate = controls.get("paused"), controls.get("max_rate")
-        if controls.get("retry") and self.survey.followers and all(one.has_all_shards for one in self._followers()):
+        self._is_retry_wanted = controls.get("retry", False)
+
+    def _retry_failures(self) -> None:
+        followers = self._followers()
+        if self._is_retry_wanted and self.survey.is_complete and all(one.has_all_shards for one in followers):
             for page in self._store.pages("failure", self.job.id):
                 self._release(page, retry=True)
             self._store.change_controls(self.job.id, retry=False)
+            self._is_retry_wanted = False
 
     def _start_afresh(self) -> None:
         self.survey = Survey(self._store, self.job, is_impatient=self._once)

@@ -2,9 +2,10 @@
 
 import json
 import logging
+import re
 import shutil
 import tempfile
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 SPACY_VERSION = "3.8.0"
 _ENGLISH_ENCODER = Encoder("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91)
+_LISTED_WORDS = 150_000
 _ENCODED_WORDS = 40_000
 _WORDS_FOR_DETECTION = 25_000
 _DIMENSIONS = 128
@@ -50,10 +52,13 @@ def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:
     """Stop words, word frequencies, usual capitals and word vectors."""
     code = pipeline.lang or ""
     stop_words = {word.replace("’", "'") for word in pipeline.Defaults.stop_words}
-    (folder / "stop_words.json").write_text(json.dumps(sorted(stop_words)), encoding="utf-8")
-    zipf = _zipf(code, "best") if code in wordfreq.available_languages() else {}
-    WordTable.save(folder, "zipf", zipf, np.float32)
-    WordTable.save(folder, "capitalised", {}, np.int8)
+    known = _zipf(code, "best") if code in wordfreq.available_languages() else {}
+    zipf = dict(
+        islice(((word, value) for word, value in known.items() if not re.search(r"[\d\s]", word)), _LISTED_WORDS)
+    )
+    by_zipf = [[round(value, 2), " ".join(words)] for value, words in groupby(zipf, zipf.__getitem__)]
+    (folder / "words.json").write_text(json.dumps({"stop": sorted(stop_words), "by_zipf": by_zipf}), encoding="utf-8")
+    WordTable.save(folder, "capitalised", {})
     if code == "en":
         words = [word for word in zipf if word.isalpha()][:_ENCODED_WORDS]
         _save_vectors(folder, words, encode_words(_ENGLISH_ENCODER, words), {})
@@ -61,7 +66,7 @@ def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:
         _reuse_spacy_vectors(pipeline, folder)
     else:
         # Every word is then unknown, and gets a vector that resembles only itself.
-        _save_vectors(folder, ["."], np.zeros((1, _DIMENSIONS)), {})
+        _save_vectors(folder, ["."], np.zeros((1, _DIMENSIONS), np.float32), {})
 
 
 def build_detection_tables(folder: Path) -> None:
@@ -70,7 +75,7 @@ def build_detection_tables(folder: Path) -> None:
     table = np.full((len(rows) + 1, len(COMPARED)), 10 * UNLISTED_ZIPF, np.uint8)
     for column, zipf in enumerate(lists):
         table[[rows[word] for word in zipf], column] = 10 * np.array(list(zipf.values()))
-    WordTable.save(folder, "words", rows, np.int32)
+    WordTable.save(folder, "words", rows)
     np.save(folder / "zipf.npy", table)
 
 
@@ -91,7 +96,7 @@ def _reuse_spacy_vectors(pipeline: spacy.Language, folder: Path) -> None:
         spellings.setdefault(word.lower(), word)
         rows.setdefault(word.lower(), row)
         names.setdefault(row, word)
-    WordTable.save(folder, "capitalised", {lower: 1 for lower, word in spellings.items() if word != lower}, np.int8)
+    WordTable.save(folder, "capitalised", {lower: 1 for lower, word in spellings.items() if word != lower})
     _save_vectors(folder, [names.get(row, f"row {row}") for row in range(len(vectors))], np.asarray(vectors.data), rows)
 
 
@@ -102,4 +107,7 @@ def _save_vectors(folder: Path, words: list[str], vectors: np.ndarray, shared_ro
     keyed = KeyedVectors(min(_DIMENSIONS, len(directions)))
     keyed.add_vectors(words, normalise(centred @ directions[:, -_DIMENSIONS:]))
     keyed.save(str(folder / "vectors.kv"), separately=["vectors"])
-    WordTable.save(folder, "vectors", shared_rows or keyed.key_to_index, np.int32)
+    rows = dict(islice((shared_rows or keyed.key_to_index).items(), _LISTED_WORDS))
+    (folder / "vectors.json").write_text(
+        json.dumps({"words": list(rows), "rows": list(rows.values())}), encoding="utf-8"
+    )

@@ -11,9 +11,10 @@ from spacy.attrs import NORM, ORTH
 from spacy.lang.norm_exceptions import BASE_NORMS
 from spacy.symbols import IDS
 
+from enricher.text.hashing import four_hashes
 from enricher.text.spacy_tagger import word_class
 from enricher.text.table import WordTable
-from enricher.text.tagger import CLASSES
+from enricher.text.tagger import CLASSES, NO_STATIC_VECTOR
 
 # Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
 _LARGEST_WEIGHT = 63
@@ -50,17 +51,28 @@ def _export_embedding(pipeline: spacy.Language, embed: Any, folder: Path) -> Non
     *table_weights, static_weights = np.split(weights, len(tables) + 1, axis=1)
     vectors = pipeline.vocab.vectors
     static = vectors.data @ _layers(embed, "static_vectors")[0].get_param("W").T @ static_weights.T
-    # Every word adds exactly one static row, the first if it has no vector, so those rows carry the bias.
-    parts = [bias[None], static + bias]
-    parts += [table.get_param("E") @ part.T for table, part in zip(tables, table_weights, strict=True)]
+    mixed = [table.get_param("E") @ part.T for table, part in zip(tables, table_weights, strict=True)]
+    seeds = [table.attrs["seed"] for table in tables]
+
+    def constant(feature: int, value: int) -> np.ndarray:
+        return mixed[feature][
+            four_hashes(np.array([value], np.uint64), np.array([seeds[feature]], np.uint64))[0] % len(mixed[feature])
+        ].sum(axis=0)
+
+    # The remaining features are whether a space follows, and whether the word is a space, which ours never are.
+    names = _layers(embed, "extract_features")[0].attrs["columns"]
+    by_space = [
+        bias + sum(constant(feature, space * (names[feature] == "SPACY")) for feature in range(4, len(names)))
+        for space in (0, 1)
+    ]
+    parts = [np.array([*by_space, 0 * bias]), static, *mixed[:4]]
     np.save(folder / "embedding.npy", np.concatenate(parts).astype(np.float32))
     norm = _layers(embed, "layernorm")[0]
     np.save(folder / "embedding_norm.npy", np.stack([norm.get_param("G"), norm.get_param("b")]))
-    rows = {pipeline.vocab.strings[key]: row + 1 for key, row in vectors.key2row.items()}
-    WordTable.save(folder, "static", rows, np.int32)
+    rows = {pipeline.vocab.strings[key]: NO_STATIC_VECTOR + 1 + row for key, row in vectors.key2row.items()}
+    WordTable.save(folder, "static", rows)
     description = {
-        "features": _layers(embed, "extract_features")[0].attrs["columns"],
-        "seeds": [table.attrs["seed"] for table in tables],
+        "seeds": seeds[:4],
         "sizes": [len(part) for part in parts[2:]],
         "offsets": np.cumsum([len(part) for part in parts])[1:-1].tolist(),
         "symbols": {name: int(number) for name, number in IDS.items()},
@@ -96,13 +108,11 @@ class _Network:
         return self.add("DynamicQuantizeMatMul", layer, integers, scales, "", bias, domain="com.microsoft")
 
     def convolution(self, layer: str, maxout: Any, norm: Any) -> str:
-        """One residual layer over each word and its two neighbours."""
-        padded = self.add("Pad", layer, np.array([1, 0, 1, 0]))
-        window = self.add("Concat", self._slice(padded, 0, -2, 0), layer, self._slice(padded, 2, 2**31, 0), axis=1)
-        scores = self.linear(window, *_by_piece(maxout))
-        width = maxout.get_dim("nO")
-        pieces = [self._slice(scores, piece * width, (piece + 1) * width, 1) for piece in range(maxout.get_dim("nP"))]
-        best = self.add("Max", *pieces)
+        """One residual layer over each word and its two neighbours. The first and the last word drop out."""
+        before, layer, after = (self._slice(layer, start, end, 0) for start, end in ((0, -2), (1, -1), (2, 2**31)))
+        scores = self.linear(self.add("Concat", before, layer, after, axis=1), *_by_piece(maxout))
+        pieces = self.add("Reshape", scores, np.array([-1, maxout.get_dim("nP"), maxout.get_dim("nO")]))
+        best = self.add("ReduceMax", pieces, axes=[1], keepdims=0)
         normal = self.add("LayerNormalization", best, norm.get_param("G"), norm.get_param("b"), epsilon=1e-8)
         return self.add("Add", layer, normal)
 

@@ -5,10 +5,7 @@ import numpy as np
 from enricher.methods.statistics import number_terms, word_statistics
 from enricher.text.candidates import LONGEST_PHRASE, Candidates
 from enricher.text.document import Document
-from enricher.text.lexicon import ACRONYM, CAPITAL, CUE, CUES, HAS_DIGIT, HYPHEN, IS_CONTENT, IS_PLURAL, LETTERS, ZIPF
-
-# Each feature's values, by "group: name". The group is what `explain` and the ablation add up.
-Features = dict[str, np.ndarray]
+from enricher.text.words import ACRONYM, CAPITAL, CUE, CUES, HAS_DIGIT, HYPHEN, IS_CONTENT, IS_PLURAL, LETTERS, ZIPF
 
 _OFFSETS = np.arange(LONGEST_PHRASE)
 _NEIGHBOURS = {
@@ -38,7 +35,20 @@ _AVERAGED_NAMES = (
     *("form: acronym", "form: name", "form: participle", "form: verb", "form: digit", "form: hyphen", "form: capitals"),
     *("form: letters", "rarity: tf-idf"),
 )
-_COUNT, _ZIPF = _AVERAGED_NAMES.index("statistics: word count"), _AVERAGED_NAMES.index("rarity: zipf")
+_EXTREMES_OF = [
+    _AVERAGED_NAMES.index(name) for name in ("statistics: equation 4", "statistics: word count", "rarity: zipf")
+]
+# Each name is "group: feature". The groups are what `explain` and the ablation add up.
+PHRASE_FEATURES = (
+    *_AVERAGED_NAMES,
+    *(f"{_AVERAGED_NAMES[column]}, {which}" for which in ("least", "most", "first", "last") for column in _EXTREMES_OF),
+    *_OCCURRENCE_NAMES,
+    *(f"frequency: {name}" for name in ("whole", "nothing follows", "count", "against the commonest", "once")),
+    "frequency: share of a longer phrase",
+    *(f"position: {name}" for name in ("first place", "relative", "reach", "in the title", "sentence")),
+    *(f"form: {name}" for name in ("one word", "two words", "three words", "words", "linked")),
+    *("language: adjectives follow", "language: no spaces"),
+)
 
 
 class Phrases:
@@ -64,10 +74,8 @@ class Phrases:
         """For each occurrence, whether no neighbour could belong to the phrase."""
         return self._occurrences[:, _OCCURRENCE_NAMES.index("context: whole")]
 
-    def features(self) -> Features:
-        return self._word_features() | self._occurrence_features() | self._phrase_features()
-
-    def _word_features(self) -> Features:
+    def word_features(self) -> np.ndarray:
+        """The first of `PHRASE_FEATURES`, as rows: means and extremes over each phrase's words."""
         document, traits, tags = self.document, self.document.traits, self.document.probabilities
         statistics = word_statistics(document, number_terms([word.stem for word in document.words]), window=1)
         term_of = statistics.term_of
@@ -100,15 +108,11 @@ class Phrases:
             self.rarity * np.log1p(statistics.count)[term_of],
         ]
         table = np.concatenate([of_terms[:, term_of], np.array(of_words, np.float32)]).T
-        features = dict(zip(_AVERAGED_NAMES, (self.shares[:, None] @ table[self.places])[:, 0].T, strict=True))
+        means = (self.shares[:, None] @ table[self.places])[:, 0].T
+        means[-1] = np.log(means[-1] * self.length + 0.01)
         # A linking word would otherwise be every phrase's commonest word.
-        content_places = np.where(self.is_content, self.places, self.last[:, None]).T
-        for column in (0, _COUNT, _ZIPF):
-            values, name = table[:, column][content_places], _AVERAGED_NAMES[column]
-            features[f"{name}, least"], features[f"{name}, most"] = values.min(axis=0), values.max(axis=0)
-            features[f"{name}, first"], features[f"{name}, last"] = values[0], values[-1]
-        features["rarity: tf-idf"] = np.log(features["rarity: tf-idf"] * self.length + 0.01)
-        return features
+        values = table[:, _EXTREMES_OF][np.where(self.is_content, self.places, self.last[:, None]).T]
+        return np.concatenate([means, values.min(axis=0).T, values.max(axis=0).T, values[0].T, values[-1].T])
 
     def _describe_occurrences(self) -> np.ndarray:
         document, traits, tags = self.document, self.document.traits, self.document.probabilities
@@ -131,36 +135,32 @@ class Phrases:
         ]
         return np.concatenate([before, after, tags[starts, 2:5], np.array(own, np.float32).T], axis=1)
 
-    def _occurrence_features(self) -> Features:
-        candidates = self.candidates
-        sums = np.add.reduceat(self._occurrences[candidates.by_phrase], candidates.offsets).T
-        features = dict(zip(_OCCURRENCE_NAMES, sums / candidates.counts, strict=True))
-        features["frequency: whole"], features["frequency: nothing follows"] = np.log1p(sums[-3:-1])
-        features["position: in the lead"] = sums[-1] > 0
-        return features
-
-    def _phrase_features(self) -> Features:
+    def phrase_features(self) -> np.ndarray:
+        """The rest of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
         document, candidates, counts = self.document, self.candidates, self.candidates.counts
+        sums = np.add.reduceat(self._occurrences[candidates.by_phrase], candidates.offsets).T
+        means = sums / counts
+        means[-1] = sums[-1] > 0
         last_start = candidates.starts[candidates.by_phrase[candidates.offsets + counts - 1]]
-        log_counts, everywhere = np.log(counts), np.ones(len(counts))
-        return {
-            "frequency: count": log_counts,
-            "frequency: against the commonest": log_counts - log_counts.max(),
-            "frequency: once": counts == 1,
-            "frequency: share of a longer phrase": self._longer_counts() / counts,
-            "position: first place": np.log1p(self.start),
-            "position: relative": self.start / len(document.words),
-            "position: reach": (last_start - self.start) / len(document.words),
-            "position: in the title": self.start < document.title_length,
-            "position: sentence": np.log1p(document.sentence_of[self.start]),
-            "form: one word": self.length == 1,
-            "form: two words": self.length == 2,
-            "form: three words": self.length == 3,
-            "form: words": self.length,
-            "form: linked": self.last - self.start >= self.length,
-            "language: adjectives follow": everywhere * document.language.adjectives_follow,
-            "language: no spaces": everywhere * (not document.language.word_separator),
-        }
+        log_counts = np.log(counts)
+        own = [
+            *np.log1p(sums[-3:-1]),
+            log_counts,
+            log_counts - log_counts.max(),
+            counts == 1,
+            self._longer_counts() / counts,
+            np.log1p(self.start),
+            self.start / len(document.words),
+            (last_start - self.start) / len(document.words),
+            self.start < document.title_length,
+            np.log1p(document.sentence_of[self.start]),
+            *(self.length == _OFFSETS[1:4, None]),
+            self.length,
+            self.last - self.start >= self.length,
+            np.full(len(counts), document.language.adjectives_follow),
+            np.full(len(counts), not document.language.word_separator),
+        ]
+        return np.concatenate([means, np.array(own, np.float32)])
 
     def _longer_counts(self) -> np.ndarray:
         """The count of the commonest candidate that is each phrase with something added at one end."""

@@ -15,6 +15,7 @@ from enricher.text.lexicon import Lexicon
 class Fusion:
     """A linear part and one small hidden layer, over features cut to the range that was seen in fitting."""
 
+    # The features that the arrays were fitted for, in their order.
     names: list[str]
     lowest: np.ndarray
     highest: np.ndarray

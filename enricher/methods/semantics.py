@@ -2,15 +2,25 @@
 
 import numpy as np
 
-from enricher.methods.features import Features, Phrases
+from enricher.methods.features import Phrases
 from enricher.methods.graph import DAMPING, solve_text_rank
 from enricher.text.vectors import normalise
 
 # Only the weightiest phrases are nodes, which keeps the cost linear. The others are ranked by their edges to those.
-MOST_NODES = 48
+MOST_NODES = 32
 SIMILAR_MEANING = 0.1
 # An occurrence this many words into the text counts 0.7 times as much as the first word.
 _FADING = 15
+GRAPH_FEATURES = (
+    *("graph: rank", "graph: rank from the title"),
+    *(f"graph: closeness to the {what}" for what in ("top ranks", "title's top ranks", "centre", "title")),
+    *(
+        "graph: against the closest",
+        "graph: words' closeness",
+        "graph: first word's closeness",
+        "graph: last word's closeness",
+    ),
+)
 
 
 class SemanticGraph:
@@ -32,7 +42,8 @@ class SemanticGraph:
         # A row for each phrase and a column for each node.
         self.edges = np.maximum(cosines - np.float32(SIMILAR_MEANING), 0)
 
-    def features(self) -> Features:
+    def features(self) -> np.ndarray:
+        """`GRAPH_FEATURES`, as rows."""
         phrases, nodes = self._phrases, self.nodes
         opening = phrases.document.title_length or phrases.document.sentence_of.searchsorted(1)
         seeds = np.array([self._seeds, self._seeds * ((phrases.start < opening) + np.float32(0.01))]).T
@@ -45,19 +56,13 @@ class SemanticGraph:
         centres = normalise(np.concatenate([ranks * seeds[nodes], seeds[nodes]], axis=1).T @ self.vectors[nodes])
         closeness = self.vectors @ centres.T
         of_words = (self.word_vectors @ centres[2])[self.word_rows]
-        support = np.log(received + 0.05)
-        return {
-            "graph: rank": support[:, 0],
-            "graph: rank from the title": support[:, 1],
-            "graph: closeness to the top ranks": closeness[:, 0],
-            "graph: closeness to the title's top ranks": closeness[:, 1],
-            "graph: closeness to the centre": closeness[:, 2],
-            "graph: against the closest": closeness[:, 2] - closeness[:, 2].max(),
-            "graph: closeness to the title": closeness[:, 3],
-            "graph: words' closeness": (of_words * phrases.shares).sum(axis=1),
-            "graph: first word's closeness": of_words[:, 0],
-            "graph: last word's closeness": of_words[:, -1],
-        }
+        own = [
+            closeness[:, 2] - closeness[:, 2].max(),
+            (of_words * phrases.shares).sum(axis=1),
+            of_words[:, 0],
+            of_words[:, -1],
+        ]
+        return np.concatenate([np.log(received + 0.05).T, closeness.T, own])
 
     def word_priors(self, directions: np.ndarray) -> np.ndarray:
         """Project each phrase's first word, last word and mean word on one direction each, and add the three."""

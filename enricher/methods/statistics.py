@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from enricher.text.document import Document
-from enricher.text.lexicon import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD
+from enricher.text.words import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD
 
 
 @dataclass(frozen=True)

@@ -2,64 +2,46 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from enricher.text.document import Document
-from enricher.text.lexicon import CAPITAL, HAS_DIGIT, IS_SPECIFIC
+from enricher.text.words import CAPITAL, HAS_DIGIT, IS_SPECIFIC
 
 LONGEST_PHRASE = 6
+_LONGEST_RUN = 24
 _RUN = re.compile(r"[NPAGDnpa](?:[NPAGD#]|[LS]T?(?=[NPA]))*")
 _NAME = re.compile(r"[Pp]P+")
 _RUN_WITH_VERBS = re.compile(r"[NPAV]+")
 
 
-@dataclass(eq=False)
 class Candidates:
-    """Phrases in order of first occurrence. The arrays have an entry for each occurrence, in text order."""
+    """Phrases in order of first occurrence, and their occurrences in text order."""
 
-    keys: list[str]
-    starts: np.ndarray
-    ends: np.ndarray
-    # The index in `keys` of the phrase that occurs.
-    phrase_of: np.ndarray
+    def __init__(self, keys: list[str], starts: np.ndarray, ends: np.ndarray, phrase_of: np.ndarray) -> None:
+        self.keys = keys
+        # For each occurrence: where it starts and ends, and the index in `keys` of its phrase.
+        self.starts = starts
+        self.ends = ends
+        self.phrase_of = phrase_of
+        # The occurrences sorted by phrase; and for each phrase, how many it has, where they begin, and the first.
+        self.by_phrase = phrase_of.argsort(kind="stable")
+        self.counts = np.bincount(phrase_of)
+        self.offsets = self.counts.cumsum() - self.counts
+        self.first = self.by_phrase[self.offsets]
+        self._spans = list(zip(starts[self.by_phrase].tolist(), ends[self.by_phrase].tolist(), strict=True))
+        self._bounds = [*self.offsets.tolist(), len(starts)]
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    @cached_property
-    def counts(self) -> np.ndarray:
-        return np.bincount(self.phrase_of)
-
-    @cached_property
-    def first(self) -> np.ndarray:
-        """Each phrase's first occurrence."""
-        return self.by_phrase[self.offsets]
-
     def span(self, phrase: int) -> tuple[int, int]:
         """Where the phrase first occurs."""
-        return self.spans(phrase)[0]
-
-    @cached_property
-    def by_phrase(self) -> np.ndarray:
-        """The occurrences, sorted by their phrase."""
-        return self.phrase_of.argsort(kind="stable")
-
-    @cached_property
-    def offsets(self) -> np.ndarray:
-        """Where each phrase's occurrences begin in `by_phrase`."""
-        return self.counts.cumsum() - self.counts
-
-    @cached_property
-    def _grouped(self) -> tuple[list[tuple[int, int]], list[int]]:
-        spans = zip(self.starts[self.by_phrase].tolist(), self.ends[self.by_phrase].tolist(), strict=True)
-        return list(spans), [*self.offsets.tolist(), len(self.starts)]
+        return self._spans[self._bounds[phrase]]
 
     def spans(self, phrase: int) -> list[tuple[int, int]]:
-        spans, offsets = self._grouped
-        return spans[offsets[phrase] : offsets[phrase + 1]]
+        return self._spans[self._bounds[phrase] : self._bounds[phrase + 1]]
 
     def commonest(self, most: int) -> "Candidates":
         """At most so many phrases: the commonest, and among equals the earliest."""
@@ -102,7 +84,7 @@ def _places_inside_names(document: Document, roles: str) -> set[int]:
 
     A run of more than three capitalised words is more often a heading than a name.
     """
-    words, written = document.words, document.written or {}
+    words, written = document.words, document.written
 
     def has_capital(place: int) -> bool:
         return written.get(words[place].text, words[place].text)[0].isupper() and words[place].text[-1] != "."
@@ -140,16 +122,18 @@ def noun_phrases(document: Document) -> Candidates:
 
 
 def _fitting(roles: str, grammar: str) -> tuple[tuple[int, int], ...]:
-    # Long runs are lists of words, which do not repeat and would only fill the cache.
-    return (_cached_fitting if len(roles) <= 2 * LONGEST_PHRASE else _cached_fitting.__wrapped__)(roles, grammar)
+    if len(roles) <= _LONGEST_RUN:
+        return _cached_fitting(roles, grammar, LONGEST_PHRASE)
+    # So long a run is a list of words. It holds no long phrase, and would only fill the cache.
+    return _cached_fitting.__wrapped__(roles, grammar, 2)
 
 
 @lru_cache(maxsize=20_000)
-def _cached_fitting(roles: str, grammar: str) -> tuple[tuple[int, int], ...]:
+def _cached_fitting(roles: str, grammar: str, longest: int) -> tuple[tuple[int, int], ...]:
     fits = re.compile(grammar).fullmatch
     return tuple(
         (start, end)
         for start in range(len(roles))
-        for end in range(start + 1, min(start + LONGEST_PHRASE, len(roles)) + 1)
+        for end in range(start + 1, min(start + longest, len(roles)) + 1)
         if fits(roles[start:end])
     )

@@ -1,6 +1,7 @@
 """Turn a stored field into blocks of plain text: paragraphs, headings, list items and table cells."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,6 +18,8 @@ _PLAIN_CHARACTERS = str.maketrans(
     | dict.fromkeys("\x85\u2028", "\n")
     | {"\u2029": "\n\n"}
 )
+# Most text holds nothing but these, and so no markup.
+_PROSE = (string.ascii_letters + string.digits + " .,;!?'\"()%$/+=-").encode()
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _PARAGRAPH_END = re.compile(r"\n(?:[ \t>]*+\n)++|\f")
 _QUOTE_MARKS = re.compile(r"^[ \t]*+>[> \t]*+", re.M)
@@ -28,6 +31,8 @@ _NARROWEST_WRAP = 30
 
 def plain_blocks(text: str) -> list[str]:
     """Return the blocks of `text`, each on one line with single spaces. No phrase may cross from one to the next."""
+    if text.isascii() and not text.encode().translate(None, _PROSE) and "www." not in text.lower():
+        return [block] if (block := _without_item_mark(" ".join(text.split()))) else []
     text = strip_markup(text.replace("\r\n", "\n").replace("\r", "\n"))
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(_PLAIN_CHARACTERS))
@@ -36,6 +41,11 @@ def plain_blocks(text: str) -> list[str]:
     paragraphs = _PARAGRAPH_END.split(text) if "\n" in text or "\f" in text else [text]
     blocks = (" ".join(block.split()) for paragraph in paragraphs for block in _unwrap(paragraph))
     return [block for block in blocks if block]
+
+
+def _without_item_mark(line: str) -> str:
+    mark = _ITEM_MARK.match(line)
+    return line[mark.end() :] if mark else line
 
 
 def _unwrap(paragraph: str) -> Iterator[str]:

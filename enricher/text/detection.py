@@ -22,7 +22,8 @@ COMPARED = (*BUILT_IN, *"de es pt nl it ca cs da fi hu id lt lv nb pl ro sk sl s
 # A word that a language's list lacks is taken to be this common there, on the Zipf scale.
 UNLISTED_ZIPF = 2.0
 
-_SAMPLE_CHARACTERS = 2000
+# Three samples of this length are taken, from across the text.
+_SAMPLE_CHARACTERS = 150
 _WORDS_TO_BE_SURE = 12
 _WORD = re.compile(r"[^\W\d_]+")
 # By how many powers of ten a text must be likelier in another language than in English: a base, and more for each word.
@@ -31,9 +32,8 @@ _FRENCH_LEAD, _OTHER_LEAD, _LEAD_PER_WORD = 0.7, 2.5, 0.25
 
 def detect_language(blocks: list[str], frequencies: Callable[[], "LanguageFrequencies"]) -> str:
     text = " ".join(blocks)
-    if len(text) > _SAMPLE_CHARACTERS:
-        middle, half = len(text) // 2, _SAMPLE_CHARACTERS // 2
-        text = f"{text[:half]} {text[middle : middle + half]}"
+    if len(text) > 3 * _SAMPLE_CHARACTERS:
+        text = " ".join(text[len(text) * third // 3 :][:_SAMPLE_CHARACTERS] for third in range(3))
     if not text.isprintable():
         text = "".join(filter(str.isprintable, text))
     is_reliable, _, ranked = pycld2.detect(text, isPlainText=True)

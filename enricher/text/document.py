@@ -1,81 +1,72 @@
 """The analysed document that every ranking method reads."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
 from enricher.text.casing import restore_case
-from enricher.text.languages import Language
-from enricher.text.lexicon import ENDS_SENTENCE, TRAITS, Lexicon, Word
+from enricher.text.lexicon import Lexicon
 from enricher.text.roles import assign_roles
 from enricher.text.tagger import CLASSES
+from enricher.text.words import ENDS_SENTENCE, TRAIT_COUNT, Word
 
 _LONGEST_TITLE = 40
 _CLASS_LETTERS = np.frombuffer(CLASSES.encode(), np.uint8)
 
 
-@dataclass(eq=False)
 class Document:
-    lexicon: Lexicon
-    # Words and punctuation. Every block ends with a full stop, added if need be.
-    words: list[Word]
-    # Each word's probability of each of the tagger's classes.
-    probabilities: np.ndarray
-    # How many of the first words are the title; 0 if there is none.
-    title_length: int = 0
-    # How the words whose case was restored had been written.
-    written: dict[str, str] | None = None
-
-    @property
-    def language(self) -> Language:
-        return self.lexicon.language
-
-    @cached_property
-    def tags(self) -> str:
-        """The tagger's class of each word, as one letter."""
-        return _CLASS_LETTERS[self.probabilities.argmax(axis=1)].tobytes().decode()
-
-    @cached_property
-    def roles(self) -> str:
-        """Each word's role in the phrase grammar, as one letter."""
-        return assign_roles(self)
-
-    @cached_property
-    def traits(self) -> np.ndarray:
-        """A row for each word, with the columns of `TRAITS`."""
-        return np.frombuffer(b"".join([word.traits for word in self.words]), np.float32).reshape(-1, len(TRAITS))
-
-    @cached_property
-    def sentence_of(self) -> np.ndarray:
-        """The number of each word's sentence."""
+    def __init__(
+        self, lexicon: Lexicon, words: list[Word], probabilities: np.ndarray, title_length: int, written: dict[str, str]
+    ) -> None:
+        self.lexicon = lexicon
+        self.language = lexicon.language
+        # Words and punctuation. Every block ends with a full stop, added if need be.
+        self.words = words
+        # How many of the first words are the title; 0 if there is none.
+        self.title_length = title_length
+        # How the words whose case was restored had been written.
+        self.written = written
+        # Each word's probability of each of the tagger's classes, and the likeliest, by number and as one letter.
+        self.probabilities = probabilities
+        self.classes = self.probabilities.argmax(axis=1)
+        self.tags = _CLASS_LETTERS[self.classes].tobytes().decode()
+        # A row for each word, with the columns that `words.py` names.
+        self.traits = np.frombuffer(b"".join([word.traits for word in words]), np.float32).reshape(-1, TRAIT_COUNT)
+        # Each word's role in the phrase grammar, as one letter.
+        self.roles = assign_roles(self)
         ends = self.traits[:, ENDS_SENTENCE].astype(np.intp)
         ends[1:] &= ~ends[:-1]
-        return ends.cumsum() - ends
+        self.sentence_of = ends.cumsum() - ends
 
-    def vectors_of(self, places: Sequence[int]) -> np.ndarray:
+    def vectors_of(self, places: Iterable[int]) -> np.ndarray:
         """The unit vectors of the words at these places."""
         words = self.words
-        joined = b"".join([words[place].vector for place in places])
-        return np.frombuffer(joined, np.float32).reshape(-1, self.lexicon.vectors.matrix.shape[1])
+        return self.lexicon.vectors.gather([words[place].vector for place in places])
 
     def text_of(self, start: int, end: int) -> str:
         return "".join([word.text + " " * word.space for word in self.words[start:end]]).rstrip()
 
 
-def analyse(blocks: Sequence[str], lexicon: Lexicon) -> Document:
-    """Split and tag blocks of plain text. A short first block that is not a sentence is the title."""
-    blocks, written = restore_case(list(blocks), lexicon.usual_form)
-    *split, full_stop = lexicon.words([*blocks, "."])
+def analyse(documents: Sequence[Sequence[str]], lexicon: Lexicon) -> list[Document]:
+    """Split and tag documents, each given as blocks of plain text."""
+    restored = [restore_case(list(blocks), lexicon.usual_form) for blocks in documents]
+    full_stop, *split = lexicon.words([".", *(block for blocks, _ in restored for block in blocks)])
+    remaining = iter(split)
+    joined = [_join(blocks, list(islice(remaining, len(blocks))), full_stop) for blocks, _ in restored]
+    tagged = [lexicon.tagger.tag(words) for words, _ in joined]
+    return [
+        Document(lexicon, words, probabilities, title_length, written)
+        for (words, title_length), probabilities, (_, written) in zip(joined, tagged, restored, strict=True)
+    ]
+
+
+def _join(blocks: list[str], split: list[list[Word]], full_stop: list[Word]) -> tuple[list[Word], int]:
+    """Return all the words, and how many are the title: a short first block that is not a sentence."""
     words: list[Word] = []
-    title_length = 0
     for block, block_words in zip(blocks, split, strict=True):
-        if not words and len(blocks) > 1 and len(block_words) <= _LONGEST_TITLE and not block.endswith("."):
-            title_length = len(block_words)
         words += block_words
-        if not re.search(r"(?<![A-Z])[.!?。]$", block[-2:]) or block_words[-1].kind != ".":
+        if block_words[-1].kind != "." or block[-1] not in ".!?。":
             words += full_stop
-    words = words or full_stop
-    return Document(lexicon, words, lexicon.tagger.tag(words), title_length, written)
+    has_title = len(blocks) > 1 and len(split[0]) <= _LONGEST_TITLE and not blocks[0].endswith(".")
+    return words or full_stop, len(split[0]) if has_title else 0

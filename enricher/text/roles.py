@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from enricher.text.lexicon import CAPITAL, IS_PLURAL, IS_VERB_LIKE
 from enricher.text.tagger import CLASSES
+from enricher.text.words import CAPITAL, IS_PLURAL, IS_VERB_LIKE
 
 if TYPE_CHECKING:
     from enricher.text.document import Document
@@ -44,7 +44,7 @@ _ROLES = np.array([[ord(_role(chr(kind), tag)) for tag in CLASSES] for kind in r
 
 def assign_roles(document: "Document") -> str:
     kinds = "".join([word.kind for word in document.words])
-    letters = _ROLES[np.frombuffer(kinds.encode(), np.uint8), document.probabilities.argmax(axis=1)].tobytes().decode()
+    letters = _ROLES[np.frombuffer(kinds.encode(), np.uint8), document.classes].tobytes().decode()
     corrections = [*_names(document, letters), *(_named_days(document, letters, kinds) if "d" in kinds else ())]
     if document.language.code == "en":
         corrections += [*_missed_nouns(document, letters), *_missed_verbs(document, letters)]

@@ -8,8 +8,8 @@ import spacy
 from spacy.tokens import Doc
 
 from enricher.errors import ConfigurationError
-from enricher.text.lexicon import Word
 from enricher.text.tagger import CLASSES
+from enricher.text.words import Word
 
 _UNIVERSAL = {
     **{"NOUN": "N", "PROPN": "P", "X": "P", "ADJ": "A", "VERB": "V", "ADV": "R", "NUM": "#", "ADP": "I", "DET": "T"},

@@ -1,32 +1,41 @@
-"""A sorted table of words on disk: it opens at once, and all processes share its memory."""
+"""Arrays and word tables on disk: they open at once, and all processes share their memory."""
 
+import mmap
 from collections.abc import Mapping, Sequence
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 
-_KEY_BYTES = 32
+
+def map_array(path: Path) -> np.ndarray:
+    """As `np.load` with `mmap_mode`, but with every page mapped now, which is far cheaper than one at a time."""
+    header = np.load(path, mmap_mode="r")
+    with path.open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, mmap.MAP_SHARED | getattr(mmap, "MAP_POPULATE", 0), mmap.PROT_READ)
+    return np.frombuffer(mapped, header.dtype, header.size, header.offset).reshape(header.shape)
 
 
 class WordTable:
+    """A number for each of very many words, found by the word's 64-bit hash."""
+
     def __init__(self, folder: Path, name: str) -> None:
-        self._keys = np.asarray(np.load(folder / f"{name}.keys.npy", mmap_mode="r"))
-        self._values = np.asarray(np.load(folder / f"{name}.values.npy", mmap_mode="r"))
+        self._keys = map_array(folder / f"{name}.keys.npy")
+        self._values = map_array(folder / f"{name}.values.npy")
 
-    def find(self, words: Sequence[str], default: float) -> np.ndarray:
-        """Return the number stored for each word."""
-        keys = np.array([word.encode() for word in words], dtype=self._keys.dtype)
+    def find(self, words: Sequence[str], default: int) -> np.ndarray:
+        keys = _hashes(words)
         places = self._keys.searchsorted(keys)
-        return np.where(self._keys.take(places, mode="clip") == keys, self._values.take(places, mode="clip"), default)
-
-    def words_from(self, least: float) -> frozenset[str]:
-        """The words whose number is at least this."""
-        return frozenset(map(bytes.decode, self._keys[self._values >= least].tolist()))
+        return np.where(self._keys[places] == keys, self._values[places], default)
 
     @staticmethod
-    def save(folder: Path, name: str, values: Mapping[str, float], dtype: type) -> None:
-        # Shorter than the key's width, so that a long word that was cut to fit can match nothing.
-        entries = sorted((key, value) for word, value in values.items() if 0 < len(key := word.encode()) < _KEY_BYTES)
-        entries = entries or [(b" ", 0)]
-        np.save(folder / f"{name}.keys.npy", np.array([key for key, _ in entries], dtype=f"S{_KEY_BYTES}"))
-        np.save(folder / f"{name}.values.npy", np.array([value for _, value in entries], dtype=dtype))
+    def save(folder: Path, name: str, values: Mapping[str, int]) -> None:
+        # The last key is above all others, so that a search never ends outside the table.
+        keys = np.append(_hashes(list(values)), np.uint64(2**64 - 1))
+        order = keys.argsort()
+        np.save(folder / f"{name}.keys.npy", keys[order])
+        np.save(folder / f"{name}.values.npy", np.array([*values.values(), 0], np.int32)[order])
+
+
+def _hashes(words: Sequence[str]) -> np.ndarray:
+    return np.frombuffer(b"".join([blake2b(word.encode(), digest_size=8).digest() for word in words]), "<u8")

@@ -11,15 +11,17 @@ import numpy as np
 import onnxruntime
 
 from enricher.text.hashing import four_hashes, string_id
-from enricher.text.table import WordTable
+from enricher.text.table import WordTable, map_array
 
 if TYPE_CHECKING:
-    from enricher.text.lexicon import Word
+    from enricher.text.words import Word
 
 # Noun, name, adjective, -ing form, participle, verb, adverb, number, preposition, article, other word, punctuation.
 CLASSES = "NPAGDVR#ITO."
 # How many words on each side the network sees: four layers, each one word wider.
 CONTEXT = 4
+# The embedding table begins with a row for "no space follows", one for "a space follows", and this one.
+NO_STATIC_VECTOR = 2
 _WINDOW = 1000
 _LONG_RUN = re.compile(r"(.)\1{4,}")
 
@@ -40,7 +42,6 @@ class _Shapes(dict[int, str]):
 
 _SHAPES = _Shapes()
 _SHAPES.update({code: _SHAPES[code] for code in range(0x250)})
-_common_string_id = lru_cache(maxsize=20_000)(string_id)
 
 
 class FastTagger:
@@ -48,14 +49,15 @@ class FastTagger:
         description = json.loads((folder / "tagger.json").read_text(encoding="utf-8"))
         self._norms: dict[str, str] = description["norms"]
         self._symbols: dict[str, int] = description["symbols"]
-        self._columns = [_FEATURES.index(name) for name in description["features"]]
+        # One of each for the word's normal form, first letter, last letters and shape.
         self._seeds = np.array(description["seeds"], np.uint64)
         self._sizes = np.array(description["sizes"], np.uint32)[:, None]
         self._offsets = np.array(description["offsets"], np.uint32)[:, None]
+        self._ending_ids = lru_cache(maxsize=20_000)(self._symbol_id)
         self._static_rows = WordTable(folder, "static")
-        self._table = np.asarray(np.load(folder / "embedding.npy", mmap_mode="r"))
+        self._table = map_array(folder / "embedding.npy")
         self._gain, self._bias = np.load(folder / "embedding_norm.npy")
-        self._padding = bytes(CONTEXT * self._gain.nbytes)
+        self._padding = [bytes(self._gain.nbytes)] * CONTEXT
         options = onnxruntime.SessionOptions()
         # With one thread it starts no pool, so it is safe to fork, and workers do not fight over cores.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -63,40 +65,35 @@ class FastTagger:
         self._network = onnxruntime.InferenceSession(folder / "tagger.onnx", options, ["CPUExecutionProvider"])
 
     def embed(self, forms: Sequence[str], spaces: Sequence[bool]) -> list[bytes]:
-        ids = np.array([self._feature_ids(form, space) for form, space in zip(forms, spaces, strict=True)], np.uint64)
-        rows = four_hashes(ids[:, self._columns], self._seeds) % self._sizes + self._offsets
-        # The tables hold rows already multiplied by the mixing layer. Sums of rows, unlike matrix products, come
-        # out the same to the last bit whichever words are embedded together.
-        mixed = self._table[rows.reshape(len(forms), -1)].sum(axis=1) + self._table[self._static_rows.find(forms, 0)]
-        best = mixed.reshape(len(forms), -1, len(self._gain)).max(axis=1)
-        best -= best.mean(axis=1, keepdims=True)
-        best /= np.sqrt((best * best).mean(axis=1, keepdims=True) + np.float32(1e-8))
-        return [row.tobytes() for row in best * self._gain + self._bias]
+        ids = np.array([self._feature_ids(form) for form in forms], np.uint64)
+        rows = np.empty((18, len(forms)), np.intp)
+        rows[:16] = (four_hashes(ids, self._seeds) % self._sizes + self._offsets).reshape(-1, 16).T
+        rows[16], rows[17] = spaces, self._static_rows.find(forms, NO_STATIC_VECTOR)
+        # The table's rows are already multiplied by the mixing layer. Sums of rows, unlike matrix products, come out
+        # the same to the last bit whichever words are embedded together.
+        mixed = np.add.reduce(self._table[rows], axis=0)
+        best = np.maximum.reduce(mixed.reshape(len(forms), -1, len(self._gain)), axis=1)
+        best -= np.add.reduce(best, axis=1, keepdims=True) / np.float32(len(self._gain))
+        best /= np.sqrt(
+            np.add.reduce(best * best, axis=1, keepdims=True) / np.float32(len(self._gain)) + np.float32(1e-8)
+        )
+        embedded, size = (best * self._gain + self._bias).tobytes(), self._gain.nbytes
+        return [embedded[start : start + size] for start in range(0, len(embedded), size)]
 
     def tag(self, words: Sequence["Word"]) -> np.ndarray:
-        rows = [self._padding, *[word.embedding for word in words], self._padding]
-        if len(words) <= _WINDOW:
-            return self._run(rows)
-        rows[:1], rows[-1:] = ([self._padding[: self._gain.nbytes]] * CONTEXT,) * 2
-        starts = range(0, len(words), _WINDOW)
-        return np.concatenate([self._run(rows[start : start + _WINDOW + 2 * CONTEXT]) for start in starts])
+        rows = [*self._padding, *[word.embedding for word in words], *self._padding]
+        windows = [self._run(rows[start : start + _WINDOW + 2 * CONTEXT]) for start in range(0, len(words), _WINDOW)]
+        return windows[0] if len(windows) == 1 else np.concatenate(windows)
 
     def _run(self, rows: list[bytes]) -> np.ndarray:
         embedded = np.frombuffer(b"".join(rows), np.float32).reshape(-1, len(self._gain))
-        return self._network.run(None, {"words": embedded})[0][CONTEXT:-CONTEXT]
+        return self._network.run(None, {"words": embedded})[0]
 
-    def _feature_ids(self, form: str, space: bool) -> tuple[int, ...]:
-        norm = self._norms.get(form) or form.lower()
-        shape = _LONG_RUN.sub(r"\1\1\1\1", form.translate(_SHAPES))
-        symbols = self._symbols
-        return (
-            symbols.get(norm) or string_id(norm),
-            symbols.get(form[0]) or _common_string_id(form[0]),
-            symbols.get(form[-3:]) or _common_string_id(form[-3:]),
-            symbols.get(shape) or _common_string_id(shape),
-            space,
-            0,
-        )
+    def _feature_ids(self, form: str) -> tuple[int, int, int, int]:
+        is_plain = form.isalpha() and form.islower() and form.isascii()
+        shape = "xxxx"[: len(form)] if is_plain else _LONG_RUN.sub(lambda run: run[1] * 4, form.translate(_SHAPES))
+        common = self._ending_ids
+        return self._symbol_id(self._norms.get(form) or form.lower()), common(form[0]), common(form[-3:]), common(shape)
 
-
-_FEATURES = ("NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE")
+    def _symbol_id(self, text: str) -> int:
+        return self._symbols.get(text) or string_id(text)

@@ -1,60 +1,75 @@
 """Word vectors: a language model's own or a file of the user's, and a useful vector for any unknown word."""
 
 import hashlib
+import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from enricher.errors import ConfigurationError
-from enricher.text.table import WordTable
+from enricher.text.table import map_array
 
 _SHORTEST_PIECE = 3
+_SEPARATORS = re.compile(r"[\W_]+")
 # The part of an unknown word's vector that is its own, so that it resembles its pieces without equalling them.
 _OWN_SHARE = 0.3
 
 
 class WordVectors:
-    def __init__(self, matrix: np.ndarray, find_rows: Callable[[Sequence[str]], np.ndarray]) -> None:
-        """`find_rows` gives each word's row of `matrix`, or -1."""
+    def __init__(self, matrix: np.ndarray, rows: Mapping[str, int]) -> None:
+        """The rows of `matrix` have length 1, and the keys of `rows` are in lower case."""
         self.matrix = matrix
-        self._find_rows = find_rows
+        self.rows = rows
+        # Random signed bytes have a deviation of 74.
+        self._noise_scale = np.float32(_OWN_SHARE / 74 / matrix.shape[1] ** 0.5)
 
     @classmethod
     def of_model(cls, folder: Path) -> "WordVectors":
         """Open the array that gensim saved. Importing gensim would take longer than the rest of start-up together."""
-        rows = WordTable(folder, "vectors")
-        matrix = np.asarray(np.load(folder / "vectors.kv.vectors.npy", mmap_mode="r"))
-        return cls(matrix, lambda words: rows.find(words, -1))
+        listed = json.loads((folder / "vectors.json").read_bytes())
+        return cls(
+            map_array(folder / "vectors.kv.vectors.npy"), dict(zip(listed["words"], listed["rows"], strict=True))
+        )
+
+    def find(self, word: str, singular: str = "") -> int | bytes:
+        """A known word's row, or the bytes of a vector made for an unknown one."""
+        row = self.rows.get(word)
+        row = self.rows.get(singular) if row is None else row
+        return self._compose(singular or word).tobytes() if row is None else row
+
+    def gather(self, found: Sequence[int | bytes]) -> np.ndarray:
+        """The vectors for several results of `find`."""
+        vectors = self.matrix[[row if type(row) is int else 0 for row in found]]
+        for place, vector in enumerate(found):
+            if type(vector) is bytes:
+                vectors[place] = np.frombuffer(vector, np.float32)
+        return vectors
 
     def unit_vectors(self, words: Sequence[str]) -> np.ndarray:
-        rows = self._find_rows(words)
-        vectors = self.matrix[rows].astype(np.float32)
-        for unknown in np.flatnonzero(rows < 0).tolist():
-            vectors[unknown] = self._compose(words[unknown])
-        return normalise(vectors)
+        return self.gather([self.find(word) for word in words])
 
     def _compose(self, word: str) -> np.ndarray:
-        parts = [part for part in re.split(r"[\W_]+", word) if part]
-        rows = self._find_rows(parts).tolist() if parts != [word] and parts else [-1] * len(parts)
-        pieces = [
-            piece for part, row in zip(parts, rows, strict=True) for piece in (self._pieces(part) if row < 0 else [row])
-        ]
-        noise = hashlib.shake_128(word.encode()).digest(self.matrix.shape[1])
-        own = normalise(np.frombuffer(noise, np.int8).astype(np.float32))
-        return _OWN_SHARE * own + normalise(normalise(self.matrix[pieces].astype(np.float32)).sum(axis=0))
+        pieces = [row for part in _SEPARATORS.split(word) for row in self._pieces(part)]
+        noise = np.frombuffer(hashlib.shake_128(word.encode()).digest(self.matrix.shape[1]), np.int8)
+        vector = noise * (self._noise_scale * np.float32(len(pieces) or 1) ** 0.5)
+        for row in pieces:
+            vector += self.matrix[row]
+        vector /= vector.dot(vector) ** 0.5
+        return vector
 
     def _pieces(self, word: str) -> list[int]:
         """Cover the word from the left with the longest known words."""
-        shortest = _SHORTEST_PIECE if word < "\u2e80" else 1
-        pieces = []
-        while len(word) >= shortest:
-            lengths = range(len(word), shortest - 1, -1)
-            rows = self._find_rows([word[:length] for length in lengths]).tolist()
-            length, row = next(((length, row) for length, row in zip(lengths, rows, strict=True) if row >= 0), (1, -1))
-            pieces += [row] if row >= 0 else []
-            word = word[length:]
+        find, shortest = self.rows.get, min(_SHORTEST_PIECE, len(word) or 1) if word < "\u2e80" else 1
+        pieces, start = [], 0
+        while start <= len(word) - shortest:
+            end = len(word)
+            while end - start >= shortest and (row := find(word[start:end])) is None:
+                end -= 1
+            pieces += [] if row is None else [row]
+            start = start + 1 if row is None else end
         return pieces
 
 
@@ -63,20 +78,22 @@ class FileVectors(WordVectors):
 
     def __init__(self, path: Path) -> None:
         self._keyed = keyed = _read_with_gensim(path)
-        rows = {str(word).lower(): row for word, row in reversed(keyed.key_to_index.items())}
         self._centre = keyed.vectors[:50_000].mean(axis=0)
-        super().__init__(keyed.vectors - self._centre, lambda words: np.array([rows.get(w, -1) for w in words], int))
+        rows = {str(word).lower(): int(row) for word, row in reversed(keyed.key_to_index.items())}
+        super().__init__(normalise(keyed.vectors - self._centre).astype(np.float32, copy=False), rows)
 
     def _compose(self, word: str) -> np.ndarray:
         has_subwords = getattr(self._keyed, "bucket", 0)
-        return self._keyed[word] - self._centre if has_subwords else super()._compose(word)
+        return (
+            normalise(self._keyed[word] - self._centre).astype(np.float32) if has_subwords else super()._compose(word)
+        )
 
 
 def normalise(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + np.float32(1e-12))
 
 
-def _read_with_gensim(path: Path):  # type: ignore[no-untyped-def]
+def _read_with_gensim(path: Path) -> Any:
     from gensim.models import KeyedVectors, fasttext
     from gensim.utils import SaveLoad
     from gensim.utils import open as open_compressed

@@ -45,9 +45,7 @@ class Nodes(ExitStack):
     def wait_until_whole(self):
         def is_whole():
             with suppress(EnricherError):
-                return self.cluster.request(
-                    "GET", "/_cluster/health", wait_for_status="green", wait_for_nodes=2, timeout="2s"
-                )
+                return self.cluster.request("GET", "/_cluster/health", wait_for_status="green", wait_for_nodes=2)
 
         eventually(is_whole, seconds=240)
 

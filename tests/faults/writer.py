@@ -55,7 +55,7 @@ class Writer(threading.Thread):
         while operations and not self.should_stop.is_set():
             body = "".join(json.dumps(line) + "\n" for operation in operations for line in operation)
             try:
-                items = self.cluster.request("POST", "/_bulk", body, timeout="20s")["items"]
+                items = self.cluster.request("POST", "/_bulk", body)["items"]
                 statuses = [next(iter(item.values()))["status"] for item in items]
             except EnricherError:
                 statuses = [503] * len(operations)

@@ -18,7 +18,7 @@ from tests.support.site import Site, article, articles, users_fields
 @pytest.fixture
 def alone(site):
     """The same index under a namespace of its own, for which the test starts the workers."""
-    own = Site(Settings(**dict(site.settings) | {"namespace": site.prefix, "task_timeout": 4, "workers": 1}))
+    own = Site(Settings(**dict(site.settings) | {"namespace": site.prefix, "task_timeout": 6, "workers": 1}))
     own.index = site.index
     return own
 
@@ -36,6 +36,7 @@ def test_documents_that_crash_hang_or_break_a_worker_are_parked_and_can_be_retri
         reasons = {record["id"]: record["reason"] for record in map(json.loads, listed.splitlines())}
         assert reasons.keys() == bad.keys()
         assert "crashed" in reasons["crashes"]
+        assert "took more than" in reasons["hangs"]
         assert "KeyError" in reasons["raises"]
         assert enricher("status", env=env).returncode == 1
         assert "secret sauce" not in listed + worker.output + done.stderr

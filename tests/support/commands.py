@@ -19,7 +19,7 @@ def enricher(*arguments, env=None, stdin=None, cwd=None):
         cwd=cwd,
         capture_output=True,
         text=True,
-        timeout=300,
+        timeout=150,
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done

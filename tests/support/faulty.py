@@ -14,18 +14,18 @@ def poison():
     """Certain words crash, hang or break the extraction, for as long as the file named by POISON exists."""
     from enricher.extractor import Extractor
 
-    extract = Extractor.extract
+    clean = Extractor._clean
 
-    def poisoned(self, texts, *arguments):
+    def poisoned(self, texts, language):
         text = " ".join(texts) if Path(os.environ["POISON"]).exists() else ""
         if "crashes" in text:
             os.kill(os.getpid(), signal.SIGKILL)
         if "raises" in text:
             raise KeyError(text)
         time.sleep(1000 if "hangs" in text else 2 if "dawdles" in text else 0)
-        return extract(self, texts, *arguments)
+        return clean(self, texts, language)
 
-    Extractor.extract = poisoned
+    Extractor._clean = poisoned
 
 
 def careless_write():

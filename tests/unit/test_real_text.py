@@ -1,0 +1,229 @@
+"""The phrases that come out of text as people store it. The inputs are model-written."""
+
+import json
+import textwrap
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from enricher import Extractor
+from enricher.extractor import MAX_CHARACTERS
+from enricher.local import models
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
+CLEAN = (
+    'The café owner\'s espresso machine has a built-in coffee grinder. She said that the "flat white" is the most '
+    "popular drink - by far. The espresso machine needs a water filter, and the water filter is changed in the office."
+)
+
+
+@pytest.fixture
+def phrases(extractor):
+    return lambda *fields: [phrase.lower() for phrase in extractor.extract(fields).keyphrases]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_reported_faults_of_other_extractors(phrases, case):
+    found = phrases(case["title"], case["text"])
+    assert (found == []) == case["empty"]
+    assert all(set(options) & set(found) for options in case["any_of"]), found
+    assert not [phrase for phrase in found for fragment in case["never"] if fragment in phrase]
+    assert all(len(set(twins) & set(found)) <= 1 for twins in case["not_together"]), found
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        *(lambda text, width=width: textwrap.fill(text, width) for width in (24, 40, 72)),
+        lambda text: textwrap.fill(text, 50).replace("\n", "\r\n"),
+        lambda text: textwrap.indent(textwrap.fill(text, 60), "> "),
+        lambda text: text.replace("'", "’").replace(' "', " “").replace('"', "”").replace(" - ", "—").replace("-", "‑"),
+        lambda text: unicodedata.normalize("NFD", text).replace("fi", "ﬁ"),
+        lambda text: (
+            text.replace(" m", "\u00a0m").replace(" w", " \t\u2009w").replace("espresso", "es\u00adpres\u200bso")
+        ),
+        lambda text: "\ufeff" + text.replace("machine", "ｍａｃｈｉｎｅ") + "\x00",
+        lambda text: f"<div><p class='a>b'>{text.replace('é', '&eacute;').replace('water', '<b>water</b>')}</p></div>",
+        lambda text: f"&lt;p&gt;{text}&lt;/p&gt;",
+        lambda text: text.replace("espresso", "**espresso**").replace("water filter", "[water filter](a/b_c.md)"),
+    ],
+)
+def test_the_form_of_a_text_does_not_change_its_phrases(extractor, spoil):
+    assert extractor.extract(spoil(CLEAN)) == extractor.extract(CLEAN)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        ["Solar panel", "battery storage"],
+        ["We bought a solar panel. Battery storage came later."],
+        ["- solar panel\n- battery storage"],
+        ["1. solar panel\n2. battery storage"],
+        ["solar panel\nbattery storage\nroof hook"],
+        ["<ul><li>solar panel</li><li>battery storage</li></ul>"],
+        ["<table><tr><td>solar panel</td><td>battery storage</td></tr></table>"],
+        ["solar panel<br>battery storage"],
+        ["| solar panel | battery storage |\n|---|---|"],
+        ["solar panel\tbattery storage"],
+        ["## Solar panel\nbattery storage is what we sell to most of the people who come here."],
+        ["solar panel 🔋 battery storage"],
+        ["solar panel https://example.com/a battery storage"],
+    ],
+)
+def test_no_phrase_runs_across_a_boundary(phrases, fields):
+    assert sorted(set(phrases(*fields)) - {"roof hook"}) == ["battery storage", "solar panel"]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "```python\nwidget = Frobnicator()\n```",
+        "<pre><code>widget = Frobnicator()</code></pre>",
+        "{code:java}Frobnicator widget{code}",
+        "    widget = Frobnicator(size=3)\n    widget.run()",
+        "  at com.widget.Frobnicator.run(Frobnicator.java:12)",
+        "<!-- frobnicator widget --><script>frobnicator widget</script><nav>frobnicator widget</nav>",
+        "/usr/lib/frobnicator/widget.so C:\\frobnicator\\widget frobnicator_widget widget.pdf :widget: @widget",
+        "widget@frobnicator.org www.frobnicator.com/widget frobnicator.io 3f2a9c1d7e5b4a60",
+    ],
+)
+def test_code_and_addresses_never_reach_a_phrase(phrases, noise):
+    assert phrases(f"The heat pump is quiet.\n\n{noise}\n\nWe like the heat pump.") == ["heat pump"]
+
+
+@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+@pytest.mark.parametrize(
+    ("headline", "topic", "verb"),
+    [
+        ("Police Arrest Suspect In Bank Robbery", "bank robbery", "arrest"),
+        ("City Council Approves Bike Lane", "bike lane", "approve"),
+        ("Drought Threatens Wheat Harvest", "wheat harvest", "threaten"),
+        ("Bank Cuts Mortgage Rates", "mortgage rate", "cut"),
+    ],
+)
+def test_a_headline_gives_its_topic_with_no_verb(phrases, case, headline, topic, verb):
+    found = phrases(case(headline))
+    assert topic in found
+    assert verb not in " ".join(found)
+
+
+@pytest.mark.parametrize(
+    "name", ["AT&T", "TCP/IP", "Wi-Fi", "ASP.NET", "F#", "IPv6", "Coca-Cola", "O'Reilly", "Windows 11"]
+)
+def test_a_name_survives_whole(extractor, name):
+    assert name in extractor.extract(f"We wrote a book about {name}. Our readers asked for {name}.").keyphrases
+
+
+def test_near_duplicates_are_listed_once(phrases):
+    found = phrases(
+        "Support vector machines (SVMs) help with speech recognition. Angela Merkel asked about the recognition of "
+        "speech. An SVM is fast, Merkel said, and a support vector machine is simple."
+    )
+    for twins in (
+        {"support vector machine", "svm"},
+        {"speech recognition", "recognition of speech"},
+        {"angela merkel", "merkel"},
+    ):
+        assert len(twins & set(found)) == 1, found
+    assert "vector machine" not in found
+
+
+@pytest.mark.parametrize("text", ["Thanks, that worked. Have a nice day!", "ok", "12345 67", "😀 !!!", "<p></p>"])
+def test_a_text_with_nothing_to_say_is_not_padded(extractor, text):
+    result = extractor.extract(text)
+    assert (result.keyphrases, result.status) == ([], "ok")
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        *((text, "en") for text in ("Pain relief gel", "Kubernetes ingress nginx", "pizza margherita recipe", "Chat")),
+        *((text, "fr") for text in ("énergie solaire", "Panne de chaudière", "Table basse en bois")),
+        ("La bomba de calor no funciona", "es"),
+        ("Regeringen vill bygga fler vindkraftverk längs kusten.", "sv"),
+        ("Правительство объявило о новых мерах.", "ru"),
+        ("動画の再生ができません", "ja"),
+        ("电动汽车", "zh"),
+    ],
+)
+def test_the_language_of_a_short_text(extractor, text, language):
+    assert extractor.extract(text).language == language
+
+
+def test_a_language_with_no_model_is_skipped_unless_the_user_fixes_the_language(extractor):
+    swedish = "Regeringen vill bygga fler vindkraftverk längs kusten."
+    result = extractor.extract(swedish)
+    assert (result.keyphrases, result.status) == ([], "skipped")
+    assert "no model for the language 'sv'" in result.reason
+    assert extractor.extract(swedish, language="en-GB").status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "phrase", "licence"),
+    [
+        (
+            "de",
+            "Die Regierung fördert erneuerbare Energien und den Einbau von Wärmepumpen.",
+            "erneuerbare Energien",
+            "MIT",
+        ),
+        ("es", "El gobierno paga la bomba de calor y los paneles solares de cada casa.", "bomba de calor", "GPL"),
+        (
+            "pt",
+            "As mudanças climáticas ameaçam a floresta tropical e os povos indígenas.",
+            "floresta tropical",
+            "BY-SA",
+        ),
+        ("nl", "De gemeente investeert in zonnepanelen en in duurzame energie.", "duurzame energie", "BY-SA"),
+        ("it", "Il governo sostiene la pompa di calore per le famiglie più povere.", "pompa di calore", "BY-NC-SA"),
+        ("zh", "动力电池是电动汽车的核心。电动汽车需要更好的动力电池。", "动力电池", "MIT"),
+    ],
+)
+def test_an_installed_language_has_its_own_grammar_and_its_real_licence(extractor, language, text, phrase, licence):
+    models.install(language)
+    result = extractor.extract(text)
+    assert (result.language, phrase in result.keyphrases) == (language, True), result
+    assert licence in next(iter(models.licences(language).values()))
+
+
+def test_a_book_fits_and_anything_longer_is_refused(extractor):
+    book = f"{CLEAN}\n\n" * 4000
+    assert "espresso machine" in extractor.extract(book).keyphrases[:3]
+    assert "too long" in extractor.extract([book, "x" * MAX_CHARACTERS]).reason
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", "a-", "<a ", "[", "*_", "`", "A ", "a@", "<nav>", "&amp;", "\n ", "{code}", "a."]
+)
+def test_a_megabyte_of_one_thing_ends_and_gives_no_monster(extractor, unit):
+    assert all(len(phrase) < 300 for phrase in extractor.extract(unit * (10**6 // len(unit))).keyphrases)
+
+
+def test_the_result_depends_on_neither_the_batch_nor_the_cache_nor_the_thread(extractor):
+    texts = [CLEAN, *(case["text"] for case in CASES)]
+    alone = []
+    for text in texts:
+        for code in ("en", "fr"):
+            extractor.lexicon(code).forget()
+        alone.append(extractor.extract(text))
+    assert list(extractor.extract_many(texts[::-1])) == alone[::-1]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(extractor.extract, texts)) == alone
+
+
+PIECES = ["heat", "pumps", "The", "NATO", "of", "l'", "'s", "C++", "3", "é", "ß", "İ", "中", "U.S.", "Monday", "-", "."]
+PIECES += ["<p>", "</", "&amp;", "*", "`", "[", "](", ")", "\n", "\t", "\ud83d", "\x00", " ", " ", " ", " ", " "]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.text(), st.sampled_from([None, "en", "fr"]))
+def test_any_text_gives_distinct_printable_phrases_in_order_of_score(extractor, text, language):
+    for method in (extractor, Extractor(method="yrank-paper")):
+        result = method.extract(text, language)
+        assert len({phrase.lower() for phrase in result.keyphrases}) == len(result.scores) <= 10
+        assert result.scores == sorted(result.scores, reverse=True)
+        assert all(phrase == phrase.strip() != "" and phrase.isprintable() for phrase in result.keyphrases)
