@@ -28,7 +28,7 @@ WITHOUT = {
 
 def f1_at_10(evidence: Evidence, gold: list[str], fusion: Fusion) -> float:
     language = evidence.document.language.code
-    phrases = [choice.label for choice in select(evidence.document, evidence.ranking(fusion), 10)]
+    phrases = [choice.label for choice in select(evidence.document, evidence.ranking(fusion), 10).choices]
     gold = distinct(gold, "stemmed", language)
     return 100 * measure(find_hits(phrases, gold, "stemmed", language, None), len(gold), 10)["f1"]
 

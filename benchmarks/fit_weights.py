@@ -11,6 +11,8 @@ import wordfreq
 
 from benchmarks.data import read_sets
 from benchmarks.examples import Example, ExampleSet, make_examples
+from benchmarks.fit_collection import fit_collection
+from enricher.methods.fusion import fitted_fusion
 from enricher.methods.threads import one_thread
 from enricher.methods.yrank import FEATURES
 
@@ -67,6 +69,7 @@ def fit(sets: dict[str, ExampleSet], without: Collection[str] = ()) -> dict[str,
         "hidden_bias": np.concatenate([network["hidden_bias"] for network in networks]) - table.mean @ hidden,
         "output": np.concatenate([network["output"] for network in networks]) / NETWORKS,
         "linear": linear,
+        "collection": [],
         "bias": np.median(mean["habits"][:, 0]) - table.mean @ linear,
     }
     priors = {}
@@ -135,7 +138,16 @@ def _gradients(table: Table, batch: np.ndarray, weights: dict[str, np.ndarray]) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tune", type=Path, help="the folder of sets to fit on")
-    weights = fit(make_examples(read_sets(parser.parse_args().tune)))
+    sets = read_sets(parser.parse_args().tune)
+    examples = make_examples(sets)
+    weights = fit(examples)
+    _write(weights)
+    # Profiles hold scores, so these weights are fitted under the others, which learning reads from the file.
+    fitted_fusion.cache_clear()
+    _write(weights | {"collection": fit_collection(sets, examples).round(5).tolist()})
+
+
+def _write(weights: dict[str, Any]) -> None:
     lines = (f"{json.dumps(name)}: {json.dumps(value, ensure_ascii=False)}" for name, value in weights.items())
     WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 

@@ -82,7 +82,8 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
     document = extractor.analyse(text, language)
     if isinstance(document, Extraction):
         return Explanation(language=document.language, reason=document.reason)
-    ranking, chosen = extractor.choose([document])[0]
+    ranking, selection = extractor.choose([document])[0]
+    chosen = selection.choices
     result = Explanation(language=document.language.code, phrases=[_entry(document, ranking, one) for one in chosen])
     if ranking.workings and chosen:
         _add_workings(result, document, ranking, chosen, ranking.workings())
@@ -116,8 +117,14 @@ def _occurrence(document: Document, span: Span) -> Occurrence:
 def _add_workings(
     result: Explanation, document: Document, ranking: Ranking, chosen: list[Choice], workings: Workings
 ) -> None:
-    names = {node: label_of(document, ranking.candidates.spans(node)) for node in workings.nodes}
+    # A chosen phrase's own fragments are its nearest neighbours, and say nothing of why it was chosen.
+    stems = {
+        node: {word.stem for word in document.words[slice(*ranking.candidates.span(node))]} for node in workings.nodes
+    }
+    shown = [node for node in workings.nodes if not any(stems[node] < choice.stems for choice in chosen)]
+    names = {node: label_of(document, ranking.candidates.spans(node)) for node in shown}
     names |= {choice.phrase: choice.label for choice in chosen}
+    is_shown = np.array([node in names for node in workings.nodes])
     result.base = round(workings.base, 4)
     for entry, choice in zip(result.phrases, chosen, strict=True):
         parts = {name: float(values[choice.phrase]) for name, values in workings.parts.items()}
@@ -126,7 +133,7 @@ def _add_workings(
         entry.parts = {name: round(part, 4) for name, part in parts.items()}
         entry.shares = {name: round(part / total, 3) for name, part in parts.items()}
         entry.features = {name: round(float(values[choice.phrase]), 3) for name, values in workings.features.items()}
-        weights = workings.edges[choice.phrase]
+        weights = workings.edges[choice.phrase] * is_shown
         nearest = (place for place in np.argsort(-weights)[:_SHOWN_NEIGHBOURS] if weights[place] > 0)
         entry.neighbours = {names[workings.nodes[place]]: round(float(weights[place]), 3) for place in nearest}
         entry.neighbours.pop(entry.phrase, None)
@@ -134,7 +141,7 @@ def _add_workings(
     edges = {
         tuple(sorted((name, names[node]))): round(weight, 3)
         for phrase, name in names.items()
-        for node, weight in zip(workings.nodes, workings.edges[phrase].tolist(), strict=True)
+        for node, weight in zip(workings.nodes, (workings.edges[phrase] * is_shown).tolist(), strict=True)
         if weight > 0 and names[node] != name
     }
     result.edges = [(one, other, weight) for (one, other), weight in edges.items()]

@@ -5,14 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 from enricher.errors import ConfigurationError
-from enricher.facets.selection import Choice, select
+from enricher.facets.profile import Profile
+from enricher.facets.rules import Rules
+from enricher.facets.selection import Selection, select
 from enricher.local import models
 from enricher.methods import load_method
 from enricher.methods.ranking import Ranking
 from enricher.methods.threads import one_thread
 from enricher.settings import ExtractionSettings, validated
+from enricher.text.candidates import protect
 from enricher.text.cleaning import plain_blocks
 from enricher.text.detection import detect_language
 from enricher.text.document import Document, analyse
@@ -38,6 +42,8 @@ class Extraction:
     scores: list[float] = field(default_factory=list)
     language: str | None = None
     reason: str | None = None
+    # The ids of the vocabulary rules that shaped it.
+    rules: list[str] = field(default_factory=list, repr=False)
 
     @property
     def status(self) -> str:
@@ -58,12 +64,16 @@ class Extractor:
         language: str | None = None,
         spacy_model: str | None = None,
         vectors: str | Path | None = None,
+        profile: str | Path | Profile | None = None,
+        rules: str | Path | Rules | None = None,
         download: bool = True,
     ) -> None:
         """With `download`, the English and French models are fetched when they are first needed."""
         values = {"method": method, "top": top, "language": language, "spacy_model": spacy_model, "vectors": vectors}
         self.settings = validated(ExtractionSettings, values)
         self._rank = load_method(method)
+        self.profile = Profile.load(profile) if isinstance(profile, str | Path) else profile
+        self.rules = Rules.load(rules) if isinstance(rules, str | Path) else rules or Rules()
         self._download = download
         self._lexicons: dict[str, Lexicon] = {}
         # A pipeline of the user's serves the documents in its own language.
@@ -73,8 +83,8 @@ class Extractor:
             raise ConfigurationError(f"There is {models.describe_missing(fixed)}.")
 
     @classmethod
-    def from_settings(cls, settings: ExtractionSettings, download: bool = True) -> "Extractor":
-        return cls(**dict(settings), download=download)
+    def from_settings(cls, settings: ExtractionSettings, **more: Any) -> "Extractor":
+        return cls(**dict(settings), **more)
 
     def extract(self, text: Text, language: str | None = None) -> Extraction:
         """`text` is a string, or a document's fields with the title first. No phrase runs across two fields."""
@@ -89,35 +99,45 @@ class Extractor:
 
     def analyse(self, text: Text, language: str | None = None) -> Document | Extraction:
         """Return the tagged document or, for one that is empty or skipped, its final result."""
-        return self._analyse_group([(text, language)])[0]
+        return self.analyse_many([(text, language)])[0]
 
-    def choose(self, documents: Sequence[Document]) -> list[tuple[Ranking, list[Choice]]]:
-        with one_thread():
-            rankings = self._rank(documents)
-        pairs = zip(documents, rankings, strict=True)
-        return [(ranking, select(document, ranking, self.settings.top)) for document, ranking in pairs]
-
-    def _extract_group(self, group: Sequence[Input]) -> list[Extraction]:
-        """Documents go through each stage together, which keeps that stage's code in the processor's cache."""
-        results = self._analyse_group(group)
-        chosen = iter(self.choose([result for result in results if isinstance(result, Document)]))
-        return [one if isinstance(one, Extraction) else _extraction(one, next(chosen)[1]) for one in results]
-
-    def _analyse_group(self, group: Sequence[Input]) -> list[Document | Extraction]:
+    def analyse_many(self, group: Sequence[Input]) -> list[Document | Extraction]:
         cleaned = [self._clean(text, language) for text, language in group]
         readable = [entry for entry in cleaned if not isinstance(entry, Extraction)]
         documents = {
             lexicon: iter(analyse([blocks for own, blocks in readable if own is lexicon], lexicon))
             for lexicon in {lexicon for lexicon, _ in readable}
         }
-        return [entry if isinstance(entry, Extraction) else next(documents[entry[0]]) for entry in cleaned]
+        results = [entry if isinstance(entry, Extraction) else next(documents[entry[0]]) for entry in cleaned]
+        for result, (text, _) in zip(results, group, strict=True):
+            if isinstance(result, Document):
+                result.profile = self.profile
+                if protected := self.rules.protected_in(_fields(text)):
+                    protect(result, (rule.phrase for rule in protected))
+        return results
+
+    def choose(self, documents: Sequence[Document]) -> list[tuple[Ranking, Selection]]:
+        with one_thread():
+            rankings = self._rank(documents)
+        pairs = zip(documents, rankings, strict=True)
+        return [(ranking, select(document, ranking, self.settings.top, self.rules)) for document, ranking in pairs]
+
+    def _extract_group(self, group: Sequence[Input]) -> list[Extraction]:
+        """Documents go through each stage together, which keeps that stage's code in the processor's cache."""
+        analysed = self.analyse_many(group)
+        chosen = iter(self.choose([result for result in analysed if isinstance(result, Document)]))
+        results = [one if isinstance(one, Extraction) else _extraction(one, next(chosen)[1]) for one in analysed]
+        for result, (text, _) in zip(results, group, strict=True) if self.rules.ids else ():
+            result.rules[:] = sorted({*result.rules, *(rule.id for rule in self.rules.protected_in(_fields(text)))})
+        return results
 
     def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:
-        fields = [text] if isinstance(text, str) else text
+        fields = _fields(text)
         code = language_code(language) if language else self.settings.language
         if (length := sum(map(len, fields))) > MAX_CHARACTERS:
             return _too_long(code, length, MAX_CHARACTERS)
         blocks = [block for text_field in fields for block in plain_blocks(text_field)]
+        blocks = self.profile.boilerplate.strip(blocks) if self.profile else blocks
         if not any(map(_HAS_LETTER.search, blocks)):
             return Extraction(language=code)
         code = code or detect_language(blocks, models.open_language_frequencies)
@@ -134,7 +154,8 @@ class Extractor:
                 models.is_usable(code) if self._download else code in models.installed_languages()
             ):
                 return None
-            self._lexicons[code] = models.open_lexicon(code, pipeline, self.settings.vectors)
+            jargon = self.profile if self.profile and self.profile.part(f"{code}/vector_words.json") else None
+            self._lexicons[code] = models.open_lexicon(code, pipeline, self.settings.vectors, jargon)
         return self._lexicons[code]
 
 
@@ -142,16 +163,20 @@ def _in_groups(documents: Iterable[Input]) -> Iterator[list[Input]]:
     group, size = [], 0
     for text, language in documents:
         group.append((text, language))
-        size += 100 + (len(text) if isinstance(text, str) else sum(map(len, text)))
+        size += 100 + sum(map(len, _fields(text)))
         if size > _CHARACTERS_AT_ONCE:
             yield group
             group, size = [], 0
     yield group
 
 
-def _extraction(document: Document, chosen: list[Choice]) -> Extraction:
-    scores = [round(choice.score, 4) for choice in chosen]
-    return Extraction([choice.label for choice in chosen], scores, document.language.code)
+def _fields(text: Text) -> Sequence[str]:
+    return [text] if isinstance(text, str) else text
+
+
+def _extraction(document: Document, selection: Selection) -> Extraction:
+    labels, scores = [one.label for one in selection.choices], [round(one.score, 4) for one in selection.choices]
+    return Extraction(labels, scores, document.language.code, rules=selection.rules)
 
 
 def _too_long(language: str | None, length: int, limit: int) -> Extraction:

@@ -39,7 +39,7 @@ class RecordFile:
         self.name = "standard input" if self._is_standard_input else str(path)
         self._named_fields = fields
         self.fields = tuple(fields) or DEFAULT_FIELDS
-        self.faults = 0
+        self.count = self.faults = 0
 
     def __iter__(self) -> Iterator[Record]:
         try:
@@ -67,6 +67,7 @@ class RecordFile:
     def _whole_text(self, text: str) -> Record:
         if not _is_utf8(text):
             raise InputError(f"{self.name} is not UTF-8 text. Save it as UTF-8.")
+        self.count = 1
         return Record(self._path.name, {self.fields[-1]: text}, 1)
 
     def _json_lines(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
@@ -82,6 +83,7 @@ class RecordFile:
             is_first = False
             try:
                 source = _parse(line)
+                self.count += 1
                 yield Record(source.get("id", source.get("_id", number)), source, number)
             except InputError as error:
                 self.report(number, str(error))

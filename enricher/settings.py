@@ -57,6 +57,9 @@ class Settings(ExtractionSettings):
     fields: tuple[str, ...] = ()
     language_field: str | None = None
     output_field: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")] = "keyphrases"
+    # A file, or "auto" to learn one for an index that is large enough, or "none".
+    profile: str = "auto"
+    rules: Path | None = None
     allow_external_versions: bool = False
     max_rate: Annotated[float, Field(ge=0)] | None = None
 

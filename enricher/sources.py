@@ -1,45 +1,61 @@
 """Documents from a file or from an index, whichever a command's argument names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
-from enricher.records import DEFAULT_FIELDS, Record, RecordFile
+from enricher.facets.profile import Profile
+from enricher.facets.rules import Rules
+from enricher.records import Record, RecordFile
 from enricher.settings import Settings
 
-
-class IndexSample:
-    def __init__(self, index: str, settings: Settings, size: int, also: Sequence[str], having: str | None) -> None:
-        from enricher.index.cluster import Cluster
-        from enricher.index.description import describe
-        from enricher.index.preflight import check_fields
-        from enricher.index.sampling import sample
-        from enricher.index.targets import require_targets
-        from enricher.jobs.job import job_id
-        from enricher.jobs.store import Store
-
-        cluster = Cluster(settings)
-        indices = [describe(cluster, one.name) for one in require_targets(cluster, index) if not one.is_closed]
-        job = None if settings.fields else Store(cluster).job(job_id(index, settings.output_field))
-        mapped = tuple(field for field in DEFAULT_FIELDS if any(index.mapped(field) for index in indices))
-        self.name = index
-        self.fields = settings.fields or (job.fields if job else mapped or DEFAULT_FIELDS)
-        self.faults = 0
-        check_fields(cluster, indices, self.fields)
-        self._hits = sample(cluster, index, [*self.fields, *also], size, having)
-
-    def __iter__(self) -> Iterator[Record]:
-        return (Record(hit["_id"], hit["_source"], number) for number, hit in enumerate(self._hits, 1))
+if TYPE_CHECKING:
+    from enricher.jobs.job import Job
 
 
-def names_a_file(source: str) -> bool:
-    path = Path(source)
-    return source == "-" or "/" in source or path.is_file() or path.suffix in (".jsonl", ".ndjson", ".json", ".txt")
+class Source(Protocol):
+    name: str
+    fields: tuple[str, ...]
+    # The user's settings, completed by those of the index's job.
+    settings: Settings
+    job: "Job | None"
+    # How many documents it has, sampled or not, and how many were unreadable. A file knows once it has been read.
+    count: int
+    faults: int
+
+    def __iter__(self) -> Iterator[Record]: ...
+
+    def curation(self) -> dict[str, Any]:
+        """The `profile` and `rules` for an `Extractor`."""
+
+    def warnings(self) -> list[str]:
+        """What would stop a job on it."""
 
 
-def open_source(source: str, settings: Settings, size: int, having: str | None = None) -> RecordFile | IndexSample:
-    """All of a file, or a sample of `size` from an index, of documents that have the field `having`."""
-    if names_a_file(source):
-        return RecordFile(Path(source), settings.fields)
-    also = [settings.language_field] if settings.language_field else []
-    also += [having, f"{having}_meta.fingerprint"] if having else []
-    return IndexSample(source, settings, size, also, having)
+class FileSource(RecordFile):
+    def __init__(self, path: Path, settings: Settings) -> None:
+        super().__init__(path, settings.fields)
+        self.settings = settings
+        self.job: Job | None = None
+
+    def curation(self) -> dict[str, Any]:
+        return named_curation(self.settings)
+
+    def warnings(self) -> list[str]:
+        return []
+
+
+def named_curation(settings: Settings) -> dict[str, Any]:
+    """The profile and the rules whose files the settings name."""
+    profile = None if settings.profile in ("auto", "none") else Profile.load(settings.profile)
+    return {"profile": profile, "rules": Rules.load(settings.rules) if settings.rules else None}
+
+
+def open_source(name: str, settings: Settings, size: int, having: str | None = None) -> Source:
+    """All of a file, or a sample of `size` from an index, of the documents that have the field `having`."""
+    path = Path(name)
+    if name == "-" or "/" in name or path.is_file() or path.suffix in (".jsonl", ".ndjson", ".json", ".txt"):
+        return FileSource(path, settings)
+    from enricher.jobs.index_source import IndexSource
+
+    return IndexSource(name, settings, size, having)

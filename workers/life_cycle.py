@@ -6,7 +6,7 @@ import os
 import socket
 import sys
 import warnings
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
@@ -16,6 +16,7 @@ from celery.exceptions import SecurityWarning
 from threadpoolctl import threadpool_limits
 
 from enricher.errors import EnricherError, UnavailableError
+from enricher.extractor import Extractor
 from enricher.index.cluster import Cluster
 from enricher.jobs.broker import HEARTBEAT_SECONDS, LANES, Broker, queue_name
 from enricher.jobs.enrichment import extractor_for
@@ -93,20 +94,24 @@ def _keep_celery_to_our_logs() -> None:
 
 def _load_models(settings: Settings) -> None:
     """Load before the fork, so that the processes share the memory and a replacement starts at once."""
-    with closing(Cluster(settings)) as cluster:
-        jobs = [job for job in Store(cluster).jobs() if job.extractor_version == EXTRACTOR_VERSION]
+    store = Store(Cluster(settings))
+    jobs = [job for job in store.jobs() if job.extractor_version == EXTRACTOR_VERSION]
     try:
         models.install_built_in(settings.language)
     except UnavailableError as error:
         if not models.installed_languages():
             raise
         log.warning("%s Documents in that language will be skipped until its model is installed.", error)
+    Extractor.from_settings(settings.extraction, download=False).lexicon(settings.language or "en")
     for job in jobs:
         try:
-            for code in [job.extraction.language] if job.extraction.language else models.installed_languages():
-                extractor_for(job).lexicon(code)
+            # Any other language is loaded by the process that first meets it.
+            extractor = extractor_for(store, job)
+            for code in extractor.profile.languages if extractor.profile else ():
+                extractor.lexicon(code)
         except EnricherError as error:
             log.warning("The job for %s cannot run here. %s", job.index, error)
+    store.cluster.close()
 
 
 def _heartbeat(broker: Broker, info: WorkerInfo, settings: Settings) -> type:

@@ -83,10 +83,10 @@ def _show_facets(cluster: Cluster, settings: Settings) -> None:
     buckets = facets.top(30)
     print("\nTop facets" if buckets else "\nNo document has a keyphrase.")
     for bucket in buckets:
-        print(f"  {bucket.count:>5}  {bucket.key}")
+        print(f"  {bucket.count:>5}  {bucket.label}")
     if not buckets:
         return
-    chosen = buckets[0].key
+    chosen = buckets[0].label
     hits = facets.drill_down([chosen])["hits"]
     print(f'\nDrill-down on "{chosen}": {hits["total"]["value"]} documents')
     for hit in hits["hits"][:3]:

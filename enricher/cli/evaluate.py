@@ -23,6 +23,8 @@ def evaluate(
     sample: Annotated[int, typer.Option(min=1, help="How many documents to take from an index.")] = 1000,
     language: options.Language = None,
     language_field: options.LanguageField = None,
+    profile: options.Profile = None,
+    rules: options.Rules = None,
     vectors: options.Vectors = None,
     spacy_model: options.SpacyModel = None,
     as_json: options.AsJson = False,
@@ -32,7 +34,7 @@ def evaluate(
     from enricher.evaluation import comparison
     from enricher.extractor import Extractor
     from enricher.methods import load_method, method_names
-    from enricher.sources import open_source
+    from enricher.sources import named_curation, open_source
 
     ks = _parse_ks(k)
     names = method_names() if methods == "all" else [name.strip() for name in (methods or settings.method).split(",")]
@@ -40,9 +42,11 @@ def evaluate(
         load_method(name)
     source = open_source(gold, settings, sample, having=gold_field)
     documents = list(comparison.read_labelled(source, source.fields, gold_field, settings.language_field))
-    results = {}
+    results, curation = {}, named_curation(settings)
     for name in names:
-        extractor = Extractor.from_settings(settings.extraction.model_copy(update={"method": name, "top": max(ks)}))
+        extractor = Extractor.from_settings(
+            settings.extraction.model_copy(update={"method": name, "top": max(ks)}), **curation
+        )
         results[name] = comparison.evaluate(extractor, documents, ks, match.value, present_only)
     if as_json:
         print_json({"matching": match.value, "present_only": present_only, "methods": results}, indent=2)

@@ -20,6 +20,8 @@ def extract(
     top: options.Top = None,
     language: options.Language = None,
     language_field: options.LanguageField = None,
+    profile: options.Profile = None,
+    rules: options.Rules = None,
     vectors: options.Vectors = None,
     spacy_model: options.SpacyModel = None,
 ) -> None:
@@ -28,8 +30,9 @@ def extract(
     from enricher.extractor import Extractor
     from enricher.fields import read_texts, stated_language
     from enricher.records import RecordFile
+    from enricher.sources import named_curation
 
-    extractor = Extractor.from_settings(settings.extraction)
+    extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
     records = RecordFile(file, settings.fields)
     in_order, for_texts, for_languages = tee(records, 3)
     texts = (read_texts(record.source, records.fields) for record in for_texts)
@@ -46,6 +49,8 @@ def explain(
     method: options.Method = None,
     top: options.Top = None,
     language: options.Language = None,
+    profile: options.Profile = None,
+    rules: options.Rules = None,
     vectors: options.Vectors = None,
     spacy_model: options.SpacyModel = None,
     as_json: options.AsJson = False,
@@ -59,8 +64,9 @@ def explain(
     from enricher.extractor import Extractor
     from enricher.fields import read_texts, stated_language
     from enricher.records import RecordFile
+    from enricher.sources import named_curation
 
-    extractor = Extractor.from_settings(settings.extraction)
+    extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
     records = RecordFile(file, settings.fields)
     for record in records:
         texts = read_texts(record.source, records.fields)

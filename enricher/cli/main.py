@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from enricher.cli import demo, evaluate, extract, models, operate, run
+from enricher.cli import curate, demo, evaluate, extract, models, operate, run
 from enricher.errors import EnricherError
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app = typer.Typer(
 for command in (demo.demo, run.run, run.watch, run.worker, extract.extract, extract.explain):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
+for step in (curate.preview, curate.learn, curate.rules):
+    app.command()(step)
 for control in (operate.status, operate.failures, operate.pause, operate.resume, operate.throttle, operate.remove):
     app.command()(control)
 app.add_typer(models.app, name="models")

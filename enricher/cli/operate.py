@@ -136,6 +136,8 @@ def _describe(job: "JobStatus") -> str:
         ("rate", f"{job.documents_per_second:g} documents a second{limit}"),
         ("watcher", "running" if job.watcher_alive else "not running"),
         ("workers", f"{len(job.workers)}, with {sum(worker.processes for worker in job.workers)} processes"),
+        ("profile", job.profile or "none"),
+        *([("relearn", job.relearn)] if job.relearn else []),
         *([("paused", f"{job.paused}; `enricher resume` goes on")] if job.paused else []),
         *(("note", f"{problem.index}: {problem.message}") for problem in job.problems if not problem.is_blocking),
         *(("ALERT", alert) for alert in job.alerts),

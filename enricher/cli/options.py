@@ -18,6 +18,10 @@ Language = Annotated[str | None, Option(help="The language of every document, su
 LanguageField = Annotated[str | None, Option(help="A field that names each document's language.")]
 Vectors = Annotated[Path | None, Option(help="Your own word2vec, GloVe, fastText or gensim vectors.")]
 SpacyModel = Annotated[str | None, Option(help="Your own spaCy pipeline: a package's name or a folder.")]
+Profile = Annotated[
+    str | None, Option(help="A file from `enricher learn`, or none.", show_default="an index learns its own")
+]
+Rules = Annotated[Path | None, Option(help="A file of vocabulary rules.")]
 Workers = Annotated[int | None, Option(help="Worker processes.", show_default="one for each core")]
 MaxRate = Annotated[float | None, Option(help="Backfill at most this many documents a second; 0 lifts the limit.")]
 AllowExternalVersions = Annotated[

@@ -29,6 +29,8 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         language_field: options.LanguageField = None,
         vectors: options.Vectors = None,
         spacy_model: options.SpacyModel = None,
+        profile: options.Profile = None,
+        rules: options.Rules = None,
         max_rate: options.MaxRate = None,
         allow_external_versions: options.AllowExternalVersions = None,
         metrics_port: options.MetricsPort = None,

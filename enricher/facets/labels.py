@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from enricher.facets.profile import Profile
 from enricher.facets.spelling import joiner, parts_of
 from enricher.text.document import Document
 
@@ -30,6 +31,34 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
     return "".join(
         text + " " * (word.space or text[-1] != "'") for text, word in zip(texts, words, strict=True)
     ).strip()
+
+
+def shared_label(document: Document, spans: Sequence[Span], own: str, profile: Profile) -> str:
+    """The collection's usual spelling of a phrase that this document would label `own`."""
+    words, code = document.words[slice(*spans[0])], document.language.code
+    key = "".join([word.key for word in words])
+    long_form = profile.acronyms(code).get(key) if words[0].kind == "a" else None
+    # Unless this document defines the acronym as something else.
+    if long_form and not any(
+        document.words[start - 1].text == "(" and not _ends_with(document, start - 1, long_form) for start, _ in spans
+    ):
+        return profile.phrases(code)[long_form].label
+    full_name = profile.full_names(code).get(key) if own != own.lower() else None
+    # Unless this document gives it another first name.
+    if full_name and all(
+        document.roles[start - 1] != "P" or _ends_with(document, end, full_name) for start, end in spans
+    ):
+        return profile.phrases(code)[full_name].label
+    shared = profile.phrases(code).get(key)
+    if shared is None or shared.label.lower() == own.lower():
+        return own
+    # Williams is not William, nor are the Giants a giant.
+    is_name = len(words) == 1 and (own.istitle() or shared.label.istitle()) and not document.language.capitalises_nouns
+    return own if is_name and own.lower().endswith("s") != shared.label.lower().endswith("s") else shared.label
+
+
+def _ends_with(document: Document, end: int, key: str) -> bool:
+    return "".join([word.key for word in document.words[max(end - 8, 0) : end]]).endswith(key)
 
 
 def _oddness(document: Document, span: Span) -> tuple[bool, int, int]:

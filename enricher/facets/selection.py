@@ -1,13 +1,14 @@
-"""Pick the best phrases of a ranking, so that no two say the same."""
+"""Pick the best phrases of a ranking, so that no two say the same, and label them."""
 
 import heapq
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from enricher.facets.labels import Span, label_of
+from enricher.facets.labels import Span, label_of, shared_label
+from enricher.facets.rules import Rules
 from enricher.methods.ranking import Ranking
 from enricher.text.candidates import LONGEST_PHRASE
 from enricher.text.document import Document
@@ -15,6 +16,8 @@ from enricher.text.words import Word
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
 NESTED_DISCOUNT = 0.75
+# A word that is only ever part of one longer phrase gives way to it, if that has at least this share of its score.
+_FULLER_SHARE = 0.25
 _PLACE_MODIFIERS = frozenset("north south east west northern southern eastern western central new upper lower".split())
 # Two words that are both commoner than this are no person: "Canada" is not short for "Air Canada".
 _COMMONEST_NAME = 4.7
@@ -31,60 +34,107 @@ class Choice:
     label: str = ""
 
 
-def select(document: Document, ranking: Ranking, top: int) -> list[Choice]:
-    chosen: list[Choice] = []
-    labels: set[str] = set()
-    has_acronym = False
+@dataclass
+class Selection:
+    choices: list[Choice] = field(default_factory=list)
+    # The ids of the rules that blocked or relabelled one of them.
+    rules: list[str] = field(default_factory=list)
+
+
+def select(document: Document, ranking: Ranking, top: int, rules: Rules | None = None) -> Selection:
+    selection = Selection()
+    chosen, labels = selection.choices, set()
+    # Phrases that were blocked, or were another's twin. Their fragments must not take their place.
+    passed_over: list[Choice] = []
     for choice in _best_first(document, ranking, chosen):
-        if any(_repeats(document, choice, other) for other in chosen if not choice.stems.isdisjoint(other.stems)):
+        is_protected = ranking.candidates.keys[choice.phrase] in document.protected
+        if not is_protected and _is_redundant(document, choice, chosen, passed_over):
             continue
-        has_acronym = has_acronym or document.words[choice.spans[0][0]].kind == "a"
-        if has_acronym and any(_abbreviates(document, choice, other) for other in chosen):
+        label: str | None = _label(document, ranking, choice)
+        if rule := rules and rules.changing(label or ""):
+            selection.rules.append(rule.id)
+            label = rule.label
+        if label is None or label.lower() in labels:
+            passed_over.append(choice)
             continue
-        choice.label = label_of(document, choice.spans)
-        if choice.label.lower() not in labels:
-            labels.add(choice.label.lower())
-            chosen.append(choice)
+        choice.label = label
+        labels.add(label.lower())
+        chosen.append(choice)
         if len(chosen) == top:
             break
-    return chosen
+    return selection
+
+
+def _label(document: Document, ranking: Ranking, choice: Choice) -> str:
+    key = ranking.candidates.keys[choice.phrase]
+    if key in document.protected:
+        return document.protected[key].label
+    own = label_of(document, choice.spans)
+    return shared_label(document, choice.spans, own, document.profile) if document.profile else own
+
+
+def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], passed_over: list[Choice]) -> bool:
+    stems = choice.stems
+    for other in chosen:
+        if stems == other.stems or (len(stems) != len(other.stems) and _abbreviates(document, choice, other)):
+            passed_over.append(choice)
+            return True
+        if not stems.isdisjoint(other.stems) and _is_inseparable(choice, other):
+            return True
+    return any(stems < other.stems and _always_touches(choice.spans, other.spans) for other in passed_over)
 
 
 def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> Iterator[Choice]:
     """Yield candidates by score, which falls for those that are nested with a phrase chosen meanwhile."""
-    scores, words = ranking.scores, document.words
-    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > ranking.least)]
+    scores, words, is_probability = ranking.scores, document.words, ranking.is_probability
+    order = (-scores).argsort(kind="stable")[: np.count_nonzero(scores > ranking.least)]
     discounted: list[tuple[float, int, Choice]] = []
-    for phrase, score in zip(order.tolist(), scores[order].tolist(), strict=True):
+    for rank, (phrase, score) in enumerate(zip(order.tolist(), scores[order].tolist(), strict=True)):
         while discounted and -discounted[0][0] >= score:
             yield heapq.heappop(discounted)[2]
-        spans = _with_full_name(document, ranking.candidates.spans(phrase)[:_COMPARED_OCCURRENCES])
+        spans = ranking.candidates.spans(phrase)[:_COMPARED_OCCURRENCES]
+        if (
+            is_probability
+            and spans[0][1] - spans[0][0] == 1
+            and ranking.candidates.keys[phrase] not in document.protected
+        ):
+            phrase, spans = _fuller(document, ranking, phrase, spans)
         stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in "LsS"])
         choice = Choice(phrase, score, spans, stems)
-        if ranking.is_probability and any(stems <= other.stems or stems >= other.stems for other in chosen):
+        if is_probability and any([stems <= other.stems or stems >= other.stems for other in chosen]):
             choice.score *= NESTED_DISCOUNT
-            heapq.heappush(discounted, (-choice.score, phrase, choice))
+            heapq.heappush(discounted, (-choice.score, rank, choice))
         else:
             yield choice
     yield from (choice for _, _, choice in sorted(discounted) if choice.score > ranking.least)
 
 
-def _with_full_name(document: Document, spans: list[Span]) -> list[Span]:
-    """Let a surname stand for the full name that the text introduced it with."""
-    (start, end), words = spans[0], document.words
-    if end - start > 1 or document.roles[start - 1 : end] != "PP" or document.roles[end] == "P":
-        return spans
-    first, last = words[start - 1], words[start]
-    is_name = first.text.istitle() and last.text.istitle() and first.lower not in _PLACE_MODIFIERS
-    if is_name and min(first.zipf, last.zipf) < _COMMONEST_NAME:
-        return [(start - 1, end)]
-    return spans
+def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
+    """What a single word stands for: a surname for the name that introduced it, "calor" for "bomba de calor"."""
+    (start, end), words, roles, candidates = spans[0], document.words, document.roles, ranking.candidates
+    if roles[start - 1 : end] == "PP" and roles[end] != "P":
+        first, last = words[start - 1], words[start]
+        is_name = first.text.istitle() and last.text.istitle() and first.lower not in _PLACE_MODIFIERS
+        if is_name and min(first.zipf, last.zipf) < _COMMONEST_NAME:
+            return phrase, [(start - 1, end)]
+    if roles[start - 2 : end] == "NLN" and document.language.adjectives_follow:
+        wanted = (start - 2, end)
+    elif roles[start : end + 1] == "P#":
+        wanted = (start, end + 1)
+    else:
+        return phrase, spans
+    for place in (candidates.starts == wanted[0]).nonzero()[0].tolist():
+        fuller = int(candidates.phrase_of[place])
+        is_always_there = candidates.ends[place] == wanted[1] and candidates.counts[fuller] >= len(spans)
+        if is_always_there and (
+            roles[start] == "P" or ranking.scores[fuller] >= _FULLER_SHARE * ranking.scores[phrase]
+        ):
+            return fuller, candidates.spans(fuller)[:_COMPARED_OCCURRENCES]
+    return phrase, spans
 
 
-def _repeats(document: Document, one: Choice, other: Choice) -> bool:
-    """The same words in another form or order, or one phrase that is never met apart from the other."""
-    if one.stems == other.stems:
-        return True
+def _is_inseparable(one: Choice, other: Choice) -> bool:
+    """Whether the shorter of two phrases that share a word is never met apart from the longer."""
     if len(one.stems) < len(other.stems):
         return _always_touches(one.spans, other.spans)
     return _always_touches(other.spans, one.spans) or (
@@ -95,19 +145,19 @@ def _repeats(document: Document, one: Choice, other: Choice) -> bool:
 def _always_touches(spans: list[Span], others: list[Span]) -> bool:
     for start, end in spans:
         near = bisect_left(others, (start - LONGEST_PHRASE,))
-        if not any(begin < end and start < finish for begin, finish in others[near : near + 2 * LONGEST_PHRASE]):
+        for begin, finish in others[near : near + 2 * LONGEST_PHRASE]:
+            if begin < end and start < finish:
+                break
+        else:
             return False
     return True
 
 
 def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
     """Whether one is the other's acronym, as SVM is of "support vector machine"."""
-    for long, short in ((one, other), (other, one)):
-        start, end = short.spans[0]
-        is_acronym = end - start == 1 and document.words[start].kind == "a"
-        if is_acronym and document.words[start].key in acronyms_of(document.words[slice(*long.spans[0])]):
-            return True
-    return False
+    long, short = (one, other) if len(one.stems) > len(other.stems) else (other, one)
+    word = document.words[short.spans[0][0]]
+    return word.kind == "a" and len(short.stems) == 1 and word.key in acronyms_of(document.words[slice(*long.spans[0])])
 
 
 def acronyms_of(words: Sequence[Word]) -> tuple[str, ...]:

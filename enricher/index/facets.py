@@ -1,12 +1,16 @@
 """The example queries of `mappings/`, filled in and run."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from enricher.fields import read_texts
 from enricher.index.cluster import Cluster, Json
 from enricher.index.templates import load_template
 from enricher.settings import load_settings
+
+_SPELLING_VOTES = 5
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,8 @@ class Bucket:
     # Lower case, as the index holds it.
     key: str
     count: int
+    # As the documents usually write it: "NATO".
+    label: str = field(default="", compare=False)
 
 
 class Facets:
@@ -64,5 +70,21 @@ class Facets:
         return [{"term": {self._field: phrase}} for phrase in phrases]
 
     def _buckets(self, body: Json) -> list[Bucket]:
-        buckets = self._cluster.search(self._index, body)["aggregations"]["phrases"]["buckets"]
-        return [Bucket(bucket["key"], bucket["doc_count"]) for bucket in buckets]
+        return self.buckets_of(self._cluster.search(self._index, self.with_spellings(body)))
+
+    def with_spellings(self, body: Json) -> Json:
+        """Ask for a few documents of each bucket, which show how its phrase is written."""
+        body["aggs"]["phrases"]["aggs"] = {"written": {"top_hits": {"size": _SPELLING_VOTES, "_source": [self._field]}}}
+        return body
+
+    def buckets_of(self, reply: Json) -> list[Bucket]:
+        buckets = []
+        for bucket in reply.get("aggregations", {}).get("phrases", {}).get("buckets", []):
+            phrases = (
+                text for hit in bucket["written"]["hits"]["hits"] for text in read_texts(hit["_source"], [self._field])
+            )
+            spellings = Counter(phrase for phrase in phrases if phrase.lower() == bucket["key"]) or Counter(
+                [bucket["key"]]
+            )
+            buckets.append(Bucket(bucket["key"], bucket["doc_count"], spellings.most_common(1)[0][0]))
+        return buckets

@@ -44,6 +44,11 @@ def read_checkpoints(cluster: Cluster, indices: Iterable[str]) -> dict[str, dict
     return checkpoints
 
 
+def by_seq_no(order: str) -> list[Json]:
+    """An index that has no mapping yet does not know even this field."""
+    return [{"_seq_no": {"order": order, "unmapped_type": "long"}}]
+
+
 def refresh(cluster: Cluster, index: str) -> None:
     shards = cluster.request("POST", path_of(index, "_refresh"))["_shards"]
     if shards["failed"] or not shards["successful"]:
@@ -74,7 +79,7 @@ class ShardReader:
         body = {
             "size": size,
             "query": {"bool": {"filter": [{"range": {"_seq_no": {"gt": reached, "lte": high}}}, *filters]}},
-            "sort": [{"_seq_no": "desc"}],
+            "sort": by_seq_no("desc"),
             "_source": self._source,
             "version": True,
             "seq_no_primary_term": True,

@@ -7,7 +7,7 @@ from enricher.errors import ConfigurationError, UnavailableError, suggest
 from enricher.fields import paths_in
 from enricher.index.cluster import Cluster, Json, RejectedError, path_of
 from enricher.index.description import Description, describe
-from enricher.index.feed import scan_index
+from enricher.index.feed import by_seq_no, refresh, scan_index
 from enricher.index.targets import Target
 from enricher.index.templates import our_mapping
 from enricher.index.writeback import Destination
@@ -28,14 +28,16 @@ def proves_external_version(hit: Json) -> bool:
     return hit["_version"] > hit["_seq_no"] + 1
 
 
-def find_hazard(cluster: Cluster, index: Description, field: str, allow_external_versions: bool) -> str | None:
+def find_hazard(
+    cluster: Cluster, index: Description, field: str, allow_external_versions: bool, may_refresh: bool = True
+) -> str | None:
     """Say why we must not write to this index, or return None. It only reads."""
-    hazard = _source_hazard(index) or _ownership_hazard(cluster, index, field)
+    hazard = _source_hazard(index) or _ownership_hazard(cluster, index, field, may_refresh)
     if hazard or allow_external_versions:
         return hazard
     for order in ("asc", "desc"):
         body = {"size": _SAMPLE, "_source": False, "version": True, "seq_no_primary_term": True}
-        hits = cluster.search(index.name, body | {"sort": [{"_seq_no": order}]})["hits"]["hits"]
+        hits = cluster.search(index.name, body | {"sort": by_seq_no(order)})["hits"]["hits"]
         if any(map(proves_external_version, hits)):
             return EXTERNAL_VERSIONS
     return None
@@ -144,7 +146,7 @@ def _source_hazard(index: Description) -> str | None:
     return None
 
 
-def _ownership_hazard(cluster: Cluster, index: Description, field: str) -> str | None:
+def _ownership_hazard(cluster: Cluster, index: Description, field: str, may_refresh: bool) -> str | None:
     if is_ours(index, field) or is_adopted(index, field):
         return None
     meta = f"{field}_meta"
@@ -153,7 +155,8 @@ def _ownership_hazard(cluster: Cluster, index: Description, field: str) -> str |
     )
     if not taken and str(index.mapping.get("dynamic", "true")).lower() not in ("true", "strict"):
         # Such a mapping does not show every field, and only reading each source can.
-        cluster.request("POST", path_of(index.name, "_refresh"))
+        if may_refresh:
+            refresh(cluster, index.name)
         sources = (hit["_source"] for page in scan_index(cluster, index.name, [field, meta]) for hit in page)
         if any(source and "fingerprint" not in _as_object(source.get(meta)) for source in sources):
             taken = field

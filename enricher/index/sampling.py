@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from enricher.index.cluster import Cluster, Json
+from enricher.index.feed import by_seq_no
 from enricher.index.targets import resolve
 
 _IDS_AT_ONCE = 5000
@@ -22,7 +23,7 @@ def count_documents(cluster: Cluster, index: str) -> int:
 
 def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None) -> Iterator[Json]:
     """Yield up to `size` hits with these fields of their sources, optionally only those that have a value in `having`."""
-    chosen = islice(_in_random_order(cluster, index, size, having), size)
+    chosen = islice(_in_random_order(cluster, index, size, having), size if count_documents(cluster, index) else 0)
     while hits := list(islice(chosen, _SOURCES_AT_ONCE)):
         wanted = [
             {"_index": hit["_index"], "_id": hit["_id"], "_source": list(fields)}
@@ -39,7 +40,7 @@ def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None
     body: Json = {
         "size": min(size, _IDS_AT_ONCE),
         "query": {"function_score": shuffled | {"boost_mode": "replace"}},
-        "sort": [{"_score": "desc"}, {"_seq_no": "asc"}],
+        "sort": [{"_score": "desc"}, *by_seq_no("asc")],
         "_source": False,
         "track_total_hits": False,
     }

@@ -6,7 +6,6 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 
 from enricher.errors import ConfigurationError, EnricherError
@@ -14,6 +13,7 @@ from enricher.extractor import Extraction, Extractor
 from enricher.index.cluster import Json
 from enricher.index.preflight import proves_external_version
 from enricher.index.writeback import Change, Destination, Reference, fetch, reference_of, write
+from enricher.jobs.blobs import profile_of, rules_of
 from enricher.jobs.broker import Broker
 from enricher.jobs.failures import park
 from enricher.jobs.job import Job, digest_of_vectors
@@ -26,11 +26,21 @@ MOST_ATTEMPTS = 3
 _DOCUMENTS_AT_ONCE = 50
 
 
-@lru_cache(maxsize=16)
-def extractor_for(job: Job) -> Extractor:
+_extractors: dict[str, tuple[Job, Extractor]] = {}
+
+
+def extractor_for(store: Store, job: Job) -> Extractor:
+    """Each job's extractor is made once in a process, and again when the job changes."""
+    if job.id not in _extractors or _extractors[job.id][0] != job:
+        _extractors[job.id] = job, _make_extractor(store, job)
+    return _extractors[job.id][1]
+
+
+def _make_extractor(store: Store, job: Job) -> Extractor:
     if digest_of_vectors(job.extraction) != job.vectors_digest:
         raise ConfigurationError(f"This worker's {job.extraction.vectors} is not the file that the job began with.")
-    extractor = Extractor.from_settings(job.extraction, download=False)
+    curation = {"profile": profile_of(store, job), "rules": rules_of(store, job)}
+    extractor = Extractor.from_settings(job.extraction, **curation, download=False)
     # Now, so that a slow load is not blamed on a document.
     extractor.lexicon(job.extraction.language or "en")
     return extractor
@@ -44,6 +54,7 @@ class Enrichment:
         self._broker = broker
         self._job = job
         self._destination = destination
+        self._extractor = extractor_for(store, job)
         # No document is begun after a quarter of the task's time, and none may take over half of it. That leaves
         # time for the write. The watcher hands out again whatever is left.
         self._last_start = time.monotonic() + task_timeout / 4
@@ -54,7 +65,11 @@ class Enrichment:
     def run(self, references: Sequence[Reference]) -> Receipt:
         job, languages = self._job, installed_languages()
         documents = fetch(self._store.cluster, self._destination.index, references)
-        stale = [document for document in documents if not job.is_current(document["_source"], languages)]
+        stale = [
+            document
+            for document in documents
+            if not job.is_current(document["_source"], languages, self._extractor.rules)
+        ]
         if not job.allow_external_versions and any(map(proves_external_version, stale)):
             return Receipt(saw_external_version=True)
         self._counts.update(current=len(documents) - len(stale), superseded=len(references) - len(documents))
@@ -74,7 +89,7 @@ class Enrichment:
 
     def _extract(self, documents: list[Json], attempt: int) -> list[tuple[Json, Extraction]]:
         """Count the attempt before it is made, since a crash leaves no chance to count it afterwards."""
-        extractor, keys = extractor_for(self._job), self._attempt_keys(documents)
+        extractor, keys = self._extractor, self._attempt_keys(documents)
         results: list[tuple[Json, Extraction]] = []
         self._broker.set_attempts(keys, attempt)
         try:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from enricher.index.cluster import Json
 from enricher.index.writeback import Destination, fetch, reference_of
+from enricher.jobs.blobs import rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 
@@ -56,7 +57,9 @@ def review(store: Store, job: Job, records: Sequence[Json]) -> Iterator[tuple[Js
             for record in some:
                 document = documents.get((record["id"], record["routing"]))
                 source = document["_source"] if document else {}
-                still_fails = record["fingerprint"] == job.fingerprint(source) and not job.is_current(source, ())
+                still_fails = record["fingerprint"] == job.fingerprint(source) and not job.is_current(
+                    source, (), rules_of(store, job)
+                )
                 yield record, document if still_fails else None
 
 

@@ -12,6 +12,7 @@ from enricher.index.description import IndexSettings, describe, read_settings
 from enricher.index.feed import Checkpoint, ShardReader, refresh
 from enricher.index.targets import Target
 from enricher.index.writeback import Destination, Reference, reference_of
+from enricher.jobs.blobs import rules_of
 from enricher.jobs.failures import without_parked
 from enricher.jobs.job import Job
 from enricher.jobs.ledger import Ledger, Span
@@ -42,6 +43,7 @@ class Follower:
         self._store = store
         self._cluster = store.cluster
         self._job = job
+        self._rules = rules_of(store, job)
         self._defaults = defaults
         self._is_impatient = is_impatient
         self._settings = self._read_settings()
@@ -123,7 +125,7 @@ class Follower:
         job, ledger = self._job, self.ledgers[shard]
         filters = [query for query in (self.target.filter, span.only) if query]
         hits, reached = self._readers[shard].read(span.low, span.high, filters, most)
-        stale = [hit for hit in hits if not job.is_current(hit.get("_source", {}), self._languages)]
+        stale = [hit for hit in hits if not job.is_current(hit.get("_source", {}), self._languages, self._rules)]
         if stale and (span.rounds or span.is_fresh):
             stale = without_parked(self._store, job, self.target.name, stale)
         if not job.allow_external_versions and any(map(preflight.proves_external_version, stale)):
@@ -159,7 +161,12 @@ class Follower:
 
     def save(self) -> None:
         shards = self._earlier.get("shards", {}) | {
-            str(shard): {"history": ledger.history, "head": ledger.head, "open": ledger.open_ranges()}
+            str(shard): {
+                "history": ledger.history,
+                "head": ledger.head,
+                "open": ledger.open_ranges(),
+                "rules": self._job.rules,
+            }
             for shard, ledger in self.ledgers.items()
         }
         progress = {
@@ -182,7 +189,10 @@ class Follower:
     def _open_ledger(self, shard: int, checkpoint: Checkpoint) -> Ledger:
         earlier = self._earlier.get("shards", {}).get(str(shard))
         if earlier and earlier["history"] == checkpoint.history:
-            return Ledger(checkpoint.history, earlier["head"], earlier["open"])
+            ledger, sweep = Ledger(checkpoint.history, earlier["head"], earlier["open"]), self._job.rules_sweep
+            if earlier["rules"] != self._job.rules:
+                ledger.reopen(-1, ledger.head, sweep.query if sweep and sweep.earlier == earlier["rules"] else None)
+            return ledger
         return Ledger(checkpoint.history, checkpoint.safe, [(-1, checkpoint.safe)] if checkpoint.safe >= 0 else [])
 
     def _read_settings(self) -> IndexSettings:

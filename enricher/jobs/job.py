@@ -3,15 +3,17 @@
 import hashlib
 import json
 from collections.abc import Container
+from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict
 
 from enricher.errors import ConfigurationError
+from enricher.facets.rules import Rules
 from enricher.fields import read_texts, stated_language
 from enricher.methods import EXTRACTOR_VERSION
-from enricher.settings import ExtractionSettings, Settings
+from enricher.settings import ExtractionSettings, Settings, validated
 
 if TYPE_CHECKING:
     from enricher.extractor import Extraction
@@ -19,6 +21,16 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 # The version of what we store in a document's meta field.
 DOCUMENT_FORMAT = 1
+
+
+class RulesSweep(BaseModel):
+    """How to find the documents that the last edit of the rules may affect. With no query, all are read."""
+
+    earlier: str | None
+    query: Json | None
+
+    def __hash__(self) -> int:
+        return hash(self.earlier)
 
 
 class Job(BaseModel):
@@ -34,6 +46,14 @@ class Job(BaseModel):
     vectors_digest: str | None = None
     allow_external_versions: bool = False
     extractor_version: int = EXTRACTOR_VERSION
+    # The profile's id, with when it was learnt and how many documents the index had then.
+    wants_profile: bool = True
+    profile: str | None = None
+    profile_learnt: date | None = None
+    profile_documents: int = 0
+    # The rules' version. It is no part of the recipe, so that an edit leaves most documents up to date.
+    rules: str | None = None
+    rules_sweep: RulesSweep | None = None
 
     @classmethod
     def from_settings(cls, index: str, settings: Settings) -> "Job":
@@ -45,11 +65,22 @@ class Job(BaseModel):
             extraction=settings.extraction,
             vectors_digest=digest_of_vectors(settings.extraction),
             allow_external_versions=settings.allow_external_versions,
+            wants_profile=settings.profile != "none",
         )
         for field in job.read_fields:
             if field.partition(".")[0] in (job.output_field, job.meta_field):
                 raise ConfigurationError(f"We would both read and write {field!r}. Choose another --output-field.")
         return job
+
+    def changed(self, **changes: object) -> "Job":
+        return Job.model_validate({name: getattr(self, name) for name in Job.model_fields} | changes)
+
+    def completing(self, settings: Settings) -> Settings:
+        """This job's settings, changed only by those that the user gave."""
+        own = {name: getattr(self, name) for name in ("output_field", "language_field", "allow_external_versions")}
+        own |= dict(self.extraction) | {"profile": "auto" if self.wants_profile else "none"}
+        given = {name: value for name, value in settings if name in settings.model_fields_set}
+        return validated(Settings, own | given | {"fields": self.fields})
 
     @property
     def id(self) -> str:
@@ -70,6 +101,7 @@ class Job(BaseModel):
             "fields": self.fields,
             "language_field": self.language_field,
             "vectors": self.vectors_digest,
+            "profile": self.profile,
             "extractor": self.extractor_version,
             **self.extraction.model_dump(exclude={"vectors"}, exclude_defaults=True),
         }
@@ -89,7 +121,7 @@ class Job(BaseModel):
     def waiting_state(self, language: str) -> str:
         return self.state(f"needs_{language}")
 
-    def is_current(self, source: Json, languages: Container[str]) -> bool:
+    def is_current(self, source: Json, languages: Container[str], rules: Rules) -> bool:
         """Whether our fields match the text. A document skipped for want of one of `languages` is due again."""
         meta = source.get(self.meta_field)
         if not isinstance(meta, dict) or not str(meta.get("state")).startswith(self.recipe):
@@ -98,7 +130,11 @@ class Job(BaseModel):
         if language in languages and meta["state"] == self.waiting_state(language):
             return False
         # The engine leaves an empty array out of a filtered source.
-        return meta.get("fingerprint") == self.fingerprint(source, source.get(self.output_field) or [])
+        phrases = source.get(self.output_field) or []
+        if meta.get("fingerprint") != self.fingerprint(source, phrases):
+            return False
+        applied = read_texts(meta, ["rules"])
+        return not (rules.ids or applied) or rules.are_met_by(self.texts(source), phrases, applied)
 
     def fingerprint(self, source: Json, phrases: object = ()) -> str:
         """It covers the phrases too, so that a writer that drops or alters only those is noticed."""
@@ -113,8 +149,8 @@ class Job(BaseModel):
             "state": self.waiting_state(str(result.language)) if result.lacks_model else self.state(result.status),
             "format": DOCUMENT_FORMAT,
         }
-        reason = {"reason": result.reason} if result.reason else {}
-        return {self.output_field: result.keyphrases, self.meta_field: meta | reason}
+        if_any = {name: value for name, value in (("reason", result.reason), ("rules", result.rules)) if value}
+        return {self.output_field: result.keyphrases, self.meta_field: meta | if_any}
 
 
 def job_id(index: str, output_field: str) -> str:

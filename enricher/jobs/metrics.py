@@ -44,7 +44,11 @@ class StatusCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         try:
-            statuses = [job_status(self._store, job, self._settings) for job in self._store.jobs(self._index)]
+            statuses = [
+                job_status(self._store, job, self._settings)
+                for job in self._store.jobs()
+                if self._index in (None, job.index)
+            ]
         except EnricherError:
             statuses = None
         yield GaugeMetricFamily("enricher_up", "Whether the cluster answered", statuses is not None)

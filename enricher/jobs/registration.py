@@ -6,11 +6,15 @@ from enricher.errors import ConfigurationError
 from enricher.index.description import Description, describe
 from enricher.index.preflight import check_fields, find_hazard
 from enricher.index.targets import require_targets
+from enricher.jobs.blobs import rules_of, save_job
 from enricher.jobs.job import Job, job_id
+from enricher.jobs.profiling import learn_for, with_profile
 from enricher.jobs.reports import rivals_of
+from enricher.jobs.rule_edits import RuleEdit
 from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION
-from enricher.settings import Settings, validated
+from enricher.settings import Settings
+from enricher.sources import named_curation
 
 log = logging.getLogger(__name__)
 _FIRST_START = (
@@ -37,21 +41,40 @@ def plan_job(store: Store, index: str, settings: Settings) -> Job:
     return job
 
 
-def register(store: Store, job: Job, max_rate: float | None) -> None:
-    stored = store.job(job.id)
+def register(store: Store, job: Job, settings: Settings) -> Job:
+    """Store a planned job with its profile and rules, and return it as stored."""
+    stored, named = store.job(job.id), named_curation(settings)
+    profile, rules = named["profile"], named["rules"]
+    is_same_text = stored is not None and stored.fields == job.fields
+    if stored and is_same_text and job.wants_profile:
+        job = job.changed(
+            **{name: getattr(stored, name) for name in ("profile", "profile_learnt", "profile_documents")}
+        )
+    # Only ahead of a backfill that is due anyway: a restart must not set off one of its own.
+    if job.wants_profile and not (profile or job.profile) and (stored is None or stored.recipe != job.recipe):
+        profile = learn_for(store.cluster, job)
+    if profile and profile.id != job.profile:
+        job = with_profile(store.cluster, job, profile)
     if stored is None:
         log.warning(_FIRST_START, job.output_field, job.meta_field)
-    elif stored.recipe != job.recipe:
-        log.info("The settings or the extractor have changed, so every document will be enriched again")
+    else:
+        job = job.changed(rules=stored.rules, rules_sweep=stored.rules_sweep)
+        if stored.recipe != job.recipe:
+            log.info("The settings or the extractor have changed, so every document will be enriched again")
+    if rules:
+        edit = RuleEdit(job, rules_of(store, job), rules)
+        if stored and (edit.added or edit.removed):
+            log.info("The rules have changed: about %d documents will be rewritten", edit.effects(store.cluster)[1])
+        job = edit.edited_job()
     store.create()
-    if job != stored:
-        store.save_job(job)
-    if max_rate is not None:
-        store.change_controls(job.id, max_rate=max_rate or None)
+    save_job(store, job, profile, rules)
+    if settings.max_rate is not None:
+        store.change_controls(job.id, max_rate=settings.max_rate or None)
+    return job
 
 
 def _completed(settings: Settings, stored: Job | None, indices: list[Description]) -> Settings:
-    """Without `fields`, carry on with the stored job, changed only by the settings that were given."""
+    """Without `fields`, carry on with the stored job."""
     if settings.fields:
         return settings
     if stored is None:
@@ -60,9 +83,7 @@ def _completed(settings: Settings, stored: Job | None, indices: list[Description
         }
         hint = f" Its text fields are: {', '.join(sorted(texts)[:20])}." if texts else ""
         raise ConfigurationError(f"Name the fields to read, title first, as in --fields title,text.{hint}")
-    earlier = {name: value for name, value in [*stored, *stored.extraction] if name in Settings.model_fields}
-    given = {name: value for name, value in settings if name in settings.model_fields_set and name != "fields"}
-    return validated(Settings, earlier | given)
+    return stored.completing(settings)
 
 
 def _require_a_safe_index(store: Store, job: Job, indices: list[Description]) -> None:

@@ -62,13 +62,15 @@ class Runner:
                 _check_extraction(self.job)
             if self.settings.redis_url is None:
                 self._start_redis()
-            register(self.store, self.job, self.settings.max_rate)
             self._broker = Broker(self.settings)
             if self.settings.metrics_port:
                 stack.enter_context(serving_metrics(self.settings, self.job.index))
             if self._with_worker:
                 stack.callback(self._stop_worker)
                 self._keepers.append(self._keep_worker)
+                # It loads its models while we learn the profile.
+                self._keep_worker()
+            self.job = register(self.store, self.job, self.settings)
             self._stack = stack.pop_all()
         return self
 

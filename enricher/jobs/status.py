@@ -12,6 +12,7 @@ from enricher.index.targets import Target, resolve
 from enricher.jobs.broker import Broker
 from enricher.jobs.job import Job
 from enricher.jobs.messages import WorkerInfo
+from enricher.jobs.profiling import why_relearn
 from enricher.jobs.reports import Problem, read_report, with_redis_of
 from enricher.jobs.store import Store
 from enricher.settings import Settings
@@ -44,6 +45,9 @@ class JobStatus(Coverage):
     workers: list[WorkerInfo]
     queued_batches: int | None
     problems: list[Problem]
+    profile: str | None
+    # Why a new profile would give better facets, if it would.
+    relearn: str | None
     # Why a monitor should raise an alarm; empty if all is well.
     alerts: list[str] = []
     # What the workers have done since Redis started.
@@ -95,6 +99,8 @@ def job_status(store: Store, job: Job, settings: Settings) -> JobStatus:
         paused=controls.get("paused"),
         max_rate=controls.get("max_rate"),
         watcher_alive=live is not None,
+        profile=job.profile,
+        relearn=why_relearn(job, counts.documents),
         workers=[],
         queued_batches=None,
         problems=report.problems if report else [],

@@ -11,7 +11,7 @@ from enricher.index.targets import STATE_SUFFIX
 from enricher.jobs.job import Job
 
 STATE_FORMAT = 1
-Kind = Literal["job", "controls", "watcher", "progress", "failure"]
+Kind = Literal["job", "controls", "watcher", "progress", "failure", "blob"]
 _KEYWORD = {"type": "keyword"}
 _PAGE = 500
 

@@ -135,6 +135,8 @@ class Watcher:
             raise JobEndedError(f"A newer release has taken over the job for {self.job.index}. Upgrade this one.")
         if (job := Job(**stored)) != self.job:
             log.info("The job's settings have changed; following the new ones")
+            if not self._is_standing_by:
+                self._save_progress()
             self.job = job
             self._start_afresh()
         controls = controls or {}

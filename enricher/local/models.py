@@ -3,15 +3,16 @@
 import json
 import logging
 import shutil
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from enricher.errors import ConfigurationError, suggest
 from enricher.local.paths import home
-from enricher.text.languages import BUILT_IN, LANGUAGES, unlisted_language
+from enricher.text.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, unlisted_language
 
 if TYPE_CHECKING:
+    from enricher.facets.profile import Profile
     from enricher.text.detection import LanguageFrequencies
     from enricher.text.lexicon import Lexicon
     from enricher.text.spacy_tagger import SpacyTagger
@@ -36,6 +37,8 @@ def is_usable(code: str) -> bool:
 
 
 def describe_missing(code: str) -> str:
+    if code == UNRECOGNISED:
+        return "no model for this text's language, which was not recognised"
     remedy = f"run `enricher models install {code}`" if code in LANGUAGES else "it is not supported"
     return f"no model for the language {code!r}: {remedy}"
 
@@ -109,9 +112,12 @@ def _open_vectors(path: Path) -> "FileVectors":
     return FileVectors(path)
 
 
-@cache
-def open_lexicon(code: str, spacy_model: str | None, vectors: Path | None) -> "Lexicon":
-    """Load a language once for the whole process, with the user's own pipeline or vectors where given."""
+@lru_cache(maxsize=32)
+def open_lexicon(
+    code: str, spacy_model: str | None, vectors: Path | None, jargon: "Profile | None" = None
+) -> "Lexicon":
+    """Load a language once for the whole process, with the user's own pipeline, vectors or jargon where given."""
+    from enricher.facets.jargon import with_jargon
     from enricher.text.lexicon import Lexicon
     from enricher.text.tagger import FastTagger
     from enricher.text.vectors import WordVectors
@@ -123,5 +129,9 @@ def open_lexicon(code: str, spacy_model: str | None, vectors: Path | None) -> "L
         folder = _built(model_folder(name), f"word tables for {spacy_model}", "build_word_tables", own.pipeline)
     else:
         language, folder = LANGUAGES[code], install(code)
-    tagger = own or FastTagger(folder)
-    return Lexicon(language, folder, tagger, _open_vectors(vectors) if vectors else WordVectors.of_model(folder))
+    word_vectors = _open_vectors(vectors) if vectors else WordVectors.of_model(folder)
+    if jargon:
+        word_vectors = with_jargon(
+            word_vectors, jargon.part(f"{code}/vector_words.json"), jargon.part(f"{code}/vectors.npy")
+        )
+    return Lexicon(language, folder, own or FastTagger(folder), word_vectors)

@@ -24,12 +24,14 @@ class Fusion:
     output: np.ndarray
     linear: np.ndarray
     bias: float
+    # For the features of phrases that a collection shares.
+    collection: np.ndarray
     # For each language, common words with how well each opens, closes and fills a keyphrase.
     word_priors: dict[str, dict[str, list[float]]]
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Fusion":
-        arrays = ("lowest", "highest", "hidden", "hidden_bias", "output", "linear")
+        arrays = ("lowest", "highest", "hidden", "hidden_bias", "output", "linear", "collection")
         return cls(**stored | {name: np.array(stored[name], np.float32) for name in arrays})
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from enricher.methods.collection import collection_offsets
 from enricher.methods.features import PHRASE_FEATURES, Phrases
 from enricher.methods.fusion import Fusion, fitted_fusion, prior_directions
 from enricher.methods.ranking import Ranking, Workings
@@ -15,6 +16,8 @@ from enricher.text.document import Document
 _MOST_CANDIDATES = 3000
 # A phrase less likely than this would only pad the list.
 LEAST_SCORE = 0.02
+# In log-odds: what protection adds, and the least that it leaves a phrase with, a score of 0.1.
+_PROTECTION, _LEAST_IF_PROTECTED = 1.0, -2.2
 FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES)
 
 
@@ -32,12 +35,22 @@ class Evidence:
     def word_priors(self, fusion: Fusion) -> np.ndarray:
         return self.graph.word_priors(prior_directions(fusion, self.document.lexicon))
 
-    def ranking(self, fusion: Fusion) -> Ranking:
-        log_odds = fusion.log_odds(self.features.T) + self.word_priors(fusion)
-        scores = 1 / (1 + np.exp(-log_odds.astype(np.float64)))
-        return Ranking(self.candidates, scores, LEAST_SCORE, lambda: self._workings(fusion, log_odds))
+    def log_odds_alone(self, fusion: Fusion) -> np.ndarray:
+        """From the document alone, with no profile and no rules."""
+        return fusion.log_odds(self.features.T) + self.word_priors(fusion)
 
-    def _workings(self, fusion: Fusion, log_odds: np.ndarray) -> Workings:
+    def ranking(self, fusion: Fusion) -> Ranking:
+        alone = self.log_odds_alone(fusion).astype(np.float64)
+        profile = self.document.profile
+        added = {"collection": collection_offsets(profile, self.document, self.candidates, fusion)} if profile else {}
+        if self.document.protected:
+            is_protected = np.array([key in self.document.protected for key in self.candidates.keys])
+            added = {name: offsets * ~is_protected for name, offsets in added.items()}
+            added["protection"] = is_protected * np.maximum(_PROTECTION, _LEAST_IF_PROTECTED - alone)
+        scores = 1 / (1 + np.exp(-sum(added.values(), alone)))
+        return Ranking(self.candidates, scores, LEAST_SCORE, lambda: self._workings(fusion, alone, added))
+
+    def _workings(self, fusion: Fusion, log_odds: np.ndarray, added: dict[str, np.ndarray]) -> Workings:
         parts = {"word priors": self.word_priors(fusion).astype(np.float64)}
         for name, contribution in zip(FEATURES, fusion.contributions(self.features.T).T, strict=True):
             group_name = name.partition(":")[0]
@@ -45,7 +58,11 @@ class Evidence:
         parts.pop("language")  # The same for every candidate, so it sets none apart.
         base = float(np.mean(log_odds - sum(parts.values())))
         return Workings(
-            dict(zip(FEATURES, self.features, strict=True)), parts, base, self.graph.nodes.tolist(), self.graph.edges
+            dict(zip(FEATURES, self.features, strict=True)),
+            parts | added,
+            base,
+            self.graph.nodes.tolist(),
+            self.graph.edges,
         )
 
 

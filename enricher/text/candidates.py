@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from enricher.text.document import Document
+from enricher.text.document import Document, Protected
 from enricher.text.words import CAPITAL, HAS_DIGIT, IS_SPECIFIC
 
 LONGEST_PHRASE = 6
@@ -54,14 +54,37 @@ class Candidates:
 
 
 def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
-    """Make candidates of spans, which must come in text order."""
+    """Make candidates of spans, which must come in text order. A protected phrase takes the place of its parts."""
     word_keys = [word.key for word in document.words]
+    keyed = [(start, end, "".join(word_keys[start:end])) for start, end in spans]
+    if document.protected:
+        whole = [(start, end, key) for key, phrase in document.protected.items() for start, end in phrase.spans]
+        covered = {place for start, end, _ in whole for place in range(start, end)}
+        keyed = sorted([span for span in keyed if covered.isdisjoint(range(span[0], span[1]))] + whole)
     numbers: dict[str, int] = {}
     flat: list[int] = []
-    for start, end in spans:
-        flat += (start, end, numbers.setdefault("".join(word_keys[start:end]), len(numbers)))
+    for start, end, key in keyed:
+        flat += (start, end, numbers.setdefault(key, len(numbers)))
     starts, ends, phrase_of = np.array(flat, np.intp).reshape(-1, 3).T
     return Candidates(list(numbers), starts, ends, phrase_of)
+
+
+def protect(document: Document, phrases: Iterable[str]) -> None:
+    """Mark where these phrases occur, in any case, number or hyphenation."""
+    keys = [word.key for word in document.words]
+    for label in phrases:
+        # Also as plain lower case, where "Windows" or "AIDS" has another key.
+        spellings = document.lexicon.words([label, label.lower()] if " " in label else [label])
+        wanted = ["".join(word.key for word in words) for words in spellings]
+        spans = [
+            (start, end)
+            for start, first in enumerate(keys)
+            if wanted[0].startswith(first) or wanted[-1].startswith(first)
+            for end in range(start + 1, min(start + 2 * LONGEST_PHRASE, len(keys) - 1) + 1)
+            if "".join(keys[start:end]) in wanted
+        ]
+        if spans:
+            document.protected[wanted[0]] = Protected(label, spans)
 
 
 def grammar_spans(document: Document) -> list[tuple[int, int]]:

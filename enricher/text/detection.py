@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pycld2
 
-from enricher.text.languages import BUILT_IN, language_code
+from enricher.text.languages import BUILT_IN, UNRECOGNISED, language_code
 from enricher.text.table import WordTable
 
 DETECTED_LANGUAGES = sorted(
@@ -55,7 +55,8 @@ def _by_script(text: str) -> str:
         return "ja"
     if re.search("[\u4e00-\u9fff]", text) and not re.search("[\uac00-\ud7af]", text):
         return "zh"
-    return language_code(pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1])
+    guess = language_code(pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1])
+    return "ru" if guess == UNRECOGNISED and re.search("[а-я]", text) else guess
 
 
 class LanguageFrequencies:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,16 @@ from enricher.text.roles import assign_roles
 from enricher.text.tagger import CLASSES
 from enricher.text.words import ENDS_SENTENCE, TRAIT_COUNT, Word
 
+if TYPE_CHECKING:
+    from enricher.facets.profile import Profile
+
 _LONGEST_TITLE = 40
 _CLASS_LETTERS = np.frombuffer(CLASSES.encode(), np.uint8)
+
+
+class Protected(NamedTuple):
+    label: str
+    spans: list[tuple[int, int]]
 
 
 class Document:
@@ -38,6 +47,9 @@ class Document:
         ends = self.traits[:, ENDS_SENTENCE].astype(np.intp)
         ends[1:] &= ~ends[:-1]
         self.sentence_of = ends.cumsum() - ends
+        # The extractor sets these: the collection's profile, and by their key the protected phrases that are here.
+        self.profile: Profile | None = None
+        self.protected: dict[str, Protected] = {}
 
     def vectors_of(self, places: Iterable[int]) -> np.ndarray:
         """The unit vectors of the words at these places."""

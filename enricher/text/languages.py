@@ -40,6 +40,8 @@ def _pairs(text: str) -> tuple[tuple[str, str], ...]:
     return tuple((pair.partition(">")[0], pair.partition(">")[2]) for pair in text.split())
 
 
+# Capitalised, these are names and not plurals.
+NAMES_IN_S = _words("Windows Teams Times Rails Jobs Gates States Nations")
 _NOUN_FIRST = "A?[NP]+#?[AD]*"
 _ROMANCE_GRAMMAR = f"{_NOUN_FIRST}(?:LT?{_NOUN_FIRST}){{0,2}}"
 _ROMANCE_TITLES = "m mm mme mlle dr dra pr prof sr sra srta st ste etc cf ex av vol p pp art"
@@ -171,6 +173,7 @@ LANGUAGES = {
     )
 }
 BUILT_IN = ("en", "fr")
+UNRECOGNISED = "un"
 _OTHER_CODES = {language.name.lower(): code for code, language in LANGUAGES.items()} | dict(
     _pairs(
         "eng>en sco>en fra>fr fre>fr deu>de ger>de spa>es por>pt nld>nl dut>nl ita>it zho>zh chi>zh iw>he jw>jv no>nb"

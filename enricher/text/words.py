@@ -7,7 +7,7 @@ from struct import Struct
 
 import Stemmer
 
-from enricher.text.languages import Language
+from enricher.text.languages import NAMES_IN_S, Language
 from enricher.text.plain_words import ASIDES, GENERIC, PADDING
 
 # Columns of `Document.traits`.
@@ -23,8 +23,6 @@ CUES = (
     "a an un une",
     "this these our their its cet cette ce ces notre nos",
 )
-# Capitalised, these are names and not plurals.
-NAMES_IN_S = frozenset(["Windows", "Teams", "Times", "Rails", "Jobs", "Gates", "Apps", "States", "Nations"])
 
 _CUE_OF = {word: number for number, words in enumerate(CUES) for word in words.split()}
 _PACK_TRAITS = Struct(f"{TRAIT_COUNT}f").pack

@@ -65,7 +65,9 @@ class Deployment(ExitStack):
         self.recreate_index()
         self.proxy = self.enter_context(Proxy(self.nodes.first.url))
         self.redis = self.enter_context(LocalRedis())
-        self.settings = Settings(opensearch_url=self.proxy.url, redis_url=self.redis.url, workers=2, language="en")
+        self.settings = Settings(
+            opensearch_url=self.proxy.url, redis_url=self.redis.url, workers=2, language="en", profile="none"
+        )
         self.worker, self.watcher = self._start_worker(), self._start_watcher()
         eventually(lambda: "is ready" in self.worker.output)
         return self
@@ -169,10 +171,10 @@ class Deployment(ExitStack):
         return self.enter_context(Background("worker", env=self.settings.as_environment(), command=self.worker_command))
 
     def _start_watcher(self):
-        """Once it has stored its job: one that cannot start ends with an error, for its supervisor to try again."""
         watcher = self.enter_context(Background("watch", INDEX, "--fields", "text", env=self.settings.as_environment()))
         eventually(lambda: "Watching" in watcher.output or not watcher.is_running)
-        return watcher if watcher.is_running else self._start_watcher()
+        assert watcher.is_running, watcher.output
+        return watcher
 
 
 FAULTS = [

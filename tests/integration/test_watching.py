@@ -139,3 +139,10 @@ def test_an_idle_watcher_writes_nothing(site):
         eventually(lambda: site.status().enriched == 20)
         eventually(lambda: not any(watcher.survey.followers[site.index].spans()))
     assert max(site.seq_nos().values()) == 39
+
+
+def test_a_job_may_start_on_an_index_that_has_no_mapping_yet(site):
+    site.create()
+    site.run_once()
+    site.put(articles(1))
+    assert site.run_once().dispatcher.counts == {"enriched": 1}

@@ -97,9 +97,7 @@ class Site:
 
     def register(self, index=None, **changes):
         settings = Settings(**dict(self.settings) | {"fields": "title,text"} | changes)
-        job = plan_job(self.store, index or self.index, settings)
-        register(self.store, job, settings.max_rate)
-        return job
+        return register(self.store, plan_job(self.store, index or self.index, settings), settings)
 
     def run_once(self, index=None, **changes):
         """Run a watcher here until it has caught up, with the session's Celery worker doing the work."""

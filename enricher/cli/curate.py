@@ -1,0 +1,170 @@
+"""`enricher learn`, `preview` and `rules`."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from enricher.cli import options
+from enricher.errors import ConfigurationError, InputError
+
+if TYPE_CHECKING:
+    from enricher.facets.learning import Sampled
+    from enricher.facets.preview import Preview
+    from enricher.sources import Source
+
+SourceName = Annotated[str, typer.Argument(help="An index, or a JSON Lines file.", show_default=False)]
+# The share of a backfill's processor time that goes to extraction, when the cluster keeps up: docs/speed.md.
+_EXTRACTION_SHARE = 0.7
+
+
+def learn(
+    source: SourceName,
+    output: Annotated[Path | None, typer.Option(help="Write the profile to this file, and change no job.")] = None,
+    fields: options.Fields = None,
+    language: options.Language = None,
+    language_field: options.LanguageField = None,
+    output_field: options.OutputField = None,
+    sample: Annotated[int, typer.Option(min=1, max=200_000, help="How many documents to learn from.")] = 20_000,
+    train_vectors: Annotated[bool, typer.Option("--train-vectors", help="Also train vectors for your jargon.")] = False,
+) -> None:
+    """Learn a collection's profile. For an index that has a job, the job takes it and enriches everything again."""
+    settings = options.settings_from(locals())
+    from enricher.facets import learning
+    from enricher.index.cluster import Cluster
+    from enricher.jobs.blobs import save_job
+    from enricher.jobs.profiling import with_profile
+    from enricher.jobs.store import Store
+    from enricher.sources import open_source
+
+    documents = open_source(source, settings, sample)
+    job = documents.job if output is None else None
+    if job and tuple(documents.fields) != job.fields:
+        raise ConfigurationError(f"The job reads {','.join(job.fields)}. Leave out --fields, or give --output.")
+    profile = learning.learn(_sampled(documents, sample), documents.settings.extraction, train_vectors)
+    phrases = sum(len(profile.phrases(code)) for code in profile.languages)
+    print(f"Learnt {phrases:,} shared phrases from {profile.documents:,} documents.")
+    if job:
+        store = Store(Cluster(settings))
+        # Read again, since its rules may have been edited while we learnt.
+        save_job(store, with_profile(store.cluster, store.job(job.id) or job, profile), profile)
+        print(
+            "The job has this profile already."
+            if job.profile == profile.id
+            else "Its watcher will enrich every document again."
+        )
+    else:
+        profile.save(output := output or Path("enricher.profile"))
+        print(f"Use it with --profile {output}")
+    raise typer.Exit(1 if documents.faults else 0)
+
+
+def preview(
+    source: SourceName,
+    fields: options.Fields = None,
+    method: options.Method = None,
+    top: options.Top = None,
+    language: options.Language = None,
+    language_field: options.LanguageField = None,
+    profile: options.Profile = None,
+    rules: options.Rules = None,
+    workers: options.Workers = None,
+    sample: Annotated[int, typer.Option(min=1, max=200_000, help="How many documents to look at.")] = 1500,
+) -> None:
+    """Show the facet that you would get, and how long the backfill would take. It writes nothing."""
+    settings = options.settings_from(locals())
+    from enricher.extractor import Extractor
+    from enricher.facets import learning, preview
+    from enricher.jobs.profiling import LEAST_DOCUMENTS_TO_LEARN
+    from enricher.local.processes import usable_cores
+    from enricher.sources import open_source
+
+    documents = open_source(source, settings, sample)
+    given, settings = documents.curation(), documents.settings
+    sampled = _sampled(documents, sample)
+    finder = Extractor.from_settings(settings.extraction, profile=learning.learn(sampled, settings.extraction))
+    would_learn = settings.profile == "auto" and documents.count >= LEAST_DOCUMENTS_TO_LEARN
+    given["profile"] = given["profile"] or (finder.profile if would_learn else None)
+    result = preview.preview(sampled, Extractor.from_settings(settings.extraction, **given), finder)
+    _print_preview(result, documents.count, settings.workers or usable_cores())
+    for warning in documents.warnings():
+        print(f"\n{warning}")
+    raise typer.Exit(1 if documents.faults else 0)
+
+
+def rules(
+    index: options.Index,
+    file: Annotated[Path | None, typer.Argument(help="The new rules. Without it, print the present ones.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the effect.")] = False,
+    output_field: options.OutputField = None,
+) -> None:
+    """Show the effect of new vocabulary rules on a job, then apply them."""
+    settings = options.settings_from({"output_field": output_field})
+    from enricher.facets.rules import Rules
+    from enricher.index.cluster import Cluster
+    from enricher.jobs.blobs import rules_of, save_job
+    from enricher.jobs.rule_edits import RuleEdit
+    from enricher.jobs.store import Store
+
+    new = Rules.load(file) if file else None
+    store = Store(Cluster(settings))
+    jobs = store.jobs(index)
+    job = next((job for job in jobs if job.output_field == settings.output_field), jobs[0])
+    if new is None:
+        print(rules_of(store, job).text, end="")
+        return
+    edit = RuleEdit(job, rules_of(store, job), new)
+    effects, total = edit.effects(store.cluster)
+    for effect in effects:
+        is_mere_label = effect.rule.kind == "merge" and effect.rule.phrase == effect.rule.label
+        if effect.documents or not is_mere_label:
+            print(f"{'+' if effect.is_added else '-'} {effect.rule}  ({effect.documents:,} documents)")
+    if more := len(edit.added) + len(edit.removed) - len(effects):
+        print(f"... and {more:,} more")
+    print(f"About {total:,} documents will be rewritten." if effects else "No rule changes.")
+    if dry_run:
+        return
+    if effects and not yes:
+        typer.confirm("Apply these rules?", abort=True, err=True)
+    if store.job(job.id) != job:
+        raise ConfigurationError("The job was changed meanwhile. Run this again.")
+    save_job(store, edit.edited_job(), rules=new)
+    print("Applied. The job's watcher rewrites those documents, now or when it next runs." if effects else "Saved.")
+
+
+def _sampled(documents: "Source", size: int) -> "list[Sampled]":
+    from enricher.facets.learning import draw_sample
+    from enricher.fields import read_texts, stated_language
+
+    language_field = documents.settings.language_field
+    sources = (record.source for record in documents)
+    sampled = draw_sample(
+        ((read_texts(one, documents.fields), stated_language(one, language_field)) for one in sources), size
+    )
+    if not sampled:
+        raise InputError(f"{documents.name} has no text in {', '.join(documents.fields)}.")
+    return sampled
+
+
+def _print_preview(result: "Preview", total: int, workers: int) -> None:
+    print(f"Top buckets, in a sample of {result.documents:,} of {total:,} documents")
+    for label, count in result.buckets:
+        print(f"  {count:>5}  {label}")
+    print("\nExamples")
+    for text, phrases in result.examples:
+        print(f"  {text}...\n    {', '.join(phrases)}")
+    print(
+        f"\nCoverage    {result.with_phrases:.0%} have phrases, and {result.in_a_shared_bucket:.0%} share one with another"
+    )
+    for reason, count in result.skipped.items():
+        print(f"Skipped     {count:,}: {reason}")
+    print(f"Singletons  {result.singletons:.0%} of the sample's buckets hold one document")
+    seconds = total / (result.documents_per_cpu_second * _EXTRACTION_SHARE * workers)
+    print(
+        f"Backfill    about {timedelta(seconds=round(seconds) + 1)} with {workers} cores like this one, if the cluster keeps up"
+    )
+    if suggested := result.suggested_rules():
+        print("\n# Likely duplicates and boilerplate. Check them, and paste those you want into a rules file.")
+        print("\n".join(suggested))

@@ -1,0 +1,84 @@
+"""Passages that a collection repeats: cookie notices, footers, signatures. Only their hashes are kept."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, groupby
+from zlib import crc32
+
+import numpy as np
+
+# A passage is so many words in a row, or a shorter sentence.
+WINDOW = 8
+_LEAST_DOCUMENTS = 5
+# The share of the documents that must have it. A short one may well be a category or a common subject line.
+_SHARE, _SHARE_IF_SHORT, _SHARE_EVERYWHERE = 0.02, 0.25, 0.5
+_FEWEST_WORDS_LEFT = 12
+_DIGITS = re.compile(r"\d+")
+_MIXERS = np.cumprod(np.full(WINDOW, 0x9E3779B97F4A7C15, np.uint64))
+
+
+class Boilerplate:
+    def __init__(self, hashes: Iterable[int] = (), everywhere: Iterable[int] = ()) -> None:
+        self.hashes = frozenset(hashes)
+        # Those of them that most documents have.
+        self.everywhere = frozenset(everywhere)
+
+    @classmethod
+    def learn(cls, documents: Sequence[Sequence[str]]) -> "Boilerplate":
+        """`documents` are lists of blocks."""
+        of_windows, of_sentences = [np.zeros(0, np.uint64)], [np.zeros(0, np.uint64)]
+        for blocks in documents:
+            passages = [passage for block in blocks for passage in _passages(_chunks(block))]
+            of_windows.append(np.array(list({key for key, start, end in passages if end - start == WINDOW}), np.uint64))
+            of_sentences.append(
+                np.array(list({key for key, start, end in passages if end - start < WINDOW}), np.uint64)
+            )
+        hashes, everywhere = [], []
+        for found, share in ((of_windows, _SHARE), (of_sentences, _SHARE_IF_SHORT)):
+            keys, counts = np.unique(np.concatenate(found), return_counts=True)
+            hashes += keys[counts >= max(_LEAST_DOCUMENTS, share * len(documents))].tolist()
+            everywhere += keys[counts >= max(_LEAST_DOCUMENTS, _SHARE_EVERYWHERE * len(documents))].tolist()
+        return cls(hashes, everywhere)
+
+    def strip(self, blocks: list[str]) -> list[str]:
+        """The blocks without their boilerplate, unless that is nearly all there is, as with variants of one product."""
+        if not self.hashes:
+            return blocks
+        for hashes, fewest in ((self.hashes, _FEWEST_WORDS_LEFT), (self.everywhere, 1)):
+            kept = [text for block in blocks for is_repeated, text in _split(block, hashes) if not is_repeated]
+            if kept == blocks or sum(text.count(" ") + 1 for text in kept) >= fewest:
+                return kept
+        return blocks
+
+    def passages_in(self, blocks: Sequence[str]) -> list[str]:
+        return [text for block in blocks for is_repeated, text in _split(block, self.hashes) if is_repeated]
+
+
+def _split(block: str, hashes: frozenset[int]) -> list[tuple[bool, str]]:
+    chunks = _chunks(block)
+    found = [(start, end) for key, start, end in _passages(chunks) if key in hashes]
+    if not found:
+        return [(False, block)]
+    is_repeated = [False] * len(chunks)
+    for start, end in found:
+        is_repeated[start:end] = [True] * (end - start)
+    runs = groupby(zip(is_repeated, chunks, strict=True), key=lambda pair: pair[0])
+    return [(flag, " ".join(chunk for _, chunk in run)) for flag, run in runs]
+
+
+def _chunks(block: str) -> list[str]:
+    return block.replace("。", "。 ").split()
+
+
+def _passages(chunks: list[str]) -> Iterator[tuple[int, int, int]]:
+    """Each passage's hash, start and end. Case and numbers do not count, since footers hold years and dates."""
+    words = _DIGITS.sub("0", " ".join(chunks)).lower().encode().split(b" ")
+    ids = np.fromiter(map(crc32, words), np.uint64, len(words))
+    if len(words) >= WINDOW:
+        keys = np.correlate(ids, _MIXERS).tolist()
+        yield from zip(keys, range(len(keys)), range(WINDOW, len(keys) + WINDOW), strict=True)
+    start = 0
+    for end in (*compress(range(1, len(chunks)), [chunk[-1] in ".!?。" for chunk in chunks]), len(chunks)):
+        if 0 < end - start < WINDOW:
+            yield int(ids[start:end] @ _MIXERS[: end - start]), start, end
+        start = end

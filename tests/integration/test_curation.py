@@ -1,0 +1,89 @@
+"""Profiles, rules and preview on a live index."""
+
+from pathlib import Path
+
+from gensim.test.utils import datapath
+
+from enricher.index.facets import Facets
+from tests.support.commands import enricher, eventually
+from tests.support.proxy import Proxy
+from tests.support.site import article, articles
+
+FOOTER = "We use tracking cookies under our privacy policy to improve this website for you."
+NEWS = {
+    str(number): {"text": f"{line} {FOOTER}"}
+    for number, line in enumerate(Path(datapath("lee_background.cor")).read_text().splitlines())
+}
+
+
+def test_a_large_index_gets_a_profile_before_its_first_backfill_and_keeps_it(site):
+    site.create(documents=NEWS)
+    assert site.run_once(fields="text").dispatcher.counts == {"enriched": 300}
+    labels = [bucket.label for bucket in Facets(site.index, cluster=site.cluster).top(2000)]
+    assert "United States" in labels[:5]
+    assert not [label for label in labels if "cookie" in label or "privacy policy" in label]
+    site.put({"new": article("heat pump")})
+    assert site.run_once(fields="text").dispatcher.counts == {"enriched": 1}
+    assert site.status().relearn is None
+
+
+def test_status_says_when_learning_is_due_and_learn_enriches_again(site):
+    site.create(documents=articles(3))
+    site.run_once(fields="text")
+    site.put(NEWS)
+    assert site.run_once(fields="text").job.profile is None
+    assert f"enricher learn {site.index}" in site.status().relearn
+    assert enricher("learn", site.index, env=site.settings.as_environment()).returncode == 0
+    assert site.run_once(fields="text").dispatcher.counts == {"enriched": 300}
+    assert site.status().relearn is None
+
+
+def test_an_edit_of_the_rules_shows_its_effect_and_rewrites_only_what_it_affects(site, tmp_path):
+    mention = {
+        "title": "Steam engines",
+        "text": "The steam engine, a steam engine, has a state of the art solar panel.",
+    }
+    site.create(documents=articles(12) | {"mention": mention}, number_of_shards=2)
+    file, env = tmp_path / "rules.txt", site.settings.as_environment()
+
+    def rewritten_by(rules, until):
+        before = site.seq_nos()
+        file.write_text(rules)
+        done = enricher("rules", site.index, file, env=env, stdin="y\n")
+        assert done.returncode == 0, done.stderr
+        eventually(lambda: until() and watcher.job == site.store.job(watcher.job.id))
+        eventually(lambda: (one := watcher.survey.followers.get(site.index)) and one.ledgers and not any(one.spans()))
+        return done.stdout, {id_ for id_, number in site.seq_nos().items() if number != before[id_]}
+
+    with site.watching(top=1) as watcher:
+        eventually(lambda: site.status().coverage == 1)
+        file.write_text("block: heat pump\nblok: x")
+        assert "line 2" in enricher("rules", site.index, file, "--yes", env=env).stderr
+        file.write_text("block: heat pump")
+        assert enricher("rules", site.index, file, env=env, stdin="n\n").returncode == 1
+        assert site.store.job(watcher.job.id).rules is None
+
+        shown, ids = rewritten_by("block: solar-panels\nheat pump => HVAC", lambda: site.phrases("6") == ["HVAC"])
+        assert "+ block: solar-panels  (2 documents)" in shown
+        assert "About 4 documents" in shown
+        assert ids == {"0", "6", "2", "8"}
+        _, ids = rewritten_by(
+            "heat pump => HVAC\nprotect: state of the art", lambda: site.phrases("2") == ["solar panel"]
+        )
+        assert ids == {"2", "8", "mention"}
+        assert "protect: state of the art" in enricher("rules", site.index, env=env).stdout
+        _, ids = rewritten_by("", lambda: site.phrases("6") == ["heat pump"])
+        assert ids == {"0", "6", "mention"}
+
+
+def test_preview_only_reads(site):
+    site.create(documents=NEWS, mappings={"dynamic": False, "properties": {"text": {"type": "text"}}})
+    with Proxy(site.settings.opensearch_url.get_secret_value()) as proxy:
+        done = enricher("preview", site.index, "--fields", "text", env=site.env(ENRICHER_OPENSEARCH_URL=proxy.url))
+    assert done.returncode == 0, done.stderr
+    for part in ("Afghanistan", "Coverage    100%", "Singletons", "Backfill    about", "block: ", "tracking cookie"):
+        assert part in done.stdout
+    writes = [
+        path for method, path in proxy.requests if method != "GET" and "/_search" not in path and "/_mget" not in path
+    ]
+    assert writes == []
