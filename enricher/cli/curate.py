@@ -155,16 +155,12 @@ def _print_preview(result: "Preview", total: int, workers: int) -> None:
     print("\nExamples")
     for text, phrases in result.examples:
         print(f"  {text}...\n    {', '.join(phrases)}")
-    print(
-        f"\nCoverage    {result.with_phrases:.0%} have phrases, and {result.in_a_shared_bucket:.0%} share one with another"
-    )
+    print(f"\nCoverage    {result.with_phrases:.0%} have phrases, and {result.in_a_shared_bucket:.0%} share one")
     for reason, count in result.skipped.items():
         print(f"Skipped     {count:,}: {reason}")
     print(f"Singletons  {result.singletons:.0%} of the sample's buckets hold one document")
-    seconds = total / (result.documents_per_cpu_second * _EXTRACTION_SHARE * workers)
-    print(
-        f"Backfill    about {timedelta(seconds=round(seconds) + 1)} with {workers} cores like this one, if the cluster keeps up"
-    )
+    duration = timedelta(seconds=total // (result.documents_per_cpu_second * _EXTRACTION_SHARE * workers) + 1)
+    print(f"Backfill    about {duration} with {workers} cores like this one, if the cluster keeps up")
     if suggested := result.suggested_rules():
         print("\n# Likely duplicates and boilerplate. Check them, and paste those you want into a rules file.")
         print("\n".join(suggested))

@@ -43,7 +43,7 @@ def read_labelled(
             seen.update(paths_in(record.source))
     if not has_gold:
         raise ConfigurationError(
-            f"No document has keywords in {gold_field!r}. Name their field with --gold-field.{suggest(gold_field, seen)}"
+            f"No document has keywords in {gold_field!r}. Name it with --gold-field.{suggest(gold_field, seen)}"
         )
 
 

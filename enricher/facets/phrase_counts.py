@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from enricher.facets.labels import label_of
 from enricher.facets.profile import LEAST_DOCUMENTS, SharedPhrase
@@ -128,14 +129,19 @@ class PhraseCounts:
         """Note the phrases that spell an acronym of the same document, if they define it or are names."""
         candidates, words = ranking.candidates, document.words
         initials = {acronym[0] for acronym in acronyms}
+        # A definition that is no candidate, or does not spell the acronym, is still a rival meaning.
+        unexplained = acronyms.intersection(word.key for before, word in pairwise(words) if before.text == "(")
         for phrase, key in enumerate(candidates.keys):
             start, end = candidates.span(phrase)
             for acronym in acronyms.intersection(acronyms_of(words[start:end])) if key[0] in initials else ():
                 after = ([word.key for word in words[stop : stop + 2]] for _, stop in candidates.spans(phrase))
                 if ["(", acronym] in after:
                     self._long_forms[acronym][key] += _DEFINITION
+                    unexplained.discard(acronym)
                 elif len(acronym) > 2 or (words[start].text.istitle() and words[end - 1].text.istitle()):
                     self._long_forms[acronym][key] += 1
+        for acronym in unexplained:
+            self._long_forms[acronym][""] += _DEFINITION
 
     def _is_generic(self, count: _Count, label: str) -> bool:
         if self.documents < _ENOUGH_TO_JUDGE:

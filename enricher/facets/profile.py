@@ -109,7 +109,7 @@ class Profile:
         return self._phrases[language]
 
     def acronyms(self, language: str) -> dict[str, str | None]:
-        """Each acronym's key with that of its long form, or with None if an ordinary word has the better claim to it."""
+        """Each acronym's key with its long form's, or with None if an ordinary word has the better claim to it."""
         return self.part(f"{language}/acronyms.json") or {}
 
     def full_names(self, language: str) -> dict[str, str]:

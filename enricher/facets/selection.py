@@ -101,7 +101,7 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
             phrase, spans = _fuller(document, ranking, phrase, spans)
         stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in "LsS"])
         choice = Choice(phrase, score, spans, stems)
-        if is_probability and any([stems <= other.stems or stems >= other.stems for other in chosen]):
+        if is_probability and any(stems <= other.stems or stems >= other.stems for other in chosen):
             choice.score *= NESTED_DISCOUNT
             heapq.heappush(discounted, (-choice.score, rank, choice))
         else:

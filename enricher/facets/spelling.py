@@ -17,7 +17,8 @@ _HYPHENATED = frozenset(
     """real-time long-term short-term large-scale small-scale high-speed high-level low-level high-dimensional
     low-dimensional low-cost low-power high-resolution high-performance high-tech fine-grained fault-tolerant
     third-party full-time part-time full-text first-order second-order higher-order blu-ray wi-fi sci-fi hip-hop
-    cross-validation cross-platform cross-border cross-lingual cross-country self-driving self-esteem well-being""".split()
+    cross-validation cross-platform cross-border cross-lingual cross-country
+    self-driving self-esteem well-being""".split()
 )
 _CLOSED = frozenset(
     "email ebook online offline smartphone smartwatch dataset webpage startup login setup backup lifecycle".split()

@@ -22,7 +22,7 @@ def count_documents(cluster: Cluster, index: str) -> int:
 
 
 def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None) -> Iterator[Json]:
-    """Yield up to `size` hits with these fields of their sources, optionally only those that have a value in `having`."""
+    """Yield up to `size` hits with these fields, optionally only those that have a value in `having`."""
     chosen = islice(_in_random_order(cluster, index, size, having), size if count_documents(cluster, index) else 0)
     while hits := list(islice(chosen, _SOURCES_AT_ONCE)):
         wanted = [

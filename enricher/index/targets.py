@@ -42,12 +42,12 @@ def resolve(cluster: Cluster, expression: str) -> list[Target]:
     described += [index for names in chunks(unseen) for index in _look_up(cluster, names)["indices"]]
     targets = {}
     for index in described:
-        name, stream = index["name"], index.get("data_stream")
-        if "system" in index["attributes"] or _is_internal(stream or name):
+        name, owner = index["name"], index.get("data_stream")
+        if "system" in index["attributes"] or _is_internal(owner or name):
             continue
         limits = [] if name in whole or name in backing else filters[name]
         limit = {"bool": {"should": limits, "minimum_should_match": 1}} if limits and all(limits) else None
-        targets[name] = Target(name, "closed" in index["attributes"], stream is not None, limit)
+        targets[name] = Target(name, "closed" in index["attributes"], owner is not None, limit)
     return [targets[name] for name in sorted(targets)]
 
 

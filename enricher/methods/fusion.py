@@ -32,7 +32,8 @@ class Fusion:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Fusion":
         arrays = ("lowest", "highest", "hidden", "hidden_bias", "output", "linear", "collection")
-        return cls(**stored | {name: np.array(stored[name], np.float32) for name in arrays})
+        values: dict[str, Any] = {name: np.array(stored[name], np.float32) for name in arrays}
+        return cls(**stored | values)
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         features = self._cut(features)

@@ -1,7 +1,7 @@
 """Decide which language a document is in.
 
-CLD2 is quick and knows 80 languages, but on a few words, or on names and jargon, it guesses wildly. So unless it is sure
-of English or French, the frequencies of the text's words decide, and a close call goes to English.
+CLD2 is quick and knows 80 languages, but on a few words, or on names and jargon, it guesses wildly. So unless it is
+sure of English or French, the frequencies of the text's words decide, and a close call goes to English.
 """
 
 import re

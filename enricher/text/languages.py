@@ -98,7 +98,8 @@ LANGUAGES = {
             not_plurals=_words(
                 "cours temps corps sens fois mois pays fils poids fonds frais concours discours parcours secours "
                 "recours univers succès procès accès progrès avis bois repas cas bas dos gaz taux faux tiers gens "
-                "données droits affaires vacances français anglais chinois paris puis mars gros mauvais permis devis colis souris tapis"
+                "données droits affaires "
+                "vacances français anglais chinois paris puis mars gros mauvais permis devis colis souris tapis"
             ),
             clitics=r"(?i)((?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)')(.+)",
             abbreviations=_words(_ROMANCE_TITLES) - {"art", "vol"},

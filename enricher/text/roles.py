@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _NOUN, _VERB = CLASSES.index("N"), CLASSES.index("V")
 _BEFORE_A_NAMED_DAY = frozenset(["black", "cyber", "easter", "bloody", "ash", "palm", "super", "usa"])
 _PLURAL_WITHOUT_S = frozenset(["police", "people", "staff"])
-_VERB_AFTER_NOUN = re.compile(r"(?<=N)V")
+_VERB_AFTER_NOUN = re.compile(r"(?<=N)[VD]")
 # The subject and whatever was taken for more of it: the first nouns of a clause, if no verb follows them.
 _SUBJECT_WITHOUT_VERB = re.compile(r"(?:^|(?<=[.O]))T?A*+([NP]{2,}+)(?![VD])")
 # Doubts of the tagger that are enough to overrule it where the grammar is on their side.
@@ -79,12 +79,14 @@ def _named_days(document: "Document", roles: str, kinds: str) -> Iterator[tuple[
 
 
 def _missed_nouns(document: "Document", roles: str) -> Iterator[tuple[int, str]]:
-    """After a singular noun, a bare verb cannot agree with it: "root rot", "password reset"."""
+    """After a singular noun, a bare verb cannot agree with it: "root rot", "password reset", "data set"."""
     words = document.words
     for place in (match.start() for match in _VERB_AFTER_NOUN.finditer(roles)):
-        if document.probabilities[place, _NOUN] > _MAY_BE_NOUN and not words[place].lower.endswith(("s", "ed")):
-            if not _is_plural(document, place - 1):
-                yield place, "N"
+        is_bare = not words[place].lower.endswith(("s", "ed"))
+        is_compound = words[place - 1].lower + words[place].lower in document.lexicon.common_words
+        may_be_noun = (is_compound and roles[place + 1] != "T") or document.probabilities[place, _NOUN] > _MAY_BE_NOUN
+        if is_bare and may_be_noun and not _is_plural(document, place - 1):
+            yield place, "N"
     yield from (
         (at, "P") for at in (match.start() for match in re.finditer("N#", roles)) if words[at].lower == "windows"
     )

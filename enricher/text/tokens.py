@@ -15,7 +15,8 @@ _MIDDLE_INITIAL = re.compile(r"\b([A-Z][a-z]++) ([A-Z])\.(?= [A-Z][a-z])")
 _LONE_CAPITAL = re.compile(r" [A-Z]\. ")
 _END_TO_END = re.compile(r" to (end|peer|face|point|door|business|sequence|text|machine|vehicle)(?= \w)")
 _TWO_FACTOR = re.compile(
-    r" (?=[dfpstw])(?:(?<=\b[Tt]wo )|(?<=\b[Tt]hree )|(?<=\b[Ff]our ))(dimensional|factor|phase|stage|step|tier|way|wheel)\b"
+    r" (?=[dfpstw])(?:(?<=\b[Tt]wo )|(?<=\b[Tt]hree )|(?<=\b[Ff]our ))"
+    r"(dimensional|factor|phase|stage|step|tier|way|wheel)\b"
 )
 _BEFORE_A_LETTER = frozenset(
     "Vitamin Hepatitis Influenza Type Plan Series Class Model Grade Appendix Annex Section Group Phase Table "

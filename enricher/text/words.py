@@ -49,7 +49,7 @@ class Word:
     # How common it is in the language: log10 of its count in a billion words, or 0.
     zipf: float
     traits: bytes
-    # The lexicon adds these two: what the tagger keeps of it, and its row among the word vectors or a vector of its own.
+    # The lexicon adds these: what the tagger keeps of it, and its row among the word vectors or a vector of its own.
     embedding: bytes = b""
     vector: int | bytes = 0
 
