@@ -48,7 +48,7 @@ class PhraseCounts:
     def add(self, document: Document, ranking: Ranking) -> None:
         self.documents += 1
         candidates, acronyms = ranking.candidates, set()
-        uses_capitals = any(word.text != word.lower for word in document.words[1:60])
+        uses_capitals = any(word.text != word.lower for word in document.words[:60])
         rows = zip(candidates.keys, candidates.counts.tolist(), ranking.scores.tolist(), strict=True)
         for phrase, (key, occurrences, score) in enumerate(rows):
             start, end = candidates.span(phrase)

@@ -64,10 +64,8 @@ class Dispatcher:
             if choice is None:
                 return False
             follower, shard, span = choice
-            # A throttled backfill goes in small batches, so that it is smooth.
-            most = max(1, int(self.max_rate)) if self.max_rate and not span.is_fresh else LARGEST_PAGE
             try:
-                work = follower.search(shard, span, most, now)
+                work = follower.search(shard, span, self._batch_size(span), now)
             except (UnavailableError, RejectedError) as error:
                 follower.back_off(str(error), now)
                 continue
@@ -76,7 +74,7 @@ class Dispatcher:
         return True
 
     def collect(self, wait: float) -> int:
-        """Wait for receipts, and return how many came."""
+        """Wait for receipts, and return how many of them told of work done."""
         receipts = self._broker.take_receipts(self._watcher, wait)
         for receipt in receipts:
             self.counts.update(receipt.counts)
@@ -86,7 +84,7 @@ class Dispatcher:
             if loan := self._loans.pop(receipt.batch, None):
                 loan.work.follower.settle(loan.work, receipt, time.monotonic())
         self.rate()
-        return len(receipts)
+        return sum(bool(receipt.counts) and not receipt.trouble for receipt in receipts)
 
     def reclaim_lost(self) -> None:
         now = time.monotonic()
@@ -121,6 +119,11 @@ class Dispatcher:
                 self._turn += 1
                 (follower, shard), span = list(newest.items())[self._turn % len(newest)]
                 yield follower, shard, span
+
+    def _batch_size(self, span: Span) -> int:
+        """Smaller for a smooth throttle, and each time it is lost, in case its size took the worker down."""
+        most = min(self.max_rate, LARGEST_PAGE) if self.max_rate and not span.is_fresh else LARGEST_PAGE
+        return max(1, int(most) >> max(span.failures - 1, 0))
 
     def _has_room(self, lane: Lane, now: float) -> bool:
         if lane == "backfill" and (self.paused or now < self._next_backfill):

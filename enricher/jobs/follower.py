@@ -57,6 +57,7 @@ class Follower:
         self.obstacle: str | None = None
         self.note: str | None = None
         self._next_attempt = self._last_refresh = -float("inf")
+        self.lacks_a_shard = False
         self._troubles = 0
         self._saved = store.get("progress", job.id, self.uuid) or {}
         self._has_external_versions = self._saved.get("external_versions", False) and not job.allow_external_versions
@@ -89,6 +90,7 @@ class Follower:
                 return False
             self.ledgers[shard].advance(checkpoint.safe, now)
         self.checkpoints = checkpoints
+        self.lacks_a_shard = not self.has_all_shards
         return True
 
     def get_ready(self, now: float) -> None:
@@ -142,6 +144,7 @@ class Follower:
     def settle(self, work: Work, receipt: Receipt, now: float) -> None:
         """Take back a span from a worker. A lost batch has an empty receipt."""
         own_writes = [] if self._settings.loses_acknowledged_writes else receipt.written
+        work.span.failures = 0 if receipt.batch else work.span.failures + 1
         is_fruitless = not receipt.written and work.span.rounds > 0
         pause = min(2**work.span.rounds / 4, _LONGEST_BACKOFF) if is_fruitless else 0
         work.ledger.take_back(work.span, receipt.highest, own_writes, now + pause)

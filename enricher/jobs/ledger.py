@@ -33,6 +33,8 @@ class Span:
     not_before: float = 0
     # How often it has been through a worker.
     rounds: int = 0
+    # How often in a row no word came back.
+    failures: int = 0
     # Only documents that match this query can be stale.
     only: dict[str, Any] | None = None
 
@@ -145,5 +147,5 @@ class Ledger:
             last.since = min(filter(None, (last.since, span.since)), default=None)
             last.needs_visible = max(last.needs_visible, span.needs_visible)
             last.not_before = min(last.not_before, span.not_before)
-            last.rounds = max(last.rounds, span.rounds)
+            last.rounds, last.failures = max(last.rounds, span.rounds), min(last.failures, span.failures)
         self.waiting = merged

@@ -99,6 +99,7 @@ class Survey:
                         any(follower.spans()) and "refresh_interval" not in str(follower.obstacle),
                     ),
                     (name, follower.note, False),
+                    (name, "one of its primary shards is not running" if follower.lacks_a_shard else None, True),
                 ]
         return [Problem(index=name, message=text, is_blocking=blocks) for name, text, blocks in found if text]
 

@@ -28,6 +28,7 @@ _IDLE_AFTER = 10
 _POLL_SHARE = {_BUSY_POLL: 0.2, _IDLE_POLL: 0.01}
 _LONGEST_POLL = 5
 _GIVE_UP_AFTER = 120
+_WORKER_START_SECONDS = 60
 
 
 class JobEndedError(EnricherError):
@@ -183,6 +184,8 @@ class Watcher:
         report.workers = len(self.dispatcher.workers)
         report.problems = self.problems()
         messages = {f"{problem.index}: {problem.message.rstrip('.')}." for problem in report.problems}
+        if spans and not report.workers and time.time() - report.started > _WORKER_START_SECONDS:
+            messages.add("Documents are waiting, and no worker is running. Start one with `enricher worker`.")
         for message in sorted(messages - self._logged):
             log.warning("%s", message)
         self._logged = messages

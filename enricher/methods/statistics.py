@@ -30,8 +30,8 @@ class WordStatistics:
 
 def number_terms(terms: Sequence[str]) -> np.ndarray:
     """Number equal strings alike, in order of first occurrence."""
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(term, len(numbers)) for term in terms], np.intp)
+    numbers = dict(zip(dict.fromkeys(terms), range(len(terms)), strict=False))
+    return np.fromiter(map(numbers.__getitem__, terms), np.intp, len(terms))
 
 
 def word_statistics(document: Document, term_of: np.ndarray, window: int) -> WordStatistics:

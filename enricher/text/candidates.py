@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, count
 
 import numpy as np
 
@@ -55,18 +56,17 @@ class Candidates:
 
 def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
     """Make candidates of spans, which must come in text order. A protected phrase takes the place of its parts."""
-    word_keys = [word.key for word in document.words]
-    keyed = [(start, end, "".join(word_keys[start:end])) for start, end in spans]
+    word_keys, spans = [word.key for word in document.words], list(spans)
     if document.protected:
-        whole = [(start, end, key) for key, phrase in document.protected.items() for start, end in phrase.spans]
-        covered = {place for start, end, _ in whole for place in range(start, end)}
-        keyed = sorted([span for span in keyed if covered.isdisjoint(range(span[0], span[1]))] + whole)
-    numbers: dict[str, int] = {}
-    flat: list[int] = []
-    for start, end, key in keyed:
-        flat += (start, end, numbers.setdefault(key, len(numbers)))
-    starts, ends, phrase_of = np.array(flat, np.intp).reshape(-1, 3).T
-    return Candidates(list(numbers), starts, ends, phrase_of)
+        whole = {span: key for key, phrase in document.protected.items() for span in phrase.spans}
+        covered = {place for span in whole for place in range(*span)}
+        spans = sorted([*whole, *(span for span in spans if covered.isdisjoint(range(*span)))])
+        keys = [whole.get(span) or "".join(word_keys[slice(*span)]) for span in spans]
+    else:
+        keys = ["".join(word_keys[start:end]) for start, end in spans]
+    numbers = dict(zip(dict.fromkeys(keys), count(), strict=False))
+    starts, ends = np.fromiter(chain.from_iterable(spans), np.intp, 2 * len(keys)).reshape(-1, 2).T.copy()
+    return Candidates(list(numbers), starts, ends, np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys)))
 
 
 def protect(document: Document, phrases: Iterable[str]) -> None:

@@ -73,3 +73,10 @@ def test_one_rejected_document_does_not_block_its_batch(site):
     assert failure["id"] == "bad"
     assert "in the field size" in failure["reason"]
     assert "confidential" not in failure["reason"]
+
+
+def test_a_document_nested_as_deep_as_the_engine_allows(site):
+    site.create(mappings={"properties": {"deep": {"enabled": False}}}, documents=articles(1))
+    deep = '{"a":' * 990 + "1" + "}" * 990
+    site.bulk({"index": {"_index": site.index, "_id": "deep"}}, f'{{"text": "The heat pump.", "deep": {deep}}}')
+    assert site.run_once().dispatcher.counts == {"enriched": 2}
