@@ -8,12 +8,13 @@ from itertools import chain, count
 import numpy as np
 
 from enricher.text.document import Document, Protected
-from enricher.text.words import CAPITAL, HAS_DIGIT, IS_SPECIFIC
+from enricher.text.words import CAPITAL, IS_SPECIFIC
 
 LONGEST_PHRASE = 6
 _LONGEST_RUN = 24
 _RUN = re.compile(r"[NPAGDnpa](?:[NPAGD#]|[LS]T?(?=[NPA]))*")
-_NAME = re.compile(r"[Pp]P+")
+_NAME = re.compile(r"(?<![Pp])[Pp]P{1,4}(?!P)")
+_MODEL_NUMBER = re.compile(r"[A-Z]{1,3}-?\d[\w-]*")
 _RUN_WITH_VERBS = re.compile(r"[NPAV]+")
 
 
@@ -92,33 +93,36 @@ def grammar_spans(document: Document) -> list[tuple[int, int]]:
     language = document.language
     roles = _mark_fresh_starts(document) if language.code == "en" else document.roles
     specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
-    inside_names = _places_inside_names(document, roles)
+    inside_names, inside_models = _places_inside_names(document, roles)
     spans = []
     for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
         offset = run.start()
         for start, end in _fitting(run[0].upper(), language.grammar):
-            if specific[offset + start] != specific[offset + end] and offset + end not in inside_names:
-                spans.append((offset + start, offset + end))
+            start, end = offset + start, offset + end
+            if specific[start] != specific[end] and end not in inside_names and start not in inside_models:
+                spans.append((start, end))
     return spans
 
 
-def _places_inside_names(document: Document, roles: str) -> set[int]:
-    """Where a phrase must not end: "président Emmanuel" is nobody, and a Galaxy S24 is not any Galaxy.
+def _places_inside_names(document: Document, roles: str) -> tuple[set[int], set[int]]:
+    """Where a phrase must not end, and where it must not start.
 
-    A run of more than three capitalised words is more often a heading than a name.
+    "Président Emmanuel" is nobody, though "Macron" is somebody. Of a "Galaxy S24 Ultra", no part stands for the whole.
     """
     words, written = document.words, document.written
-
-    def has_capital(place: int) -> bool:
-        return written.get(words[place].text, words[place].text)[0].isupper() and words[place].text[-1] != "."
-
-    return {
-        place
-        for name in _NAME.finditer(roles)
-        for place in range(name.start() + 1, name.end())
-        if has_capital(place - 1)
-        and (document.traits[place, HAS_DIGIT] or (len(name[0]) <= 3 and words[place].text.istitle()))
-    }
+    no_end: set[int] = set()
+    no_start: set[int] = set()
+    for name in _NAME.finditer(roles):
+        start, end = name.span()
+        texts = [written.get(word.text, word.text) for word in words[start:end]]
+        if not all(text[0].isupper() and text[-1] != "." for text in texts):
+            continue
+        if any(_MODEL_NUMBER.fullmatch(text) for text in texts[1:]):
+            no_start.update(range(start + 1, end))
+            no_end.update(range(start + 1, end))
+        elif len(texts) <= 3:  # A longer run of capitals is more often a heading.
+            no_end.update(place for place in range(start + 1, end) if words[place].text.istitle())
+    return no_end, no_start
 
 
 def _mark_fresh_starts(document: Document) -> str:

@@ -112,7 +112,8 @@ def test_a_headline_gives_its_topic_with_no_verb(phrases, case, headline, topic,
 
 
 @pytest.mark.parametrize(
-    "name", ["AT&T", "TCP/IP", "Wi-Fi", "ASP.NET", "F#", "IPv6", "Coca-Cola", "O'Reilly", "Windows 11"]
+    "name",
+    ["AT&T", "TCP/IP", "Wi-Fi", "ASP.NET", "F#", "IPv6", "Coca-Cola", "O'Reilly", "Windows 11", "Galaxy S24 Ultra"],
 )
 def test_a_name_survives_whole(extractor, name):
     assert name in extractor.extract(f"We wrote a book about {name}. Our readers asked for {name}.").keyphrases

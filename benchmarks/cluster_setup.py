@@ -1,0 +1,59 @@
+"""What the benchmarks on real servers share: a cluster, documents to fill it with, and the command."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.data import Row, read_sets
+from enricher.index.cluster import Cluster
+from enricher.local.opensearch_server import LocalOpenSearch
+from enricher.local.processes import Child
+from enricher.settings import Settings, validated
+
+
+@contextmanager
+def opensearch() -> Iterator[Cluster]:
+    """With Java's optimising compiler, as in production."""
+    with LocalOpenSearch(java="-Xms2g -Xmx2g") as server:
+        server.wait_until_ready()
+        yield Cluster(validated(Settings, {"opensearch_url": server.url}))
+
+
+def abstracts(folder: Path) -> Iterator[Row]:
+    """Endless distinct documents: each has an abstract's title, sentences of the next few, and a word of its own."""
+    rows = [
+        row for rows in read_sets(folder).values() for row in rows if row["lang"] == "en" and len(row["text"]) < 2000
+    ]
+    sentences = [re.split(r"(?<=\.) ", row["text"]) for row in rows]
+    chance = random.Random(0)
+    while True:
+        for place, row in enumerate(rows):
+            pool = [sentence for some in sentences[place : place + 4] for sentence in some]
+            coined = "".join(chance.choices("abcdefghilmnoprstu", k=9))
+            chosen = chance.sample(pool, min(5, len(pool)))
+            yield {"title": row["title"], "text": f"{' '.join(chosen)} We call it the {coined} model."}
+
+
+def fill(cluster: Cluster, index: str, documents: Iterator[Row], count: int) -> None:
+    cluster.request("DELETE", f"/{index}", ignore_unavailable="true")
+    cluster.request("PUT", f"/{index}", {"settings": {"number_of_shards": 2, "number_of_replicas": 0}})
+    for start in range(0, count, 2000):
+        numbered = enumerate(islice(documents, min(2000, count - start)), start)
+        body = "".join(f'{{"index": {{"_id": "{number}"}}}}\n{json.dumps(document)}\n' for number, document in numbered)
+        assert not cluster.request("POST", f"/{index}/_bulk", body)["errors"]
+    cluster.request("POST", f"/{index}/_refresh")
+
+
+def start_run(cluster: Cluster, index: str, *flags: str) -> Child:
+    command = ["env", f"ENRICHER_OPENSEARCH_URL={cluster.url}", sys.executable, "-m", "enricher", "run", index]
+    return Child([*command, "--fields", "title,text", *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def count_enriched(cluster: Cluster, index: str) -> int:
+    return cluster.request("POST", f"/{index}/_count", {"query": {"exists": {"field": "keyphrases"}}})["count"]
