@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ DEFAULT_FIELDS = ("title", "text")
 LONGEST_LINE = 20_000_000
 DEEPEST_NESTING = 100
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_TEXT_SUFFIXES = (".txt", ".md", ".html", ".htm", ".rst", ".eml")
+# On any of a file's first lines, since a comment or a broken line may come before.
+_JSON_START = re.compile(r'^\s*+(?:\[\s*+)?\{\s*+["}]', re.M)
 _CHECKED_RECORDS = 1000
 
 
@@ -49,16 +53,18 @@ class RecordFile:
         # Bytes that are not UTF-8 become lone surrogates, so that they spoil only their own line.
         with io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape") as stream:
             lines = enumerate(_bounded_lines(stream), 1)
-            first = next(((number, line) for number, line in lines if line.strip()), (1, ""))
-            if "\0" in first[1]:
+            opening = list(islice(((number, line) for number, line in lines if line.strip()), 1))
+            opening += islice(lines, 2)
+            start = "".join(line for _, line in opening)
+            if "\0" in start[:10]:
                 raise InputError(f"{self.name} is not UTF-8 text; it may be UTF-16 or compressed. Save it as UTF-8.")
-            start = first[1].lstrip()
-            if self._path.suffix.lower() in _JSON_SUFFIXES or "".join(start[:40].split()).startswith(
-                ('{"', '[{"', "{}")
+            suffix = self._path.suffix.lower()
+            if suffix in _JSON_SUFFIXES or (_JSON_START.match if suffix in _TEXT_SUFFIXES else _JSON_START.search)(
+                start
             ):
-                yield from self._checked(self._json_lines(chain([first], lines)))
+                yield from self._checked(self._json_lines(chain(opening, lines)))
             else:
-                yield self._whole_text(first[1] + stream.read(LONGEST_LINE))
+                yield self._whole_text(start + stream.read(LONGEST_LINE))
 
     def report(self, line: int, fault: str) -> None:
         log.error("%s, line %d: %s", self.name, line, fault)

@@ -79,7 +79,9 @@ def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], pass
         if stems == other.stems or (len(stems) != len(other.stems) and _abbreviates(document, choice, other)):
             passed_over.append(choice)
             return True
-        if not stems.isdisjoint(other.stems) and _is_inseparable(choice, other):
+        if not stems.isdisjoint(other.stems) and (
+            _is_inseparable(choice, other) or _is_loose_part(document, choice, other)
+        ):
             return True
     return any(stems < other.stems and _always_touches(choice.spans, other.spans) for other in passed_over)
 
@@ -139,6 +141,15 @@ def _is_inseparable(one: Choice, other: Choice) -> bool:
         return _always_touches(one.spans, other.spans)
     return _always_touches(other.spans, one.spans) or (
         not one.stems > other.stems and _always_touches(one.spans, other.spans)
+    )
+
+
+def _is_loose_part(document: Document, word: Choice, name: Choice) -> bool:
+    """Whether it is one word of a name, and never stands by itself, as with the "Air" of "Nike Air Max"."""
+    roles = document.roles
+    is_part = len(word.stems) == 1 and word.stems < name.stems
+    return is_part and all(
+        document.words[start].text.istitle() and "PP" in roles[start - 1 : end + 1] for start, end in word.spans
     )
 
 

@@ -62,11 +62,17 @@ def joiner(front: str, back: str, written: str, are_nouns: bool, common: Contain
     if front in _PREFIXES and (is_hyphenated or front not in _FREE_PREFIXES):
         # Not "re" and "co": re-sign is not resign, nor co-op a coop.
         return "" if closed in common and front not in ("re", "co", "ex", "un") else "-"
-    if is_hyphenated and (front in stop or back in stop or back in _SUFFIXES_IF_WRITTEN):
+    if is_hyphenated and (front in stop or back in stop or back in _SUFFIXES_IF_WRITTEN or _is_participle(back)):
         return "-"
     if back in _SUFFIXES or (front in ("e", "x", "t", "k", "n") and (is_hyphenated or are_nouns)):
         return "-"
-    if are_nouns and closed in common and closed not in _NOT_COMPOUNDS and min(len(front), len(back)) > 2:
+    # A hyphen at the end of a line leaves halves that are no words.
+    is_one_word = are_nouns or (is_hyphenated and not (front in common and back in common))
+    if is_one_word and closed in common and closed not in _NOT_COMPOUNDS and min(len(front), len(back)) > 2:
         return ""
     is_plain = front in common and back in common and min(len(front), len(back)) > 2
     return "-" if is_hyphenated and not is_plain else " "
+
+
+def _is_participle(word: str) -> bool:
+    return word.endswith("ed") and not word.endswith("eed") and len(word) > 4

@@ -8,13 +8,12 @@ from itertools import chain, count
 import numpy as np
 
 from enricher.text.document import Document, Protected
-from enricher.text.words import CAPITAL, IS_SPECIFIC
+from enricher.text.names import mark_fresh_starts, places_inside_names
+from enricher.text.words import IS_SPECIFIC
 
 LONGEST_PHRASE = 6
 _LONGEST_RUN = 24
 _RUN = re.compile(r"[NPAGDnpa](?:[NPAGD#]|[LS]T?(?=[NPA]))*")
-_NAME = re.compile(r"(?<![Pp])[Pp]P{1,4}(?!P)")
-_MODEL_NUMBER = re.compile(r"[A-Z]{1,3}-?\d[\w-]*")
 _RUN_WITH_VERBS = re.compile(r"[NPAV]+")
 
 
@@ -91,55 +90,17 @@ def protect(document: Document, phrases: Iterable[str]) -> None:
 def grammar_spans(document: Document) -> list[tuple[int, int]]:
     """Every stretch that fits the language's grammar, also inside a longer one, and that says something."""
     language = document.language
-    roles = _mark_fresh_starts(document) if language.code == "en" else document.roles
+    roles = mark_fresh_starts(document) if language.code == "en" else document.roles
     specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
-    inside_names, inside_models = _places_inside_names(document, roles)
+    no_end, no_start = places_inside_names(document, roles)
     spans = []
     for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
         offset = run.start()
         for start, end in _fitting(run[0].upper(), language.grammar):
             start, end = offset + start, offset + end
-            if specific[start] != specific[end] and end not in inside_names and start not in inside_models:
+            if specific[start] != specific[end] and end not in no_end and start not in no_start:
                 spans.append((start, end))
     return spans
-
-
-def _places_inside_names(document: Document, roles: str) -> tuple[set[int], set[int]]:
-    """Where a phrase must not end, and where it must not start.
-
-    "Président Emmanuel" is nobody, though "Macron" is somebody. Of a "Galaxy S24 Ultra", no part stands for the whole.
-    """
-    words, written = document.words, document.written
-    no_end: set[int] = set()
-    no_start: set[int] = set()
-    for name in _NAME.finditer(roles):
-        start, end = name.span()
-        texts = [written.get(word.text, word.text) for word in words[start:end]]
-        if not all(text[0].isupper() and text[-1] != "." for text in texts):
-            continue
-        if any(_MODEL_NUMBER.fullmatch(text) for text in texts[1:]):
-            no_start.update(range(start + 1, end))
-            no_end.update(range(start + 1, end))
-        elif len(texts) <= 3:  # A longer run of capitals is more often a heading.
-            no_end.update(place for place in range(start + 1, end) if words[place].text.istitle())
-    return no_end, no_start
-
-
-def _mark_fresh_starts(document: Document) -> str:
-    """Put in lower case the role of each word that must begin a phrase, though the grammar would carry one on.
-
-    "The capital Damascus" is two phrases, and "in the U.S. Officials said" is two sentences.
-    """
-    roles, words = list(document.roles), document.words
-    for place in document.traits[:, CAPITAL].nonzero()[0].tolist():
-        word, before = words[place].text, words[place - 1].text
-        if len(word) > 2 and word.istitle() and roles[place] in "NPA":
-            if roles[place] == "P":
-                is_fresh = roles[place - 1] == "N" and before.islower()
-            else:
-                is_fresh = before.endswith(".") and len(before) > 2
-            roles[place] = roles[place].lower() if is_fresh else roles[place]
-    return "".join(roles)
 
 
 def noun_phrases(document: Document) -> Candidates:

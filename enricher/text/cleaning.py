@@ -80,8 +80,10 @@ def _join_run(lines: list[str]) -> list[str]:
     blocks = [[lines[0]]]
     for far, (above, line) in zip(reach, pairwise(lines), strict=True):
         continues = line[:1].islower() and (far > 0.6 or above.count(" ") >= 3) and (is_prose or width >= 50)
-        if continues or (is_wrapped and far > 0.85):
-            blocks[-1].append(line if above.endswith("-") and above[-2:-1].isalnum() else " " + line)
+        if above.endswith("-") and above[-2:-1].isalnum():
+            blocks[-1].append(line)
+        elif continues or (is_wrapped and far > 0.85):
+            blocks[-1].append(" " + line)
         else:
             blocks.append([line])
     return ["".join(block) for block in blocks]

@@ -24,6 +24,9 @@ _FURNITURE = re.compile(
 _TAG = re.compile(
     r"""</?([A-Za-z][\w:-]*+)(?:\s*+[\w:@.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?){0,60}+\s*+/?>"""
 )
+# Links or labels that a style sheet sets apart. Editors also split spans inside a word, but not before a capital.
+_SIDE_BY_SIDE = re.compile(r"</a>(?=\s*+<a\b)|(?<=[a-z\d:])</span>(?=<span[^<>]*+>[A-Z\d$€£])")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")
 _CUT_OFF_TAG = re.compile(r"<[A-Za-z]++\s++[\w-]++=[^<>]*+\Z")
 _PAGE_START = re.compile(r"\s*+<(?:!doctype|html|head|body|div|p|article|section|main|h\d|ul|ol|table)\b", re.I)
 _FENCED_CODE = re.compile(
@@ -54,6 +57,7 @@ _EMOJI_NAME = re.compile(r"(?<![\w:]):[a-z][a-z_+-]{1,30}+:(?![\w:])")
 
 def strip_markup(text: str) -> str:
     """Return the prose of `text`, with a blank line wherever markup ended a block."""
+    text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text
     text = _FENCED_CODE.sub(BREAK, text) if _has_any(text, "```", "~~~", "{code", "{noformat", "[code") else text
     # Feeds store HTML with its tags escaped, so a second round follows the entities.
     for _ in range(2):
@@ -86,7 +90,7 @@ def _strip_html(text: str) -> str:
     text = _FURNITURE.sub(lambda part: part[0] if part[1].lower() == "pre" and _is_prose(part[2]) else "<p>", text)
     if is_page and "<pre" not in text:
         text = re.sub(r"\s++", " ", text)
-    text = text.replace("</a><a", "</a><p><a").replace("</span><span class", "</span> <span class")
+    text = _SIDE_BY_SIDE.sub("<p>", text)
     return _CUT_OFF_TAG.sub("", _TAG.sub(lambda tag: "" if tag[1].lower() in _INLINE_TAGS else BREAK, text))
 
 

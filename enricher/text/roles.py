@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 _NOUN, _VERB = CLASSES.index("N"), CLASSES.index("V")
 _BEFORE_A_NAMED_DAY = frozenset(["black", "cyber", "easter", "bloody", "ash", "palm", "super", "usa"])
 _PLURAL_WITHOUT_S = frozenset(["police", "people", "staff"])
+_JOINT = re.compile(r"(?<=P)[.O](?=P)|(?<=[NP])#")
+_AGENCIES = frozenset(["Administration", "Commission", "Act"])
+_NUMBERED = frozenset(["type", "phase", "stage", "level", "class", "grade", "layer", "tier"])
 _VERB_AFTER_NOUN = re.compile(r"(?<=N)[VD]")
 # The subject and whatever was taken for more of it: the first nouns of a clause, if no verb follows them.
 _SUBJECT_WITHOUT_VERB = re.compile(r"(?:^|(?<=[.O]))T?A*+([NP]{2,}+)(?![VD])")
@@ -47,7 +50,11 @@ def assign_roles(document: "Document") -> str:
     letters = _ROLES[np.frombuffer(kinds.encode(), np.uint8), document.classes].tobytes().decode()
     corrections = [*_names(document, letters), *(_named_days(document, letters, kinds) if "d" in kinds else ())]
     if document.language.code == "en":
-        corrections += [*_missed_nouns(document, letters), *_missed_verbs(document, letters)]
+        corrections += [
+            *_missed_nouns(document, letters),
+            *_missed_verbs(document, letters),
+            *_name_joints(document, letters),
+        ]
     elif document.language.code == "fr":
         corrections += [
             (at, "V") for at in document.traits[:, IS_VERB_LIKE].nonzero()[0].tolist() if letters[at] == "A"
@@ -63,6 +70,19 @@ def _names(document: "Document", roles: str) -> Iterator[tuple[int, str]]:
     for place in document.traits[:, CAPITAL].nonzero()[0].tolist():
         if roles[place] in "VRO" and roles[place - 1] != "." and document.words[place].kind == "w":
             yield place, "N" if document.language.capitalises_nouns else "P"
+
+
+def _name_joints(document: "Document", roles: str) -> Iterator[tuple[int, str]]:
+    """What holds a name together: Procter & Gamble, the Food and Drug Administration, type 2 diabetes, windows 11."""
+    words = document.words
+    for place in (match.start() for match in _JOINT.finditer(roles)):
+        before, joint = words[place - 1].lower, words[place].text
+        if joint == "&" or (joint == "and" and roles[place + 2] == "P" and words[place + 2].text in _AGENCIES):
+            yield place, "L"
+        elif roles[place] == "#" and before in _NUMBERED and roles[place + 1] == "N":
+            yield place, "A"
+        elif roles[place] == "#" and before == "windows":
+            yield place - 1, "P"
 
 
 def _named_days(document: "Document", roles: str, kinds: str) -> Iterator[tuple[int, str]]:
@@ -87,9 +107,6 @@ def _missed_nouns(document: "Document", roles: str) -> Iterator[tuple[int, str]]
         may_be_noun = (is_compound and roles[place + 1] != "T") or document.probabilities[place, _NOUN] > _MAY_BE_NOUN
         if is_bare and may_be_noun and not _is_plural(document, place - 1):
             yield place, "N"
-    yield from (
-        (at, "P") for at in (match.start() for match in re.finditer("N#", roles)) if words[at].lower == "windows"
-    )
     # A label of two or three words, such as "Chat support", is no command.
     if roles[0] == "V" and re.match(r"VN{1,2}\.", roles) and document.probabilities[0, _NOUN] > _MAY_BE_NOUN:
         yield 0, "N"

@@ -33,7 +33,9 @@ _NOT_LANGUAGE = re.compile(
 )
 _PATH_OR_CALL = re.compile(r"^\W*(?:~?/\w.*/|[A-Z]:\\|--[a-z])|\w\\\w|\w=\S|\w\(\)|::")
 _SLASHED_NAME = re.compile(r"[A-Z\d]{1,5}/[A-Z\d]{1,5}s?(?:-\w+)*")
-_MISSING_SPACE = re.compile(r"(?<=[a-zé]{2})(\.)(?=[A-Z][a-z])(?!Net\b|Js\b)")
+_MISSING_SPACE = re.compile(
+    r"(?<=[a-zé]{2})(\.)(?=(?:The|It|We|In|He|She|But)\b|(?<=[a-zé]{3}\.)[A-Z][a-z])(?!Net\b|Js\b)"
+)
 
 
 def join_set_phrases(block: str, language: Language) -> str:

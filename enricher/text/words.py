@@ -109,6 +109,9 @@ class Morphology:
     def _kind(self, text: str, lower: str, singular: str) -> str:
         if text != lower and _ACRONYM.fullmatch(text) and lower not in ("the", "and", "not", "or", "of", "de"):
             return "a"
+        # A run of Chinese or Japanese in a European text is a clause, not a word.
+        if text[0] >= "\u2e80" and self._language.stemmer:
+            return "."
         if singular in self._asides:
             return "d"
         if text.endswith("less") and len(text) > 7 and text == lower:
@@ -138,7 +141,7 @@ class Morphology:
         front, hyphen, last = lower.rpartition("-")
         if last in language.irregular_plurals:
             return front + hyphen + language.irregular_plurals[last]
-        if text[-1] not in "sx" or last in language.not_plurals or text in NAMES_IN_S:
+        if text[-1] not in "sx" or "." in last or last in language.not_plurals or text in NAMES_IN_S:
             return lower
         if len(text) > 2 and text[-1] == "s" and text[:-1].isupper():
             return lower[:-1]

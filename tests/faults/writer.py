@@ -6,8 +6,8 @@ import time
 from collections import Counter
 
 from enricher.errors import EnricherError
-from enricher.index.feed import refresh, scan_index
-from tests.support.site import OURS, users_fields
+from enricher.index.feed import refresh
+from tests.support.site import users_fields
 
 INDEX = "documents"
 FIRST = ["heat", "wind", "solar", "gas", "coffee", "garden", "steam", "water", "oil", "air", "fuel", "ice"]
@@ -69,9 +69,8 @@ class Writer(threading.Thread):
 def compare(cluster, model, extractor):
     """Name every way in which the index differs from the model. The phrases are extracted afresh, here."""
     refresh(cluster, INDEX)
-    stored = {
-        hit["_id"]: hit["_source"] for page in scan_index(cluster, INDEX, ["text", "stamp", *OURS]) for hit in page
-    }
+    # In one search, which is a snapshot: paging would miss documents that the workers move meanwhile.
+    stored = {hit["_id"]: hit["_source"] for hit in cluster.search(INDEX, {"size": 10_000})["hits"]["hits"]}
     expected = {text: extractor.extract(text).keyphrases for text in {source["text"] for source in stored.values()}}
     differences = {
         "lost": [id_ for id_ in model if id_ not in stored or users_fields(stored[id_]) != model[id_]],

@@ -61,3 +61,10 @@ def test_help_imports_nothing_heavy():
     )
     assert "typer" in loaded
     assert not loaded & {"numpy", "pydantic", "celery", "opensearchpy", "spacy", "gensim"}
+
+
+@pytest.mark.parametrize("stdin", [f"# exported today\n{GOOD}\n", f"[\n  {GOOD}\n]\n"])
+def test_json_on_standard_input_is_never_taken_for_prose(extractor, stdin):
+    done = enricher("extract", "-", stdin=stdin)
+    assert done.returncode != 0
+    assert "JSON" in done.stderr

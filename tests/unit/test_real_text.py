@@ -48,6 +48,7 @@ def test_reported_faults_of_other_extractors(phrases, case):
         ),
         lambda text: "\ufeff" + text.replace("machine", "ｍａｃｈｉｎｅ") + "\x00",
         lambda text: f"<div><p class='a>b'>{text.replace('é', '&eacute;').replace('water', '<b>water</b>')}</p></div>",
+        lambda text: text.replace("espresso", "\x1b[1;31mespresso\x1b[0m").replace("built-", "built-\n"),
         lambda text: f"&lt;p&gt;{text}&lt;/p&gt;",
         lambda text: text.replace("espresso", "**espresso**").replace("water filter", "[water filter](a/b_c.md)"),
     ],
@@ -67,6 +68,7 @@ def test_the_form_of_a_text_does_not_change_its_phrases(extractor, spoil):
         ["<ul><li>solar panel</li><li>battery storage</li></ul>"],
         ["<table><tr><td>solar panel</td><td>battery storage</td></tr></table>"],
         ["solar panel<br>battery storage"],
+        ["<span>solar panel</span><span>Battery storage</span>"],
         ["| solar panel | battery storage |\n|---|---|"],
         ["solar panel\tbattery storage"],
         ["## Solar panel\nbattery storage is what we sell to most of the people who come here."],
@@ -113,7 +115,23 @@ def test_a_headline_gives_its_topic_with_no_verb(phrases, case, headline, topic,
 
 @pytest.mark.parametrize(
     "name",
-    ["AT&T", "TCP/IP", "Wi-Fi", "ASP.NET", "F#", "IPv6", "Coca-Cola", "O'Reilly", "Windows 11", "Galaxy S24 Ultra"],
+    [
+        "AT&T",
+        "TCP/IP",
+        "Wi-Fi",
+        "ASP.NET",
+        "F#",
+        "IPv6",
+        "Coca-Cola",
+        "O'Reilly",
+        "Windows 11",
+        "Galaxy S24 Ultra",
+        "Vue.js",
+        "Bank of England",
+        "Procter & Gamble",
+        "Parkinson's disease",
+        "type 2 diabetes",
+    ],
 )
 def test_a_name_survives_whole(extractor, name):
     assert name in extractor.extract(f"We wrote a book about {name}. Our readers asked for {name}.").keyphrases
