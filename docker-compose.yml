@@ -1,3 +1,4 @@
+# export TOKEN=$(openssl rand -hex 16)
 # INDEX=articles FIELDS=title,text docker compose up --build --scale worker=3
 #
 # OpenSearch runs without its security plugin, so ports are published on loopback only.
@@ -68,6 +69,19 @@ services:
   worker:
     <<: *enricher
     command: ["worker"]
+
+  # http://localhost:8000. In a container it cannot listen on loopback, so it refuses to start without TOKEN.
+  explorer:
+    <<: *enricher
+    command: ["serve", "--host", "0.0.0.0"]
+    environment:
+      <<: *environment
+      ENRICHER_SERVE_TOKEN: ${TOKEN:-}
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as web; web.urlopen('http://localhost:8000/healthz')"]
+      interval: 15s
+      start_period: 1m
 
 volumes:
   opensearch:

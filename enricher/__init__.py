@@ -7,12 +7,18 @@ from enricher.errors import EnricherError
 
 if TYPE_CHECKING:
     from enricher.extractor import Extraction, Extractor
+    from enricher.index.facets import Facets
     from enricher.jobs.push import enqueue
 
-__all__ = ["EnricherError", "Extraction", "Extractor", "enqueue"]
+__all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "enqueue"]
 
 # Imported on first use, so that `enricher --help` is quick and a writer that only pushes loads no NumPy.
-_HOMES = {"Extraction": "enricher.extractor", "Extractor": "enricher.extractor", "enqueue": "enricher.jobs.push"}
+_HOMES = {
+    "Extraction": "enricher.extractor",
+    "Extractor": "enricher.extractor",
+    "Facets": "enricher.index.facets",
+    "enqueue": "enricher.jobs.push",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -70,6 +70,18 @@ class Settings(ExtractionSettings):
     metrics_host: str = "127.0.0.1"
     heartbeat_file: Path | None = None
 
+    serve_host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    # 0 takes any free port.
+    serve_port: Annotated[int, Field(ge=0, le=65535)] = 8000
+    serve_token: SecretStr | None = None
+
+    @field_validator("serve_token")
+    @classmethod
+    def _check_token(cls, token: SecretStr | None) -> SecretStr | None:
+        if token is not None and not re.fullmatch(r"[!-~]{16,}", token.get_secret_value()):
+            raise ValueError("it must be 16 or more ASCII characters with no space; `openssl rand -hex 16` makes one")
+        return token
+
     @field_validator("method")
     @classmethod
     def _check_method(cls, method: str) -> str:

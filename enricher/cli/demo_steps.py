@@ -17,10 +17,12 @@ from enricher.local import models
 from enricher.local.opensearch_server import LocalOpenSearch
 from enricher.records import Record, RecordFile
 from enricher.settings import Settings, validated
+from enricher.web.server import serving_in_background
 
 log = logging.getLogger(__name__)
 INDEX = "demo"
 _BULK_DOCUMENTS = 200
+_OWN_SETTINGS = ("opensearch", "redis", "namespace", "serve")
 _EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
 
 
@@ -36,7 +38,7 @@ def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
     with LocalOpenSearch() as server:
         models.install_built_in(language)
         server.wait_until_ready()
-        kept = {name: value for name, value in given if not name.startswith(("opensearch", "redis", "namespace"))}
+        kept = {name: value for name, value in given if not name.startswith(_OWN_SETTINGS)}
         settings = validated(Settings, kept | {"opensearch_url": server.url, "fields": fields, "language": language})
         cluster = Cluster(settings)
         _index(cluster, chain([first], records), settings)
@@ -47,8 +49,9 @@ def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
             print_summary(INDEX, summary)
             _show_facets(cluster, settings)
             if not once:
-                _show_next_steps(settings)
-                runner.watch(once=False)
+                with serving_in_background(settings.model_copy(update={"serve_port": 0})) as address:
+                    _show_next_steps(settings, address)
+                    runner.watch(once=False)
     return summary.is_success and not (source and source.faults)
 
 
@@ -97,11 +100,11 @@ def _show_facets(cluster: Cluster, settings: Settings) -> None:
     print(f"  {json.dumps(facets.drill_down_query([chosen]), ensure_ascii=False)}", flush=True)
 
 
-def _show_next_steps(settings: Settings) -> None:
+def _show_next_steps(settings: Settings, explorer: str) -> None:
     url = settings.opensearch_url.get_secret_value()
     document = json.dumps({settings.fields[-1]: _EXAMPLE})
     print("\nStill running. Add a document, and watch it gain keyphrases:")
     print(f"  curl -s -XPUT {url}/{INDEX}/_doc/new -H 'Content-Type: application/json' -d '{document}'; \\")
     print(f"    sleep 3; curl -s '{url}/{INDEX}/_doc/new?pretty'")
     print(f"For other commands, such as `enricher status`:\n  export ENRICHER_OPENSEARCH_URL={url}")
-    print("Ctrl-C stops everything.", flush=True)
+    print(f"Ctrl-C stops everything.\n\nExplore the facets at {explorer}", flush=True)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from enricher.cli import curate, demo, evaluate, extract, models, operate, run
+from enricher.cli import curate, demo, evaluate, extract, models, operate, run, serve
 from enricher.errors import EnricherError
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (demo.demo, run.run, run.watch, run.worker, extract.extract, extract.explain):
+for command in (demo.demo, run.run, run.watch, run.worker, serve.serve, extract.extract, extract.explain):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
 for step in (curate.preview, curate.learn, curate.rules):

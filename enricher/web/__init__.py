@@ -1,0 +1,1 @@
+"""The facet explorer and the HTTP API."""

@@ -1,0 +1,140 @@
+"""What every request passes first: who may ask, and whether its body is fit to parse."""
+
+import json
+import logging
+import re
+import secrets
+import traceback
+from pathlib import Path
+from typing import Any, NoReturn
+
+import anyio
+from fastapi import HTTPException, Request
+from fastapi.responses import JSONResponse
+from pydantic import SecretStr
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from enricher.web import limits
+from enricher.web.addresses import names_loopback
+
+log = logging.getLogger(__name__)
+# These hold no data of the user's. The page has to load before it can ask for the token.
+_OPEN_PATHS = re.compile(r"/(|docs|openapi\.json|healthz|static/.*)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_HEADERS = [
+    (b"content-security-policy", b"default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"cache-control", b"no-cache"),
+]
+_TOO_DEEP = f"The JSON is nested more than {limits.NESTING} deep."
+_TOO_LARGE = f"The body is larger than {limits.BODY_BYTES:,} bytes. Send fewer or shorter texts."
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: SecretStr | None) -> None:
+        self._app = app
+        self._token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+            await send(message)
+
+        request = Request(scope, receive)
+        try:
+            self._admit(request)
+            body = await _read_json(request) if request.method == "POST" else b""
+            return await self._app(scope, _replaying(body, receive), send_with_headers)
+        except ClientDisconnect:
+            return None
+        except HTTPException as refusal:
+            answer = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
+        except Exception as error:
+            # The place and not the message, which may quote a document.
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            log.error("A request raised %s at %s:%s", type(error).__name__, Path(place.filename).name, place.lineno)
+            answer = JSONResponse({"detail": "The server failed; its log says where."}, 500)
+        await answer(scope, receive, send_with_headers)
+
+    def _admit(self, request: Request) -> None:
+        if self._token is None:
+            # Otherwise any site could point its own name at 127.0.0.1, and read the answers.
+            if not names_loopback(request.headers.get("host", "")):
+                raise HTTPException(403, "The Host header must name localhost, unless ENRICHER_SERVE_TOKEN is set.")
+        elif not _OPEN_PATHS.fullmatch(request.scope["path"]):
+            scheme, _, given = request.headers.get("authorization", "").partition(" ")
+            is_right = secrets.compare_digest(given.strip().encode(), self._token.get_secret_value().encode())
+            if scheme.lower() != "bearer" or not is_right:
+                detail = "The token is missing or wrong. Send `Authorization: Bearer TOKEN`."
+                raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+        if request.method == "POST" and request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+            raise HTTPException(403, "A page of another site may not post here.")
+
+
+async def _read_json(request: Request) -> bytes:
+    # No form can send this type, and a script of another site would need a permission that we never give.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise HTTPException(415, "Send JSON, with `Content-Type: application/json`.")
+    if int(request.headers.get("content-length", 0)) > limits.BODY_BYTES:
+        raise HTTPException(413, _TOO_LARGE)
+    body = bytearray()
+    with anyio.move_on_after(limits.BODY_SECONDS) as reading:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limits.BODY_BYTES:
+                raise HTTPException(413, _TOO_LARGE)
+    if reading.cancelled_caught:
+        raise HTTPException(408, f"The body did not arrive within {limits.BODY_SECONDS} seconds.")
+    await anyio.to_thread.run_sync(_check_json, body)
+    return bytes(body)
+
+
+def _check_json(body: bytearray) -> None:
+    level, count = [_parse(body)], 0
+    if not isinstance(level[0], dict):
+        raise HTTPException(400, "The body must be a JSON object.")
+    for _ in range(limits.NESTING + 1):
+        count += len(level)
+        if count > limits.JSON_VALUES:
+            raise HTTPException(413, f"The JSON holds more than {limits.JSON_VALUES:,} keys and values.")
+        if any(isinstance(value, str) and _SURROGATE.search(value) for value in level):
+            raise HTTPException(400, "A string holds a lone surrogate, which is not Unicode text.")
+        level = [child for value in level for child in _children(value)]
+    if level:
+        raise HTTPException(400, _TOO_DEEP)
+
+
+def _parse(body: bytearray) -> Any:
+    def refuse_constant(name: str) -> NoReturn:
+        raise HTTPException(400, f"The body is not JSON: {name} is not a JSON number.")
+
+    try:
+        return json.loads(body.decode("utf-8-sig"), parse_constant=refuse_constant)
+    except UnicodeDecodeError:
+        raise HTTPException(400, "The body is not UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise HTTPException(400, f"The body is not JSON: {error}.") from None
+    except RecursionError:
+        raise HTTPException(400, _TOO_DEEP) from None
+    except ValueError:
+        raise HTTPException(400, "The body holds a number with too many digits.") from None
+
+
+def _children(value: Any) -> list[Any]:
+    return [*value, *value.values()] if isinstance(value, dict) else value if isinstance(value, list) else []
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay

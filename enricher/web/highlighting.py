@@ -1,0 +1,89 @@
+"""Find a document's labels in its text, which may write them otherwise: plural, hyphenated, or as an acronym."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from enricher.facets.rules import Rules, singular_of
+from enricher.text.languages import LANGUAGES
+
+# Chinese has no spaces, so each of its characters counts as a word.
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+[+#]*")
+_WITHIN_A_PHRASE = re.compile(r"[-'./&_]?|'? | & ")
+_LONGEST_PHRASE = 12
+_LONGEST_MERGED_PHRASE = 4
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
+class Highlighter:
+    def __init__(self, labels: Sequence[str], language: str | None, rules: Rules | None = None) -> None:
+        self._language = language
+        self._rules = rules if rules and rules.ids else None
+        self._labels = {self._key(label): label for label in reversed(labels)}
+        self._starts = {key[:length] for key in self._labels for length in range(1, len(key) + 1)}
+        self._acronyms = {acronym: label for label in reversed(labels) for acronym in _acronyms_of(label)}
+        # After "Mr", a text may give only the surname of a label's full name.
+        names = (label for label in reversed(labels) if label.istitle() and " " in label)
+        self._surnames = {name.rpartition(" ")[2]: name for name in names}
+
+    def mentions(self, text: str) -> list[Mention]:
+        """In order and without overlaps; the longest wins."""
+        words, found = list(_WORD.finditer(text)), list[Mention]()
+        for place, word in enumerate(words):
+            if found and word.start() < found[-1].end:
+                continue
+            if mention := max(self._starting_at(text, words[place : place + _LONGEST_PHRASE]), default=None):
+                found.append(mention)
+            elif label := self._acronyms.get(word[0].removesuffix("s")) or self._by_surname(text, word):
+                found.append(Mention(word.start(), word.end(), label))
+        return found
+
+    def _starting_at(self, text: str, words: list[re.Match[str]]) -> Iterator[Mention]:
+        start, end, key = words[0].start(), words[0].start(), ""
+        for length, word in enumerate(words, 1):
+            if not _WITHIN_A_PHRASE.fullmatch(text, end, word.start()):
+                return
+            key, end = key + _base_form(word[0], self._language), word.end()
+            written, label = text[start:end], self._labels.get(key)
+            may_be_merged = self._rules is not None and length <= _LONGEST_MERGED_PHRASE
+            if label is None and may_be_merged and self._rules and (rule := self._rules.changing(written)):
+                label = self._labels.get(self._key(rule.label or ""))
+            # "US" is not "us".
+            if label and not (label.isupper() and written.islower() and len(label) < 4):
+                yield Mention(start, end, label)
+            if key not in self._starts and not may_be_merged:
+                return
+
+    def _by_surname(self, text: str, word: re.Match[str]) -> str | None:
+        is_after_a_title = text.endswith(
+            ("Mr ", "Mrs ", "Ms ", "Dr ", "Mr. ", "Mrs. ", "Ms. ", "Dr. "), 0, word.start()
+        )
+        return self._surnames.get(word[0]) if is_after_a_title else None
+
+    def _key(self, phrase: str) -> str:
+        return "".join(_base_form(word, self._language) for word in _WORD.findall(phrase))
+
+
+@lru_cache(maxsize=20_000)
+def _base_form(word: str, code: str | None) -> str:
+    """Alike for a singular and its plural."""
+    word, language = word.lower(), LANGUAGES.get(code or "")
+    if language and code != "en" and len(word) > 3:
+        word = language.irregular_plurals.get(word, word)
+        endings = (pair for pair in language.plural_endings if word.endswith(pair[0]))
+        plural, singular = next(endings, ("", ""))
+        word = word.removesuffix(plural) + singular
+    # Twice, since it takes "viruses" to "virus" but "virus" to "viru".
+    return singular_of(singular_of(word))
+
+
+def _acronyms_of(label: str) -> set[str]:
+    words = re.split(r"[ '-]+", label.strip(" '-"))
+    choices = (words, [word for word in words if len(word) > 3 or word[:1].isupper()])
+    return {"".join(word[:1] for word in some).upper() for some in choices if len(some) > 1}

@@ -1,0 +1,17 @@
+"""What one request may ask for. docs/explorer.md states the same numbers."""
+
+BODY_BYTES = 5_000_000
+BODY_SECONDS = 30
+NESTING = 32
+JSON_VALUES = 100_000
+BATCH = 100
+IDS = 1000
+EXPLAINED_CHARACTERS = 200_000
+QUERY_CHARACTERS = 200
+SELECTED_PHRASES = 20
+PAGE_SIZE = 50
+FACETS = 100
+# The engines' own default `max_result_window`.
+DEEPEST_RESULT = 10_000
+EXTRACTIONS_AT_ONCE = 4
+EXTRACTIONS_WAITING = 64

@@ -1,0 +1,37 @@
+"""Routes that extract phrases, or have the workers do so."""
+
+from fastapi import APIRouter
+
+from enricher.explanation import Explanation
+from enricher.jobs import push
+from enricher.web.dependencies import DocumentId, DocumentIndex, Extracting, JobName, Jobs
+from enricher.web.schemas import EnqueueRequest, ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Queued
+
+router = APIRouter(tags=["Enrich"])
+
+
+@router.post("/extract", summary="Extract keyphrases")
+async def extract(request: ExtractRequest, extractions: Extracting) -> Extracted | ExtractedBatch:
+    """Give one of `text`, `texts`, `document` and `documents`. Nothing is stored. A batch gets `results`."""
+    return await extractions.extract(request)
+
+
+@router.post("/enqueue", summary="Queue documents", status_code=202)
+def enqueue(request: EnqueueRequest, jobs: Jobs) -> Queued:
+    """Hand documents that you have just written to the workers, without waiting for the watcher to see them."""
+    jobs.require_covered(request.index)
+    return Queued(queued=push.enqueue(request.index, request.ids, request.routing, jobs.settings))
+
+
+@router.post("/explain", summary="Explain a text's keyphrases")
+async def explain_text(request: ExplainRequest, extractions: Extracting) -> Explanation:
+    """Each score's parts, and the semantic graph. Nothing is stored."""
+    return await extractions.explain_text(request)
+
+
+@router.get("/explain", summary="Explain a document's keyphrases")
+async def explain_document(
+    extractions: Extracting, id_: DocumentId, job: JobName = None, index: DocumentIndex = None
+) -> Explanation:
+    """The same for an indexed document, under its job's present settings."""
+    return await extractions.explain_document(job, id_, index)

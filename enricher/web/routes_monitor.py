@@ -1,0 +1,61 @@
+"""Routes for operators and their monitors."""
+
+from contextlib import closing
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client.exposition import choose_encoder
+
+from enricher.errors import EnricherError
+from enricher.jobs.broker import Broker
+from enricher.jobs.status import job_status
+from enricher.web.dependencies import Jobs
+from enricher.web.schemas import Failure, Health, JobReport
+
+router = APIRouter(tags=["Monitor"])
+_SHOWN_FAILURES = 20
+
+
+@router.get("/status", summary="Each job's progress")
+def status(jobs: Jobs) -> list[JobReport]:
+    """Coverage, backlog, rate and failures, as `enricher status --json` gives them."""
+    reports = []
+    for job in jobs.store.jobs():
+        progress = job_status(jobs.store, job, jobs.settings)
+        parked = next(jobs.store.pages("failure", job.id), []) if progress.failed else []
+        failures = [Failure(**record) for record in parked[:_SHOWN_FAILURES]]
+        reports.append(JobReport(**dict(progress), id=job.id, failures=failures))
+    return reports
+
+
+@router.get("/healthz", summary="Health check", responses={503: {"model": Health}})
+def health(jobs: Jobs, response: Response) -> Health:
+    """200 when OpenSearch and any configured Redis answer, even with no job or worker. It needs no token."""
+    answers = Health(opensearch=_cluster_answers(jobs), redis=_redis_answers(jobs))
+    response.status_code = 200 if answers.opensearch and answers.redis is not False else 503
+    return answers
+
+
+@router.get("/metrics", summary="Prometheus metrics", response_class=PlainTextResponse)
+def metrics(request: Request) -> Response:
+    """The figures of `/status`, and the workers' counters."""
+    encode, content_type = choose_encoder(request.headers.get("accept", ""))
+    return Response(encode(request.app.state.metrics), headers={"content-type": content_type})
+
+
+def _cluster_answers(jobs: Jobs) -> bool:
+    try:
+        return "version" in jobs.cluster.request("GET", "/")
+    except EnricherError:
+        return False
+
+
+def _redis_answers(jobs: Jobs) -> bool | None:
+    if jobs.settings.redis_url is None:
+        return None
+    try:
+        with closing(Broker(jobs.settings)) as broker:
+            broker.ping()
+    except EnricherError:
+        return False
+    return True

@@ -1,0 +1,145 @@
+"""The API's requests and answers. Their descriptions are the text of the OpenAPI reference."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from enricher.jobs.status import JobStatus
+from enricher.web import limits
+
+Json = dict[str, Any]
+JOB = "A job's index, or `index:field` where the index has several jobs."
+Language = Annotated[
+    str | None, Field(pattern=r"^[A-Za-z]{2,12}([_-][A-Za-z0-9]{1,8}){0,3}$", description="Detected if left out.")
+]
+JobName = Annotated[str | None, Field(min_length=1, max_length=1000, description=f"{JOB} Its settings are used.")]
+Name = Annotated[str, Field(min_length=1, max_length=512)]
+Id = Annotated[Name, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+_EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class ExtractRequest(_Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": _EXAMPLE}]})
+
+    text: str | None = Field(None, description="One text: plain, HTML or Markdown.")
+    texts: list[str] | None = Field(None, max_length=limits.BATCH, description="A batch of texts.")
+    document: Json | None = Field(None, description="A document as you will index it.")
+    documents: list[Json] | None = Field(None, max_length=limits.BATCH, description="A batch of documents.")
+    job: JobName = None
+    fields: list[Name] | None = Field(
+        None, min_length=1, max_length=32, description="With no job: the documents' text fields, title first."
+    )
+    language: Language = None
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> Self:
+        if sum(given is not None for given in (self.text, self.texts, self.document, self.documents)) != 1:
+            raise ValueError("give exactly one of text, texts, document and documents")
+        has_documents = self.text is None and self.texts is None
+        if self.fields and (self.job or not has_documents):
+            raise ValueError("fields is only for documents with no job")
+        if self.language and has_documents:
+            raise ValueError("language is only for texts; a document's comes from the job's settings")
+        return self
+
+
+class Extracted(BaseModel):
+    keyphrases: list[str] = Field(description="Best first.")
+    scores: list[float]
+    language: str | None
+    status: str = Field(description="`ok`, or `skipped` with a reason.")
+    reason: str | None
+    fields_to_index: Json | None = Field(
+        None, description="For a document: add these two fields to it, and the watcher finds it up to date."
+    )
+
+
+class ExtractedBatch(BaseModel):
+    results: list[Extracted] = Field(description="In the order of the request.")
+
+
+class ExplainRequest(_Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": _EXAMPLE}]})
+
+    text: str = Field(max_length=limits.EXPLAINED_CHARACTERS)
+    job: JobName = None
+    language: Language = None
+
+
+class EnqueueRequest(_Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"index": "articles", "ids": ["1", "2"]}]})
+
+    index: Name = Field(description="The index or alias that you wrote to. A job must cover it.")
+    ids: list[Id] = Field(max_length=limits.IDS)
+    routing: Name | None = None
+
+
+class Queued(BaseModel):
+    queued: int
+
+
+class JobSummary(BaseModel):
+    id: str
+    index: str
+    fields: list[str]
+    output_field: str
+
+
+class Facet(BaseModel):
+    phrase: str = Field(description="As the documents usually write it.")
+    count: int
+
+
+class Segment(BaseModel):
+    text: str = Field(description="Plain text, never markup.")
+    phrase: str | None = Field(None, description="The keyphrase or word of the query that this text is a form of.")
+    is_sought: bool = Field(False, description="Whether the search asked for it.")
+
+
+class DocumentView(BaseModel):
+    index: str
+    id: str
+    title: list[Segment] = Field(description="The first field or, if that is long, its first sentence.")
+    paragraphs: list[list[Segment]] = Field(description="The rest of the text; in a list of results, an excerpt.")
+    is_shortened: bool
+    keyphrases: list[str]
+    language: str | None
+    reason: str | None = Field(description="Why it was skipped, if it was.")
+
+
+class SearchResults(BaseModel):
+    total: int
+    page: int
+    pages: int = Field(description="How many pages can be reached.")
+    documents: list[DocumentView]
+    facets: list[Facet]
+    related: list[Facet] = Field(description="Phrases that are far commoner here than in the whole index.")
+
+
+class DocumentDetails(DocumentView):
+    similar: list[DocumentView]
+
+
+class Failure(BaseModel):
+    index: str
+    id: str
+    reason: str
+    time: str
+
+
+class JobReport(JobStatus):
+    id: str
+    failures: list[Failure] = Field(description="Some of the parked documents. `enricher failures` lists them all.")
+
+
+class Health(BaseModel):
+    opensearch: bool
+    redis: bool | None = Field(description="Null if none is configured.")
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="The cause.")
