@@ -78,6 +78,8 @@ def _index(cluster: Cluster, records: Iterable[Record], settings: Settings) -> N
         for item in (item["index"] for item in reply["items"] if "error" in item["index"]):
             log.error("Line %s could not be indexed (%s)", item["_id"], item["error"]["type"])
         count += len(batch)
+    # The profile is learnt from what a search can see.
+    cluster.request("POST", path_of(INDEX, "_refresh"))
     log.info("Indexed %d documents", count)
 
 

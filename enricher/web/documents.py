@@ -8,6 +8,7 @@ from enricher.fields import read_texts
 from enricher.jobs.job import Job
 from enricher.text.cleaning import plain_blocks
 from enricher.text.markup import GAP
+from enricher.web import limits
 from enricher.web.highlighting import Highlighter, Mention
 from enricher.web.schemas import DocumentView, Json, Segment
 
@@ -36,8 +37,9 @@ class Presenter:
     def _view(self, hit: Json, in_full: bool) -> DocumentView:
         job, source = self._job, hit.get("_source", {})
         phrases = _stored(source, job.output_field)[:_MOST_PHRASES]
+        labels = [phrase for phrase in phrases if len(phrase) <= limits.QUERY_CHARACTERS]
         language = next(iter(_stored(source, f"{job.meta_field}.language")), None)
-        highlighter = Highlighter([*phrases, *self._words], language, self._rules)
+        highlighter = Highlighter([*labels, *self._words], language, self._rules)
         texts, limit = job.texts(source), _READ_IN_FULL if in_full else _READ_FOR_AN_EXCERPT
         title, blocks = _split_off_title(_plain_text(texts, limit))
         if not in_full and blocks:

@@ -25,13 +25,13 @@ class _Request(BaseModel):
 class ExtractRequest(_Request):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": _EXAMPLE}]})
 
-    text: str | None = Field(None, description="One text: plain, HTML or Markdown.")
-    texts: list[str] | None = Field(None, max_length=limits.BATCH, description="A batch of texts.")
-    document: Json | None = Field(None, description="A document as you will index it.")
-    documents: list[Json] | None = Field(None, max_length=limits.BATCH, description="A batch of documents.")
+    text: str | None = Field(default=None, description="One text: plain, HTML or Markdown.")
+    texts: list[str] | None = Field(default=None, max_length=limits.BATCH, description="A batch of texts.")
+    document: Json | None = Field(default=None, description="A document as you will index it.")
+    documents: list[Json] | None = Field(default=None, max_length=limits.BATCH, description="A batch of documents.")
     job: JobName = None
     fields: list[Name] | None = Field(
-        None, min_length=1, max_length=32, description="With no job: the documents' text fields, title first."
+        default=None, min_length=1, max_length=32, description="With no job: the documents' text fields, title first."
     )
     language: Language = None
 
@@ -54,7 +54,7 @@ class Extracted(BaseModel):
     status: str = Field(description="`ok`, or `skipped` with a reason.")
     reason: str | None
     fields_to_index: Json | None = Field(
-        None, description="For a document: add these two fields to it, and the watcher finds it up to date."
+        default=None, description="For a document: add these two fields to it, and the watcher finds it up to date."
     )
 
 
@@ -96,8 +96,10 @@ class Facet(BaseModel):
 
 class Segment(BaseModel):
     text: str = Field(description="Plain text, never markup.")
-    phrase: str | None = Field(None, description="The keyphrase or word of the query that this text is a form of.")
-    is_sought: bool = Field(False, description="Whether the search asked for it.")
+    phrase: str | None = Field(
+        default=None, description="The keyphrase or word of the query that this text is a form of."
+    )
+    is_sought: bool = Field(default=False, description="Whether the search asked for it.")
 
 
 class DocumentView(BaseModel):

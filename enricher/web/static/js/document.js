@@ -15,7 +15,7 @@ export async function documentView(state, signal) {
     found.paragraphs.map((segments) => el("p", { lang: found.language }, highlighted(segments))),
     found.is_shortened && el("p", { class: "muted" }, "Only the start of this long document is shown."),
     !found.keyphrases.length && el("p", { class: "muted" }, whyNoPhrases(found)));
-  const why = el("div");
+  const why = el("div", { tabindex: -1 });
 
   function onChoice(chosen, isByUser) {
     if (isByUser) history.replaceState(null, "", link({ why: chosen }));
@@ -33,10 +33,17 @@ export async function documentView(state, signal) {
     }
   }
 
+  function jumpToWhy() {
+    why.focus({ preventScroll: true });
+    why.scrollIntoView();
+  }
+
   explain();
   return el("div", { class: "stack" },
-    el("p", {}, el("a", { href: link({ index: "", id: "", why: "" }) }, "← Back to the results")),
-    el("div", { class: "halves" }, el("div", { class: "stack" }, article, similarDocuments(found)), why));
+    el("div", { class: "row spread" },
+      el("a", { href: link({ index: "", id: "", why: "" }) }, "← Back to the results"),
+      el("button", { type: "button", class: "chip jump", onclick: jumpToWhy }, "Why these phrases? ↓")),
+    el("div", { class: "halves document" }, article, why, similarDocuments(found)));
 }
 
 function similarDocuments({ similar, keyphrases }) {

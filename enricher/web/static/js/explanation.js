@@ -11,6 +11,7 @@ const MEANINGS = {
   form: "Its length and kinds of word",
   context: "The words around it",
   graph: "How close in meaning it is to the text's other phrases",
+  "word priors": "How often its words make keyphrases in general",
   collection: "How the rest of the index uses it",
 };
 
@@ -33,11 +34,11 @@ export function explanationPanel(explanation, { wanted = [], onChoice, linkTo } 
       Object.keys(explanation.nodes).length > 1 && [
         el("h3", { class: "label" }, "Semantic graph"),
         drawGraph(explanation, entry, choose),
-        el("p", { class: "muted" }, "Lines join phrases of related meaning. The grey ones were candidates, and were not chosen."),
+        el("p", { class: "muted" }, "Lines join phrases of related meaning. Grey phrases were considered, but not chosen."),
       ],
       el("h3", { class: "label" }, counted(entry.count, "occurrence")),
       el("ul", { class: "muted" }, entry.occurrences.map(({ before, text, after }) =>
-        el("li", {}, `… ${before} `, el("mark", { class: "sought" }, text), ` ${after} …`))));
+        el("li", {}, `… ${before} `, el("mark", { class: "sought" }, text), `${/^['.,;:!?)]/.test(after) ? "" : " "}${after} …`))));
     onChoice?.(phrase, isByUser);
   }
 
