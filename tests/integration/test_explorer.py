@@ -44,16 +44,25 @@ def address(shared_settings):
         yield server.address
 
 
-@pytest.fixture
-def page(browser, address, library):
+@pytest.fixture(scope="module")
+def tab(browser, address):
+    """One for all the tests, since opening it takes longer than most of them."""
     page, faults = browser.new_page(base_url=address), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
     page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
+    yield page, faults
+    page.close()
+
+
+@pytest.fixture
+def page(tab, library):
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 1000, "height": 700})
     page.goto(f"/?job={library.index}")
     expect(page.locator("h1")).to_have_text("26 documents")
     yield page
-    page.close()
     assert not faults
 
 
