@@ -25,11 +25,12 @@ def values_at(node: Any, path: str) -> Iterator[Any]:
         for item in node:
             yield from values_at(item, path)
     elif isinstance(node, dict):
-        for key, value in node.items():
+        # By key, since the engine does not keep their order when it filters a source.
+        for key in sorted(key for key in node if key.startswith(path) or path.startswith(key)):
             if key == path or key.startswith(path + "."):
-                yield value
+                yield node[key]
             elif path.startswith(key + "."):
-                yield from values_at(value, path[len(key) + 1 :])
+                yield from values_at(node[key], path[len(key) + 1 :])
 
 
 def paths_in(node: Any, prefix: str = "") -> Iterator[str]:
@@ -50,6 +51,5 @@ def _strings(value: Any) -> Iterator[str]:
         for item in value:
             yield from _strings(item)
     elif isinstance(value, dict):
-        # By key, since the engine does not keep their order when it filters a source.
         for key in sorted(value):
             yield from _strings(value[key])

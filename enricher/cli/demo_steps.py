@@ -42,7 +42,7 @@ def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
         settings = validated(Settings, kept | {"opensearch_url": server.url, "fields": fields, "language": language})
         cluster = Cluster(settings)
         _index(cluster, chain([first], records), settings)
-        with Runner(INDEX, settings, with_worker=True) as runner:
+        with Runner(INDEX, settings, with_worker=True, once=True) as runner:
             summary = runner.watch(once=True)
             if summary is None:
                 return False
@@ -78,8 +78,6 @@ def _index(cluster: Cluster, records: Iterable[Record], settings: Settings) -> N
         for item in (item["index"] for item in reply["items"] if "error" in item["index"]):
             log.error("Line %s could not be indexed (%s)", item["_id"], item["error"]["type"])
         count += len(batch)
-    # The profile is learnt from what a search can see.
-    cluster.request("POST", path_of(INDEX, "_refresh"))
     log.info("Indexed %d documents", count)
 
 

@@ -39,7 +39,7 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         from enricher.jobs.runner import Runner
 
         exit_on_sigterm()
-        with Runner(index, settings, with_worker) as runner:
+        with Runner(index, settings, with_worker, once) as runner:
             result = runner.watch(once)
         if result:
             print_summary(index, result)

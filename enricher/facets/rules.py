@@ -55,7 +55,9 @@ def singular_of(word: str) -> str:
         lower = ENGLISH.irregular_plurals[lower]
     elif word in NAMES_IN_S or lower in _NOT_PLURALS or (word.isupper() and len(word) < 6):
         return lower
-    elif len(lower) > 3 and not lower.endswith(("ss", "sis")):
+    elif len(lower) > 3 and (
+        word[:-1].isupper() or not lower.endswith(("ss", "sis", "ous", "rus", "sus", "tus", "mpus", "rpus"))
+    ):
         lower = re.sub(
             r"(?<=ss)es$|(?<=[^aeiou][cs]h)es$|(?<=[a-z]{2}x)es$|s$|(?<=eau)x$", "", re.sub(r"ies$", "y", lower)
         )
@@ -190,7 +192,7 @@ class _Parser:
                 self._mistakes.append((rule.line, f"the merges of {rule.phrase!r} go round in a circle."))
                 return rule
             seen.add(key)
-            last = self._rules[key]
+            last = self._rules.get(key) or Rule("merge", last.label, last.label, last.line)
         if last.label is None and rule.label is not None:
             self._mistakes.append(
                 (rule.line, f"{rule.label!r} is blocked on line {last.line}, so it cannot be a label.")

@@ -20,8 +20,8 @@ def parse_number(literal: str) -> float:
     # Java and Python print a double alike between these bounds.
     if repr(number) == literal and (1e-3 <= abs(number) < 1e7 or not number):
         return number
-    # A BigDecimal would respell an exponent too, and it drops the sign of zero; the value is what can be kept.
-    is_respelt_anyway = "e" in literal.lower() or (not number and literal[0] == "-")
+    # A BigDecimal has its own rules for exponents, as Python's Decimal has, and it drops the sign of zero.
+    is_respelt_anyway = str(Decimal(literal)) != literal or (not number and literal[0] == "-")
     if is_respelt_anyway and Decimal(repr(number)) == Decimal(literal):
         return number
     fragile = Fragile(number)

@@ -13,6 +13,7 @@ from enricher.index.templates import our_mapping
 from enricher.index.writeback import Destination
 
 OWNER = "yrank-enricher"
+NOT_OURS = "that is not ours"
 _SAMPLE = 300
 _REBUILT_SOURCE = "it rebuilds _source from its fields, so an update could lose values and would lose our ranking"
 _BEFORE_INDEXING = "Enrich before indexing, with POST /extract of `enricher serve`"
@@ -70,6 +71,8 @@ def prepare(cluster: Cluster, target: Target, index: Description, field: str, pu
             if error.status == 404:
                 raise UnavailableError(f"The index {index.name} is gone.") from None
             raise ConfigurationError(f"our mapping could not be added. {error}") from None
+    if _is_released(index, field) and not purpose:
+        mark_field(cluster, index, field, {"owner": OWNER})
     if not target.backs_data_stream:
         # A restore under another name brings the alias along, and an alias of two indices takes no writes.
         holders = set(cluster.alias_holders(alias))
@@ -81,6 +84,13 @@ def prepare(cluster: Cluster, target: Target, index: Description, field: str, pu
     if describe(cluster, index.name).settings.identity != index.settings.identity:
         raise UnavailableError(f"The index {index.name} was replaced while we prepared it.")
     return Destination(index.name, index.settings.identity, None if target.backs_data_stream else alias)
+
+
+def mark_field(cluster: Cluster, index: Description, field: str, marks: dict[str, str]) -> None:
+    """Once we have let go of the field, its owner may put it to their own use, so a later job must look first."""
+    cluster.request(
+        "PUT", path_of(index.name, "_mapping"), {"properties": {field: (index.mapped(field) or {}) | {"meta": marks}}}
+    )
 
 
 def remove_aliases(cluster: Cluster, index: Description, field: str) -> None:
@@ -147,9 +157,13 @@ def _source_hazard(index: Description) -> str | None:
 
 
 def _ownership_hazard(cluster: Cluster, index: Description, field: str, may_refresh: bool) -> str | None:
+    meta = f"{field}_meta"
+    if _is_released(index, field):
+        query = {"bool": {"filter": {"exists": {"field": field}}, "must_not": {"exists": {"field": f"{meta}.state"}}}}
+        is_in_use = cluster.search(index.name, {"size": 1, "_source": False, "query": query})["hits"]["hits"]
+        return _foreign(field) if is_in_use else None
     if is_ours(index, field) or is_adopted(index, field):
         return None
-    meta = f"{field}_meta"
     taken = next(
         (name for name in (field, meta) if index.mapped(name) or name in index.mapping.get("runtime", ())), None
     )
@@ -160,9 +174,15 @@ def _ownership_hazard(cluster: Cluster, index: Description, field: str, may_refr
         sources = (hit["_source"] for page in scan_index(cluster, index.name, [field, meta]) for hit in page)
         if any(source and "fingerprint" not in _as_object(source.get(meta)) for source in sources):
             taken = field
-    if taken:
-        return f"it already has a field {taken!r} that is not ours. Choose another name with --output-field"
-    return None
+    return _foreign(taken) if taken else None
+
+
+def _foreign(field: str) -> str:
+    return f"it already has a field {field!r} {NOT_OURS}. Choose another name with --output-field"
+
+
+def _is_released(index: Description, field: str) -> bool:
+    return is_ours(index, field) and "released" in (index.mapped(field) or {})["meta"]
 
 
 def _as_object(value: object) -> Json:

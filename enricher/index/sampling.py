@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from enricher.index.cluster import Cluster, Json
+from enricher.index.cluster import Cluster, Json, path_of
 from enricher.index.feed import by_seq_no
 from enricher.index.targets import resolve
 
@@ -16,9 +16,14 @@ def scope_of(cluster: Cluster, index: str) -> Json:
     return {"terms": {"_index": [target.name for target in resolve(cluster, index)]}}
 
 
+def search_all(cluster: Cluster, index: str, body: Json) -> Json:
+    """Search what a job on `index` covers, for a count or a sample, which a shard that is down must not prevent."""
+    query = {"bool": {"filter": scope_of(cluster, index), "must": body.get("query", {"match_all": {}})}}
+    return cluster.request("POST", path_of(index, "_search"), body | {"query": query}, ignore_unavailable="true")
+
+
 def count_documents(cluster: Cluster, index: str) -> int:
-    body = {"size": 0, "track_total_hits": True, "query": scope_of(cluster, index)}
-    return cluster.search(index, body, ignore_unavailable="true")["hits"]["total"]["value"]
+    return search_all(cluster, index, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"]
 
 
 def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None) -> Iterator[Json]:
@@ -35,7 +40,7 @@ def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, havin
 
 
 def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None) -> Iterator[Json]:
-    filters = [scope_of(cluster, index), *([{"exists": {"field": having}}] if having else [])]
+    filters = [{"exists": {"field": having}} if having else {"match_all": {}}]
     shuffled = {"query": {"bool": {"filter": filters}}, "random_score": {"seed": 1, "field": "_seq_no"}}
     body: Json = {
         "size": min(size, _IDS_AT_ONCE),
@@ -44,6 +49,6 @@ def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None
         "_source": False,
         "track_total_hits": False,
     }
-    while hits := cluster.search(index, body, ignore_unavailable="true")["hits"]["hits"]:
+    while hits := search_all(cluster, index, body)["hits"]["hits"]:
         yield from hits
         body["search_after"] = hits[-1]["sort"]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from enricher.errors import ConfigurationError, suggest
 from enricher.index.cluster import Cluster, DeniedError, Json, path_of
@@ -43,7 +44,11 @@ def resolve(cluster: Cluster, expression: str) -> list[Target]:
     targets = {}
     for index in described:
         name, owner = index["name"], index.get("data_stream")
-        if "system" in index["attributes"] or _is_internal(owner or name):
+        if (
+            "system" in index["attributes"]
+            or _is_internal(owner or name)
+            or _is_excluded(expression, name, owner or name)
+        ):
             continue
         limits = [] if name in whole or name in backing else filters[name]
         limit = {"bool": {"should": limits, "minimum_should_match": 1}} if limits and all(limits) else None
@@ -94,6 +99,14 @@ def _alias_filters(cluster: Cluster, aliases: list[Json]) -> dict[str, list[Json
         for index, entry in cluster.alias_holders(names).items():
             filters[index] += [alias.get("filter") for alias in entry["aliases"].values()]
     return filters
+
+
+def _is_excluded(expression: str, *names: str) -> bool:
+    """By the last part that names it. The engine's reply would bring an excluded index back through its aliases."""
+    naming = [
+        part for part in expression.split(",") if any(fnmatchcase(name, part.removeprefix("-")) for name in names)
+    ]
+    return bool(naming) and naming[-1].startswith("-")
 
 
 def _is_internal(name: str) -> bool:

@@ -49,9 +49,15 @@ class Broker:
             authority = settings.redis_ca and str(settings.redis_ca)
             tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True, "ssl_ca_certs": authority}
         timeouts = {"socket_timeout": _SOCKET_TIMEOUT, "socket_connect_timeout": _SOCKET_TIMEOUT}
-        self._redis: Any = redis.Redis.from_url(
-            url, decode_responses=True, retry=Retry(NoBackoff(), 1), **timeouts, **tls
-        )
+        try:
+            self._redis: Any = redis.Redis.from_url(
+                url, decode_responses=True, retry=Retry(NoBackoff(), 1), **timeouts, **tls
+            )
+            self._redis.connection_pool.connection_class(**self._redis.connection_pool.connection_kwargs)
+        except (TypeError, ValueError):
+            raise ConfigurationError(
+                "ENRICHER_REDIS_URL has an option, after its ?, that Redis's client rejects."
+            ) from None
         self.celery = Celery("enricher", set_as_current=False)
         self.celery.conf.update(
             # These two, unlike `broker_url`, are not overridden by a CELERY_BROKER_URL of the user's own application.

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
-from enricher.errors import UnavailableError
-from enricher.index.cluster import RejectedError
+from enricher.errors import EnricherError
 from enricher.index.feed import LARGEST_PAGE
 from enricher.jobs.broker import Broker, Lane
 from enricher.jobs.follower import Follower, Work
@@ -66,7 +65,7 @@ class Dispatcher:
             follower, shard, span = choice
             try:
                 work = follower.search(shard, span, self._batch_size(span), now)
-            except (UnavailableError, RejectedError) as error:
+            except EnricherError as error:
                 follower.back_off(str(error), now)
                 continue
             if work:
@@ -121,7 +120,7 @@ class Dispatcher:
                 yield follower, shard, span
 
     def _batch_size(self, span: Span) -> int:
-        """Smaller for a smooth throttle, and each time it is lost, in case its size took the worker down."""
+        """Smaller for a smooth throttle, and each time it comes to nothing, in case its size is the cause."""
         most = min(self.max_rate, LARGEST_PAGE) if self.max_rate and not span.is_fresh else LARGEST_PAGE
         return max(1, int(most) >> max(span.failures - 1, 0))
 

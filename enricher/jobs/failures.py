@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+from enricher.errors import EnricherError
 from enricher.index.cluster import Json
 from enricher.index.writeback import Destination, fetch, reference_of
 from enricher.jobs.blobs import rules_of
@@ -52,7 +53,10 @@ def review(store: Store, job: Job, records: Sequence[Json]) -> Iterator[tuple[Js
         # A few at a time: it may be their size that made them fail.
         for start in range(0, len(parked), 20):
             some = parked[start : start + 20]
-            found = fetch(store.cluster, index, [(record["id"], record["routing"]) for record in some])
+            try:
+                found = fetch(store.cluster, index, [(record["id"], record["routing"]) for record in some])
+            except EnricherError:
+                break  # The index is closed or down, so its records stay as they are.
             documents = {reference_of(document): document for document in found}
             for record in some:
                 document = documents.get((record["id"], record["routing"]))

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 _RECHECK_SECONDS = 5
 _RECHECK_REFUSAL_SECONDS = 300
 _LONGEST_BACKOFF = 15
+_MOST_DISPUTES = 3
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,10 @@ class Follower:
     def is_read_only(self) -> bool:
         return self._settings.write_block is not None
 
+    @property
+    def is_empty(self) -> bool:
+        return all(checkpoint.highest < 0 for checkpoint in self.checkpoints.values())
+
     def spans(self) -> Iterator[Span]:
         return (span for ledger in self.ledgers.values() for span in ledger.spans())
 
@@ -119,7 +124,9 @@ class Follower:
     def reopen(self, low: int, high: int | None, only: Json | None = None) -> None:
         for ledger in self.ledgers.values():
             # What is open as a whole needs no second, narrower search.
-            if not any(span.low <= low and span.high >= ledger.head and not span.rounds for span in ledger.waiting):
+            if not any(
+                one.low <= low and one.high >= ledger.head and not (one.rounds or one.only) for one in ledger.waiting
+            ):
                 ledger.reopen(low, ledger.head if high is None else high, only)
 
     def search(self, shard: int, span: Span, most: int, now: float) -> Work | None:
@@ -144,10 +151,15 @@ class Follower:
     def settle(self, work: Work, receipt: Receipt, now: float) -> None:
         """Take back a span from a worker. A lost batch has an empty receipt."""
         own_writes = [] if self._settings.loses_acknowledged_writes else receipt.written
-        work.span.failures = 0 if receipt.batch else work.span.failures + 1
+        work.span.failures = 0 if receipt.counts else work.span.failures + 1
         is_fruitless = not receipt.written and work.span.rounds > 0
         pause = min(2**work.span.rounds / 4, _LONGEST_BACKOFF) if is_fruitless else 0
-        work.ledger.take_back(work.span, receipt.highest, own_writes, now + pause)
+        if work.span.rounds >= _MOST_DISPUTES and receipt.counts == {"current": len(work.references)}:
+            # The worker has read the whole document, and we only a filtered copy.
+            log.warning("%s: %d documents look stale to a search, but are not", self.target.name, len(work.references))
+            work.ledger.close(work.span)
+        else:
+            work.ledger.take_back(work.span, receipt.highest, own_writes, now + pause)
         if receipt.saw_external_version:
             self._refuse_external_versions()
         elif receipt.trouble:

@@ -108,6 +108,11 @@ class Job(BaseModel):
         # Without what is unset, so that a setting added later changes no recipe.
         return _hash({name: value for name, value in parts.items() if value is not None}, 6)
 
+    @property
+    def standard(self) -> str:
+        """Two jobs with the same standard agree on every document."""
+        return f"{self.recipe}/{self.rules}"
+
     def texts(self, source: Json) -> list[str]:
         return read_texts(source, self.fields)
 

@@ -28,12 +28,13 @@ class Span:
     is_fresh: bool = False
     # When the oldest change in it was first seen; None for the first backfill.
     since: float | None = None
+    last_unsearchable: float = 0
     # It may be searched once this number is searchable, and not before this time.
     needs_visible: int = -1
     not_before: float = 0
     # How often it has been through a worker.
     rounds: int = 0
-    # How often in a row no word came back.
+    # How often in a row nothing was done.
     failures: int = 0
     # Only documents that match this query can be stale.
     only: dict[str, Any] | None = None
@@ -65,7 +66,9 @@ class Ledger:
         self.waiting += self._returned
         self._returned = []
         for span in self.waiting:
-            span.is_fresh &= span.since is not None and now - span.since < _FRESH_SECONDS
+            # What has been searchable for long and is still not done is more than the workers can take at once.
+            span.last_unsearchable = now if span.needs_visible > self.visible else span.last_unsearchable
+            span.is_fresh &= now - span.last_unsearchable < _FRESH_SECONDS
             if span.rounds and now - span.not_before > _LONGEST_TRAIL:
                 span.needs_visible = min(span.needs_visible, checkpoint)
         self._merge()
@@ -101,6 +104,9 @@ class Ledger:
         span.rounds += 1
         span.needs_visible = max(span.needs_visible, highest)
         self.defer(span, not_before)
+
+    def close(self, lent: Span) -> None:
+        self._lent.remove(lent)
 
     def spans(self) -> list[Span]:
         return [*self.waiting, *self._lent, *self._returned]
@@ -146,6 +152,7 @@ class Ledger:
             last.high = max(last.high, span.high)
             last.since = min(filter(None, (last.since, span.since)), default=None)
             last.needs_visible = max(last.needs_visible, span.needs_visible)
+            last.last_unsearchable = min(last.last_unsearchable, span.last_unsearchable)
             last.not_before = min(last.not_before, span.not_before)
             last.rounds, last.failures = max(last.rounds, span.rounds), min(last.failures, span.failures)
         self.waiting = merged

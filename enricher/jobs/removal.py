@@ -107,6 +107,8 @@ class Removal:
             refresh(self._cluster, target.name)
             if left := outcomes.total() - outcomes["written"]:
                 raise ConfigurationError(f"the cluster did not take the update of {left:,} documents")
+            if preflight.is_ours(index, field):
+                preflight.mark_field(self._cluster, index, field, {"owner": preflight.OWNER, "released": "true"})
         finally:
             preflight.remove_aliases(self._cluster, describe(self._cluster, target.name), field)
 
@@ -118,7 +120,7 @@ class Removal:
         for page in scan_index(
             self._cluster, target.name, [*ours, *self.job.fields], list(filter(None, [target.filter]))
         ):
-            references = [reference_of(hit) for hit in page if hit.get("_source", {}).keys() & set(ours)]
+            references = [reference_of(hit) for hit in page if self.job.meta_field in hit.get("_source", {})]
             documents = fetch(self._cluster, target.name, references) if references else []
             changes = [Change(document, remove=ours) for document in documents]
             outcomes.update(

@@ -77,7 +77,7 @@ def rivals_of(store: Store, job: Job, started: float) -> dict[str, str]:
     return {
         index: report.job
         for report in reports
-        if report.job != job.id and report.output_field == job.output_field and report.recipe != job.recipe
+        if report.job != job.id and report.output_field == job.output_field and report.recipe != job.standard
         if report.started < started and report.is_alive
         for index in report.indices
     }

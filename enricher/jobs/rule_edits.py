@@ -1,17 +1,14 @@
 """An edit of a job's vocabulary rules: which documents it affects."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 
-from enricher.facets.rules import Rule, Rules, singular_of
-from enricher.index.cluster import Cluster, Json
-from enricher.index.sampling import scope_of
+from enricher.facets.rules import Rule, Rules, loose_key
+from enricher.index.cluster import Cluster, Json, RejectedError
+from enricher.index.sampling import search_all
 from enricher.jobs.job import Job, RulesSweep
 
-# The engines take 65,536 terms in one query.
-_MOST_TERMS = 50_000
+# The engines take 1,024 clauses in a query, and 1,000 characters in a pattern.
+_MOST_CLAUSES, _LONGEST_PATTERN = 900, 1000
 _MOST_COUNTED = 40
 
 
@@ -27,6 +24,7 @@ class RuleEdit:
         self._job = job
         self._old = old
         self._new = new
+        self._can_query = True
         self.added = [rule for rule in new.by_key.values() if rule.id not in old.ids]
         self.removed = [rule for rule in old.by_key.values() if rule.id not in new.ids]
 
@@ -44,44 +42,44 @@ class RuleEdit:
     def effects(self, cluster: Cluster) -> tuple[list[Effect], int]:
         """How many documents each of the first changed rules touches, and how many they all do."""
         changes = [*((rule, True) for rule in self.added), *((rule, False) for rule in self.removed)][:_MOST_COUNTED]
-        queries = [self._query([rule] * is_added, [rule] * (not is_added)) for rule, is_added in changes]
-        filters = [query or {"match_all": {}} for query in [*queries, self._query(self.added, self.removed)]]
-        body = {
-            "size": 0,
-            "query": scope_of(cluster, self._job.index),
-            "aggs": {"rules": {"filters": {"filters": filters}}},
-        }
-        reply = cluster.search(self._job.index, body, ignore_unavailable="true")
-        buckets = reply.get("aggregations", {}).get("rules", {}).get("buckets", [{"doc_count": 0}] * len(filters))
-        *counts, total = (bucket["doc_count"] for bucket in buckets)
+        queries = [self._query([rule] * is_added, [rule] * (not is_added), exactly=True) for rule, is_added in changes]
+        try:
+            *counts, total = self._count(cluster, [*queries, self._query(self.added, self.removed, exactly=True)])
+        except RejectedError:
+            # The cluster forbids patterns, so every document must be read.
+            self._can_query = False
+            *counts, total = self._count(cluster, [None] * (len(changes) + 1))
         return [Effect(*change, count) for change, count in zip(changes, counts, strict=True)], total
 
-    def _query(self, added: list[Rule], removed: list[Rule]) -> Json | None:
-        """None if there are too many rules for one query."""
+    def _count(self, cluster: Cluster, queries: list[Json | None]) -> list[int]:
+        bodies = ({"size": 0, "track_total_hits": True, "query": query or {"match_all": {}}} for query in queries)
+        return [search_all(cluster, self._job.index, body)["hits"]["total"]["value"] for body in bodies]
+
+    def _query(self, added: list[Rule], removed: list[Rule], exactly: bool = False) -> Json | None:
+        """None if the rules are too many or too long. With `exactly`, leave out labels that need at most a new case."""
         job = self._job
-        labels = {spelling for rule in added for spelling in _spellings(rule.phrase) if spelling != rule.label}
-        protected = [rule.phrase for rule in added if rule.kind == "protect"]
-        if len(labels) + len(removed) > _MOST_TERMS or len(protected) * len(job.fields) > 500:
+        clauses: list[Json] = [{"terms": {f"{job.meta_field}.rules": [rule.id for rule in removed]}}]
+        patterns = [_pattern(rule.phrase) for rule in added]
+        too_many = (3 + len(job.fields)) * len(added) + len(removed) / 100 > _MOST_CLAUSES
+        if not self._can_query or too_many or any(len(pattern) > _LONGEST_PATTERN for pattern in patterns):
             return None
-        clauses: list[Json] = [
+        for rule, pattern in zip(added, patterns, strict=True):
             # The subfield is for an index that mapped our field by itself.
-            *({"terms": {name: sorted(labels)}} for name in (job.output_field, f"{job.output_field}.keyword")),
-            {"terms": {f"{job.meta_field}.rules": [rule.id for rule in removed]}},
-            *(
-                {"multi_match": {"query": one, "type": "phrase", "fields": job.fields, "lenient": True}}
-                for one in protected
-            ),
-        ]
+            names = (job.output_field, f"{job.output_field}.keyword")
+            found: list[Json] = [{"regexp": {name: {"value": pattern, "case_insensitive": True}}} for name in names]
+            if rule.kind == "protect":
+                found.append(
+                    {"multi_match": {"query": rule.phrase, "type": "phrase", "fields": job.fields, "lenient": True}}
+                )
+            is_only_respelt = exactly and rule.kind == "merge" and loose_key(rule.phrase) == loose_key(rule.label or "")
+            already = [{"term": {job.output_field: rule.label}}] if is_only_respelt else []
+            clauses.append({"bool": {"should": found, "minimum_should_match": 1, "must_not": already}})
         return {"bool": {"should": clauses, "minimum_should_match": 1}}
 
 
-def _spellings(phrase: str) -> Iterator[str]:
-    """The labels that a rule's phrase stands for, as the index holds them."""
-    written = re.split(r"[\s-]+", phrase)
-    plain, singular = [word.lower() for word in written], list(map(singular_of, written))
-    for words in (plain, singular, plain[:-1] + singular[-1:], [*singular[:-1], singular[-1] + "s"]):
-        for joiners in product(("", " ", "-") if len(words) <= 4 else (" ",), repeat=len(words) - 1):
-            yield "".join(joiner + word for joiner, word in zip(("", *joiners), words, strict=True))
-        if len(words) == 1:
-            yield from (words[0][:cut] + joiner + words[0][cut:] for cut in range(1, len(words[0])) for joiner in " -")
-    yield phrase.lower()
+def _pattern(phrase: str) -> str:
+    """Every label with the phrase's `loose_key`: its letters, with a plural ending or a gap after any of them."""
+    letters = (
+        "(y|ie)" if letter == "y" else letter if letter.isalnum() else "\\" + letter for letter in loose_key(phrase)
+    )
+    return "((e?s|x)?( |-))?".join(letters) + "(e?s|x)?"

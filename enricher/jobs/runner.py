@@ -6,13 +6,16 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from pydantic import SecretStr
 
 from enricher.errors import ConfigurationError, EnricherError
 from enricher.index.cluster import Cluster
+from enricher.index.description import read_settings
+from enricher.index.feed import refresh
+from enricher.index.targets import resolve
 from enricher.jobs.broker import Broker
 from enricher.jobs.job import Job
 from enricher.jobs.metrics import serving_metrics
@@ -42,11 +45,12 @@ class Summary:
 class Runner:
     """Entering checks the job and starts what it needs; leaving stops it all."""
 
-    def __init__(self, index: str, settings: Settings, with_worker: bool) -> None:
+    def __init__(self, index: str, settings: Settings, with_worker: bool, once: bool) -> None:
         self.settings = settings
         self.store = Store(Cluster(settings))
         self._index = index
         self._with_worker = with_worker
+        self._once = once
         self._stack = ExitStack()
         self._keepers: list[Callable[[], None]] = []
         self._private_redis: str | None = None
@@ -70,6 +74,7 @@ class Runner:
                 self._keepers.append(self._keep_worker)
                 # It loads its models while we learn the profile.
                 self._keep_worker()
+            self._show_recent_writes()
             self.job = register(self.store, self.job, self.settings)
             self._stack = stack.pop_all()
         return self
@@ -87,6 +92,14 @@ class Runner:
         return Summary(
             counts["enriched"] + counts["skipped"], measure_coverage(self.store, watcher.job), watcher.problems()
         )
+
+    def _show_recent_writes(self) -> None:
+        """A new job learns its profile from what is searchable, and it often starts right after a bulk load."""
+        cluster = self.store.cluster
+        for target in resolve(cluster, self._index) if self.store.job(self.job.id) is None else ():
+            with suppress(EnricherError):
+                if not target.is_closed and (self._once or read_settings(cluster, target.name).refresh_seconds):
+                    refresh(cluster, target.name)
 
     def _start_redis(self) -> None:
         from enricher.local.redis_server import LocalRedis

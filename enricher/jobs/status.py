@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from enricher.errors import EnricherError
 from enricher.index.cluster import Cluster, Json
 from enricher.index.feed import read_checkpoints
-from enricher.index.sampling import scope_of
+from enricher.index.sampling import search_all
 from enricher.index.targets import Target, resolve
 from enricher.jobs.broker import Broker
 from enricher.jobs.job import Job
@@ -57,12 +57,11 @@ class JobStatus(Coverage):
 def measure_coverage(store: Store, job: Job) -> Coverage:
     def count(states: Json) -> dict[str, int]:
         body = {"size": 0, "aggs": {"states": {"filters": {"filters": states}}}}
-        reply = store.cluster.search(job.index, body | {"query": scope}, ignore_unavailable="true")
+        reply = search_all(store.cluster, job.index, body)
         buckets = reply.get("aggregations", {}).get("states", {}).get("buckets", {})
         return {name: buckets.get(name, {}).get("doc_count", 0) for name in states}
 
     field = f"{job.meta_field}.state"
-    scope = scope_of(store.cluster, job.index)
     counts = count(
         {"all": {"match_all": {}}, "waiting": {"prefix": {field: job.waiting_state("")}}}
         | {outcome: {"term": {field: job.state(outcome)}} for outcome in ("ok", "skipped")}

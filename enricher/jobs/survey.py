@@ -2,11 +2,11 @@
 
 import logging
 
-from enricher.errors import ConfigurationError, UnavailableError
-from enricher.index.cluster import RejectedError
+from enricher.errors import ConfigurationError, EnricherError, UnavailableError
+from enricher.index.cluster import DeniedError, RejectedError
 from enricher.index.description import default_refresh_interval, describe
 from enricher.index.feed import read_checkpoints
-from enricher.index.preflight import check_fields
+from enricher.index.preflight import NOT_OURS, check_fields
 from enricher.index.targets import Target, resolve
 from enricher.jobs.follower import Follower
 from enricher.jobs.job import Job
@@ -23,6 +23,7 @@ class Survey:
         self._is_impatient = is_impatient
         self._defaults: dict[str, str] = {}
         self._targets: dict[str, Target] = {}
+        self._unreachable: dict[str, str] = {}
         self._matches_nothing = False
         self._field_error: str | None = None
         self._are_fields_known = False
@@ -32,7 +33,7 @@ class Survey:
     @property
     def is_complete(self) -> bool:
         """Whether every index that we may work on has a follower."""
-        return self._workable().keys() == self.followers.keys()
+        return self._workable().keys() == self.followers.keys() | self._unreachable.keys()
 
     def find_indices(self) -> None:
         self._targets = {target.name: target for target in resolve(self._store.cluster, self._job.index)}
@@ -41,8 +42,14 @@ class Survey:
         self.followers = {name: one for name, one in self.followers.items() if one.target == workable.get(name)}
         if new := workable.keys() - self.followers.keys():
             self._defaults.update(default_refresh_interval(self._store.cluster))
+        self._unreachable = {}
         for name in sorted(new):
-            self.followers[name] = Follower(self._store, self._job, workable[name], self._defaults, self._is_impatient)
+            try:
+                self.followers[name] = Follower(
+                    self._store, self._job, workable[name], self._defaults, self._is_impatient
+                )
+            except DeniedError as error:
+                self._unreachable[name] = str(error)
 
     def poll(self, now: float) -> None:
         """Read every shard's checkpoint, then prepare and refresh the indices that need it."""
@@ -56,11 +63,16 @@ class Survey:
             if not follower.observe(checkpoints.get(name, {}), now):
                 log.info("%s was recreated or restored, so all of it is checked again", name)
                 del self.followers[name]
-                continue
+        for follower in sorted(self.followers.values(), key=lambda one: one.is_empty):
             try:
-                follower.get_ready(now)
-            except (RejectedError, UnavailableError) as error:
+                if not self.must_leave_unclaimed(follower):
+                    follower.get_ready(now)
+            except EnricherError as error:
                 follower.back_off(str(error), now)
+
+    def must_leave_unclaimed(self, follower: Follower) -> bool:
+        """An empty index beside one with a foreign field, as after a rollover, is about to get that field too."""
+        return follower.is_empty and any(NOT_OURS in (other.refusal or "") for other in self.followers.values())
 
     def review(self) -> None:
         """The slow checks: fields that were too new to verify, the cluster's defaults, and progress of lost indices."""
@@ -72,6 +84,8 @@ class Survey:
                 self._field_error = None
             except ConfigurationError as error:
                 self._field_error = str(error)
+            except EnricherError as error:
+                log.debug("The fields will be checked at the next review: %s", error)
         obsolete = [
             progress["uuid"]
             for progress in self._store.all("progress", self._job.id)
@@ -83,7 +97,8 @@ class Survey:
     def problems(self) -> list[Problem]:
         found: list[tuple[str, str | None, bool]] = [(self._job.index, self._field_error, True)]
         if self._matches_nothing:
-            found.append((self._job.index, "it matches no index now", False))
+            found.append((self._job.index, "it matches no index now", True))
+        found += [(name, reason, True) for name, reason in self._unreachable.items()]
         for name, target in self._targets.items():
             if target.is_closed:
                 found.append((name, "it is closed", False))

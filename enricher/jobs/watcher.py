@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from uuid import uuid4
 
-from enricher.errors import ConfigurationError, EnricherError, UnavailableError
+from enricher.errors import EnricherError
 from enricher.index.cluster import Json
 from enricher.jobs import failures
 from enricher.jobs.broker import Broker
@@ -58,6 +58,7 @@ class Watcher:
         self._failure_pages: Iterator[list[Json]] = iter(())
         self._logged: set[str] = set()
         self._logged_count = 0
+        self._stuck_since: dict[Follower, float] = {}
         self._horizons: list[dict[tuple[str, int], int]] = []
 
     def run(self, stop: threading.Event, each_turn: Callable[[], None] = lambda: None) -> bool:
@@ -175,7 +176,7 @@ class Watcher:
         active = [follower for follower in self._followers() if not follower.refusal]
         spans = [span for follower in active for span in follower.spans()]
         report.seen = time.time()
-        report.output_field, report.recipe = self.job.output_field, self.job.recipe
+        report.output_field, report.recipe = self.job.output_field, self.job.standard
         report.indices = list(self.survey.followers)
         report.rate = self.dispatcher.rate()
         report.in_flight = self.dispatcher.documents_in_flight
@@ -223,8 +224,7 @@ class Watcher:
         if page is None:
             self._failure_pages = self._store.pages("failure", self.job.id)
             page = next(self._failure_pages, [])
-        with suppress(UnavailableError):  # Their index may be closed.
-            self._release(page, retry=False)
+        self._release(page, retry=False)
 
     def _release(self, records: list[Json], retry: bool) -> None:
         released = []
@@ -243,10 +243,7 @@ class Watcher:
         """Whether all that was written before we began is done, and then all that was written meanwhile."""
         if self.dispatcher.paused:
             raise JobEndedError(f"The job is paused. Run `enricher resume {self.job.index}` first.")
-        followers = [one for one in self._followers() if not one.refusal and not one.is_read_only]
-        stuck = next((one for one in followers if one.obstacle or not one.has_all_shards), None)
-        if stuck and time.monotonic() - self._last_activity > _GIVE_UP_AFTER:
-            raise ConfigurationError(f"Gave up on {stuck.target.name}: {stuck.obstacle or 'a shard is missing'}.")
+        followers = [one for one in self._followers() if not self._is_given_up(one)]
         if not self.survey.is_complete or not self.dispatcher.workers:
             return False
         if not all(one.has_all_shards and one.destination for one in followers):
@@ -265,9 +262,16 @@ class Watcher:
         if len(self._horizons) < 3:
             return False
         for page in self._store.pages("failure", self.job.id):
-            with suppress(UnavailableError):
-                self._release(page, retry=False)
+            self._release(page, retry=False)
         return True
+
+    def _is_given_up(self, follower: Follower) -> bool:
+        """Whether `once` ends without this index, which is then among the problems."""
+        if not (follower.obstacle or follower.lacks_a_shard):
+            self._stuck_since.pop(follower, None)
+        elif time.monotonic() - self._stuck_since.setdefault(follower, time.monotonic()) > _GIVE_UP_AFTER:
+            return True
+        return bool(follower.refusal) or follower.is_read_only or self.survey.must_leave_unclaimed(follower)
 
     def _sign_off(self) -> None:
         if self._store.job(self.job.id) is None:

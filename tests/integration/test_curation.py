@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import pytest
 from gensim.test.utils import datapath
 
+from enricher import EnricherError
 from enricher.index.facets import Facets
 from tests.support.commands import enricher, eventually
 from tests.support.proxy import Proxy
@@ -87,3 +89,21 @@ def test_preview_only_reads(site):
         path for method, path in proxy.requests if method != "GET" and "/_search" not in path and "/_mget" not in path
     ]
     assert writes == []
+
+
+def test_an_edit_finds_every_spelling_that_its_rules_match(site, tmp_path):
+    topics = {"a": "weapons inspector", "b": "heat pump installer", "c": "gas boiler", "d": "garden hose"}
+    site.create(documents={id_: article(topic) for id_, topic in topics.items()})
+    site.run_once()
+    (tmp_path / "rules").write_text("block: weapon inspectors, heatpump installer\ngas boiler => Gas Boiler")
+    assert site.run_once(rules=tmp_path / "rules").dispatcher.counts == {"enriched": 3}
+    assert "Gas Boiler" in site.phrases("c")
+
+
+def test_two_jobs_that_differ_only_in_their_rules_do_not_fight(site, tmp_path):
+    site.create(documents=articles(1))
+    (tmp_path / "rules").write_text("heat pump => HVAC")
+    with site.watching(rules=tmp_path / "rules"):
+        eventually(lambda: any(one["indices"] for one in site.store.all("watcher", f"{site.index}:keyphrases")))
+        with pytest.raises(EnricherError, match="already writes"):
+            site.register(f"{site.prefix}-*")

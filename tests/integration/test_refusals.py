@@ -83,3 +83,21 @@ def test_an_unreachable_server_is_named_without_its_password(site, variable):
     assert address in done.stderr
     assert variable in done.stderr
     assert "hunter2" not in done.stderr
+
+
+def test_the_empty_successor_of_an_index_with_a_foreign_field_is_not_claimed(site):
+    mine = article("heat pump") | {"keyphrases": ["mine"]}
+    site.create(f"{site.prefix}-1", {"1": mine})
+    successor = site.create(f"{site.prefix}-2")
+    site.run_once(f"{site.prefix}-*")
+    site.put({"1": mine}, successor)
+    with pytest.raises(EnricherError, match="not ours"):
+        site.register(f"{site.prefix}-*")
+
+
+def test_after_remove_the_name_is_the_users_to_take(site):
+    site.create(documents=articles(1))
+    assert enricher("run", site.index, "--fields", "text", "--once", env=site.env()).returncode == 0
+    assert enricher("remove", site.index, "--yes", env=site.env()).returncode == 0
+    site.put({"0": article("heat pump") | {"keyphrases": ["mine"]}})
+    assert_refused(site, "not ours")

@@ -6,6 +6,7 @@ import re
 import signal
 
 import psutil
+import urllib3
 
 from enricher import enqueue
 from enricher.index.facets import Facets
@@ -90,6 +91,8 @@ def test_demo_shows_facets_for_a_file_of_the_users(tmp_path, extractor):
     with Background("demo", file, "--workers", "1") as demo:
         eventually(lambda: "Ctrl-C stops" in demo.output or not demo.is_running, seconds=240)
         assert re.search(r"3  heat pump\n.*Drill-down on .*\"term\".*curl", demo.output, re.S)
+        explorer = eventually(lambda: re.findall(r"http://127[\d.:]+", demo.output.partition("curl")[2]))[-1]
+        assert urllib3.request("GET", f"{explorer}/search").json()["total"] == 18
         family = psutil.Process(demo.process.pid).children(recursive=True)
         assert "java" in {member.name() for member in family}
         demo.process.send_signal(signal.SIGINT)

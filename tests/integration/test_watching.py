@@ -146,3 +146,19 @@ def test_a_job_may_start_on_an_index_that_has_no_mapping_yet(site):
     site.run_once()
     site.put(articles(1))
     assert site.run_once().dispatcher.counts == {"enriched": 1}
+
+
+def test_an_excluded_index_does_not_come_back_through_its_alias(site):
+    site.create(documents=articles(1))
+    secret = site.create(f"{site.prefix}-secret", articles(1))
+    site.request("PUT", path_of(secret, "_alias", f"{site.prefix}-all"))
+    site.run_once(f"{site.prefix}-*,-{secret}")
+    assert site.phrases("0")
+    assert site.phrases("0", secret) is None
+
+
+def test_flat_dotted_keys_read_the_same_from_a_filtered_source(site):
+    site.create(documents={"1": {f"body.{name}": f"The {name} of the heat pump." for name in ("title", "text", "end")}})
+    site.run_once(fields="body")
+    site.patch("1", {"views": 1})
+    assert site.run_once(fields="body").dispatcher.counts == {}

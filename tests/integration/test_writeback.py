@@ -80,3 +80,22 @@ def test_a_document_nested_as_deep_as_the_engine_allows(site):
     deep = '{"a":' * 990 + "1" + "}" * 990
     site.bulk({"index": {"_index": site.index, "_id": "deep"}}, f'{{"text": "The heat pump.", "deep": {deep}}}')
     assert site.run_once().dispatcher.counts == {"enriched": 2}
+
+
+def test_a_retry_survives_a_closed_index_and_a_pending_edit_of_the_rules(site, tmp_path):
+    def set_lenient(index, is_lenient):
+        size = {"type": "integer", "ignore_malformed": is_lenient}
+        site.request("PUT", path_of(index, "_mapping"), {"properties": {"size": size}})
+
+    pattern, closed = f"{site.prefix}-*", f"{site.prefix}-closed"
+    for index in (site.create(), site.create(closed)):
+        set_lenient(index, True)
+        site.put({"bad": article("heat pump") | {"size": "large"}}, index)
+        set_lenient(index, False)
+    job = site.run_once(pattern).job
+    set_lenient(site.index, True)
+    site.request("POST", path_of(closed, "_close"))
+    site.store.change_controls(job.id, retry=True)
+    (tmp_path / "rules").write_text("block: spam")
+    assert site.run_once(pattern, rules=tmp_path / "rules").dispatcher.counts == {"enriched": 1}
+    assert [record["index"] for record in site.store.all("failure", job.id)] == [closed]

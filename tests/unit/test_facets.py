@@ -168,6 +168,7 @@ def test_solr_synonyms_are_read_as_they_are():
         ("tv =>", "a phrase is missing"),
         ("protect: pump", "contradicts line 1"),
         ("motor => pump", "blocked on line 1"),
+        ("tv, pump => television", "contradicts line 1"),
         ("y => x", "circle"),
     ],
 )

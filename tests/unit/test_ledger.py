@@ -95,3 +95,12 @@ def test_a_bulk_load_joins_the_backfill_but_its_newest_writes_are_fresh():
         (FRESH_LIMIT, True),
         (10_000 - FRESH_LIMIT, False),
     }
+
+
+def test_a_write_stays_fresh_while_it_waits_for_a_slow_refresh():
+    ledger = Ledger("history", -1, [])
+    ledger.advance(0, 1)
+    ledger.advance(0, 60)
+    ledger.visible = 0
+    ledger.advance(0, 61)
+    assert [span.is_fresh for span in ledger.ready(61)] == [True]
