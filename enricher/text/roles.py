@@ -22,10 +22,11 @@ _JOINT = re.compile(r"(?<=P)[.O](?=P)|(?<=[NP])#")
 _AGENCIES = frozenset(["Administration", "Commission", "Act"])
 _NUMBERED = frozenset(["type", "phase", "stage", "level", "class", "grade", "layer", "tier"])
 _VERB_AFTER_NOUN = re.compile(r"(?<=N)[VD]")
+_BARE_NOUN_AND_VERB = re.compile(r"(?:^|(?<=\.))A*N+V")
 # The subject and whatever was taken for more of it: the first nouns of a clause, if no verb follows them.
 _SUBJECT_WITHOUT_VERB = re.compile(r"(?:^|(?<=[.O]))T?A*+([NP]{2,}+)(?![VD])")
 # Doubts of the tagger that are enough to overrule it where the grammar is on their side.
-_MAY_BE_NOUN, _MAY_BE_VERB = 0.02, 0.06
+_MAY_BE_NOUN, _MAY_BE_VERB, _LIKELY = 0.02, 0.06, 0.3
 
 
 def _role(kind: str, tag: str) -> str:
@@ -107,6 +108,14 @@ def _missed_nouns(document: "Document", roles: str) -> Iterator[tuple[int, str]]
         may_be_noun = (is_compound and roles[place + 1] != "T") or document.probabilities[place, _NOUN] > _MAY_BE_NOUN
         if is_bare and may_be_noun and not _is_plural(document, place - 1):
             yield place, "N"
+    for place in (match.end() - 1 for match in _BARE_NOUN_AND_VERB.finditer(roles)):
+        is_followed_by_a_verb = document.probabilities[place + 1, _VERB] > _LIKELY
+        stands_alone = roles[place + 1] in ".OL" and document.probabilities[place, _NOUN] > _LIKELY / 2
+        if document.traits[place, IS_PLURAL] and (is_followed_by_a_verb or stands_alone):
+            yield from (
+                (place, "N"),
+                (place + 1, "V" if is_followed_by_a_verb and roles[place + 1] == "N" else roles[place + 1]),
+            )
     # A label of two or three words, such as "Chat support", is no command.
     if roles[0] == "V" and re.match(r"VN{1,2}\.", roles) and document.probabilities[0, _NOUN] > _MAY_BE_NOUN:
         yield 0, "N"
@@ -123,6 +132,9 @@ def _missed_verbs(document: "Document", roles: str) -> Iterator[tuple[int, str]]
         for place in range(start + 1, end):
             # Exactly one of a subject and its verb ends in -s.
             if roles[place] != "N" or bool(traits[place, IS_PLURAL]) == _is_plural(document, place - 1):
+                continue
+            # With no article before and no object after, "water filters" is a thing and not a clause.
+            if traits[place, IS_PLURAL] and roles[match.start()] != "T" and roles[place + 1] in ".OL":
                 continue
             has_object_or_article = place < end - 1 or (roles[match.start()] == "T" and doubts[place] > 0.001)
             if doubts[place] > _MAY_BE_VERB or (traits[place, IS_VERB_LIKE] and has_object_or_article):

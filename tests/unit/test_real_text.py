@@ -246,3 +246,8 @@ def test_any_text_gives_distinct_printable_phrases_in_order_of_score(extractor, 
         assert len({phrase.lower() for phrase in result.keyphrases}) == len(result.scores) <= 10
         assert result.scores == sorted(result.scores, reverse=True)
         assert all(phrase == phrase.strip() != "" and phrase.isprintable() for phrase in result.keyphrases)
+
+
+@pytest.mark.parametrize("text", ["Heat pumps", "Heat pumps in old houses", "Heat pumps cut energy bills."])
+def test_a_plural_that_could_be_a_verb_stays_a_noun_where_no_clause_needs_one(phrases, text):
+    assert "heat pump" in phrases(text)
