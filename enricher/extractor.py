@@ -71,8 +71,8 @@ class Extractor:
         """With `download`, the English and French models are fetched when they are first needed."""
         values = {"method": method, "top": top, "language": language, "spacy_model": spacy_model, "vectors": vectors}
         self.settings = validated(ExtractionSettings, values)
-        self._rank = load_method(method)
         self.profile = Profile.load(profile) if isinstance(profile, str | Path) else profile
+        self._rank = load_method(method, self.profile)
         self.rules = Rules.load(rules) if isinstance(rules, str | Path) else rules or Rules()
         self._download = download
         self._lexicons: dict[str, Lexicon] = {}

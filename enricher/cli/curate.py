@@ -36,13 +36,14 @@ def learn(
     from enricher.jobs.blobs import save_job
     from enricher.jobs.profiling import with_profile
     from enricher.jobs.store import Store
+    from enricher.methods import METHOD_PARTS
     from enricher.sources import open_source
 
     documents = open_source(source, settings, sample)
     job = documents.job if output is None else None
     if job and tuple(documents.fields) != job.fields:
         raise ConfigurationError(f"The job reads {','.join(job.fields)}. Leave out --fields, or give --output.")
-    profile = learning.learn(_sampled(documents, sample), documents.settings.extraction, train_vectors)
+    profile = learning.learn(_sampled(documents, sample), documents.settings.extraction, train_vectors, METHOD_PARTS)
     phrases = sum(len(profile.phrases(code)) for code in profile.languages)
     print(f"Learnt {phrases:,} shared phrases from {profile.documents:,} documents.")
     if job:
@@ -78,14 +79,16 @@ def preview(
     from enricher.facets import learning, preview
     from enricher.jobs.profiling import LEAST_DOCUMENTS_TO_LEARN
     from enricher.local.processes import usable_cores
+    from enricher.methods import is_served_by
     from enricher.sources import open_source
 
     documents = open_source(source, settings, sample)
     given, settings = documents.curation(), documents.settings
     sampled = _sampled(documents, sample)
     finder = Extractor.from_settings(settings.extraction, profile=learning.learn(sampled, settings.extraction))
-    would_learn = settings.profile == "auto" and documents.count >= LEAST_DOCUMENTS_TO_LEARN
-    given["profile"] = given["profile"] or (finder.profile if would_learn else None)
+    is_due = given["profile"] is None and documents.count >= LEAST_DOCUMENTS_TO_LEARN
+    if settings.profile == "auto" and (is_due or not is_served_by(settings.method, given["profile"])):
+        given["profile"] = finder.profile
     result = preview.preview(sampled, Extractor.from_settings(settings.extraction, **given), finder)
     _print_preview(result, documents.count, settings.workers or usable_cores())
     for warning in documents.warnings():

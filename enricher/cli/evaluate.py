@@ -33,7 +33,7 @@ def evaluate(
     settings = options.settings_from(locals())
     from enricher.evaluation import comparison
     from enricher.extractor import Extractor
-    from enricher.methods import load_method, method_names
+    from enricher.methods import load_method, method_names, needed_parts, require_profile
     from enricher.sources import named_curation, open_source
 
     ks = _parse_ks(k)
@@ -43,10 +43,15 @@ def evaluate(
     source = open_source(gold, settings, sample, having=gold_field)
     documents = list(comparison.read_labelled(source, source.fields, gold_field, settings.language_field))
     results, curation = {}, named_curation(settings)
+    profiles = dict.fromkeys(names, curation["profile"])
+    if settings.profile == "auto" and (in_need := [name for name in names if needed_parts(name)]):
+        # Only for those, so that a method's score does not depend on which others it is compared with.
+        profiles |= dict.fromkeys(in_need, comparison.learn_unlabelled(documents, settings.extraction, in_need))
     for name in names:
-        extractor = Extractor.from_settings(
-            settings.extraction.model_copy(update={"method": name, "top": max(ks)}), **curation
-        )
+        require_profile(name, profiles[name])
+    for name in names:
+        extraction = settings.extraction.model_copy(update={"method": name, "top": max(ks)})
+        extractor = Extractor.from_settings(extraction, profile=profiles[name], rules=curation["rules"])
         results[name] = comparison.evaluate(extractor, documents, ks, match.value, present_only)
     if as_json:
         print_json({"matching": match.value, "present_only": present_only, "methods": results}, indent=2)

@@ -11,8 +11,12 @@ from enricher.errors import ConfigurationError, suggest
 from enricher.evaluation.matching import distinct, find_hits, is_present, stem_key
 from enricher.evaluation.metrics import METRICS, measure
 from enricher.extractor import Extractor
+from enricher.facets.learning import draw_sample, learn
+from enricher.facets.profile import Profile
 from enricher.fields import paths_in, read_texts, stated_language
+from enricher.methods import needed_parts
 from enricher.records import Record
+from enricher.settings import ExtractionSettings
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,12 @@ def read_labelled(
         raise ConfigurationError(
             f"No document has keywords in {gold_field!r}. Name it with --gold-field.{suggest(gold_field, seen)}"
         )
+
+
+def learn_unlabelled(documents: Sequence[Labelled], settings: ExtractionSettings, methods: Sequence[str]) -> Profile:
+    """A profile for these methods, from the documents' text alone."""
+    sample = draw_sample((document.texts, document.language) for document in documents)
+    return learn(sample, settings, method_parts=needed_parts(*methods))
 
 
 def evaluate(

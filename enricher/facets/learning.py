@@ -3,15 +3,17 @@
 import logging
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from enricher.errors import InputError
 from enricher.extractor import MAX_CHARACTERS, Extractor, Input
 from enricher.facets.boilerplate import Boilerplate
 from enricher.facets.jargon import train_vectors
+from enricher.facets.method_parts import MethodParts
 from enricher.facets.phrase_counts import PhraseCounts
 from enricher.facets.profile import LEAST_DOCUMENTS, Profile
+from enricher.methods import needed_parts
 from enricher.methods.threads import one_thread
 from enricher.methods.yrank import yrank
 from enricher.settings import ExtractionSettings
@@ -48,7 +50,15 @@ def draw_sample(documents: Iterable[Input], size: int = DEFAULT_SAMPLE) -> list[
     return [(list(blocks), language) for blocks, (_, language) in in_order]
 
 
-def learn(sample: Sequence[Sampled], settings: ExtractionSettings, with_vectors: bool = False) -> Profile:
+def learn(
+    sample: Sequence[Sampled],
+    settings: ExtractionSettings,
+    with_vectors: bool = False,
+    method_parts: Collection[str] = (),
+) -> Profile:
+    """Of the parts that only some methods read, it learns those of the settings' method, and `method_parts`."""
+    wanted = needed_parts(settings.method).union(method_parts)
+    for_methods: dict[str, MethodParts] = defaultdict(lambda: MethodParts(wanted))
     boilerplate = Boilerplate.learn([blocks for blocks, _ in sample])
     extractor = Extractor.from_settings(settings.model_copy(update={"method": "yrank"}))
     counts: dict[str, PhraseCounts] = defaultdict(PhraseCounts)
@@ -58,6 +68,7 @@ def learn(sample: Sequence[Sampled], settings: ExtractionSettings, with_vectors:
             rankings = yrank.many(documents)
         for document, ranking in zip(documents, rankings, strict=True):
             counts[document.language.code].add(document, ranking)
+            for_methods[document.language.code].add(document)
             if with_vectors:
                 sentences[document.language.code].append(
                     " ".join(word.singular for word in document.words if word.kind != ".")
@@ -70,6 +81,8 @@ def learn(sample: Sequence[Sampled], settings: ExtractionSettings, with_vectors:
     for code, count in sorted(counts.items()):
         parts |= {f"{code}/phrases.json": count.phrases(), f"{code}/acronyms.json": count.acronyms()}
         parts[f"{code}/full_names.json"] = count.full_names()
+        with one_thread():
+            parts |= {f"{code}/{name}": part for name, part in for_methods[code].parts().items()}
         if with_vectors and (trained := train_vectors(sentences[code], LEAST_DOCUMENTS)):
             parts |= {f"{code}/vector_words.json": trained[0], f"{code}/vectors.npy": trained[1]}
     return Profile.of({code: count.documents for code, count in counts.items()}, parts)

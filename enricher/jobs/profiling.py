@@ -8,6 +8,7 @@ from enricher.facets.profile import Profile
 from enricher.index.cluster import Cluster
 from enricher.index.sampling import count_documents, sample
 from enricher.jobs.job import Job
+from enricher.methods import needed_parts
 
 log = logging.getLogger(__name__)
 LEAST_DOCUMENTS_TO_LEARN = 200
@@ -17,9 +18,9 @@ _STALE_AFTER = timedelta(days=365)
 
 
 def learn_for(cluster: Cluster, job: Job) -> Profile | None:
-    """A profile of the job's index, if that is large enough to have one."""
+    """A profile of the job's index, if that is large enough to have one or the job's method cannot do without."""
     documents = count_documents(cluster, job.index)
-    if documents < LEAST_DOCUMENTS_TO_LEARN:
+    if documents < (1 if needed_parts(job.extraction.method) else LEAST_DOCUMENTS_TO_LEARN):
         return None
     from enricher.facets.learning import draw_sample, learn
 

@@ -3,16 +3,17 @@
 import logging
 
 from enricher.errors import ConfigurationError
+from enricher.facets.profile import Profile
 from enricher.index.description import Description, describe
 from enricher.index.preflight import check_fields, find_hazard
 from enricher.index.targets import require_targets
-from enricher.jobs.blobs import rules_of, save_job
+from enricher.jobs.blobs import profile_of, rules_of, save_job
 from enricher.jobs.job import Job, job_id
 from enricher.jobs.profiling import learn_for, with_profile
 from enricher.jobs.reports import rivals_of
 from enricher.jobs.rule_edits import RuleEdit
 from enricher.jobs.store import Store
-from enricher.methods import EXTRACTOR_VERSION
+from enricher.methods import EXTRACTOR_VERSION, is_served_by, needed_parts, require_profile
 from enricher.settings import Settings
 from enricher.sources import named_curation
 
@@ -35,6 +36,8 @@ def plan_job(store: Store, index: str, settings: Settings) -> Job:
     if stored and stored.extractor_version > EXTRACTOR_VERSION:
         raise ConfigurationError(f"A newer release has taken over the job for {index}. Upgrade this one.")
     job = Job.from_settings(index, _completed(settings, stored, indices))
+    if needed_parts(job.extraction.method) and (settings.profile != "auto" or not job.wants_profile):
+        require_profile(job.extraction.method, named_curation(settings)["profile"])
     _require_a_safe_index(store, job, indices)
     if not check_fields(cluster, indices, job.read_fields):
         log.warning("%s has no documents or fields yet, so the names in --fields cannot be checked", index)
@@ -50,8 +53,10 @@ def register(store: Store, job: Job, settings: Settings) -> Job:
         job = job.changed(
             **{name: getattr(stored, name) for name in ("profile", "profile_learnt", "profile_documents")}
         )
+    if needed_parts(job.extraction.method):
+        profile = _profile_for_method(store, job, profile)
     # Only ahead of a backfill that is due anyway: a restart must not set off one of its own.
-    if job.wants_profile and not (profile or job.profile) and (stored is None or stored.recipe != job.recipe):
+    elif job.wants_profile and not (profile or job.profile) and (stored is None or stored.recipe != job.recipe):
         profile = learn_for(store.cluster, job)
     if profile and profile.id != job.profile:
         job = with_profile(store.cluster, job, profile)
@@ -71,6 +76,22 @@ def register(store: Store, job: Job, settings: Settings) -> Job:
     if settings.max_rate is not None:
         store.change_controls(job.id, max_rate=settings.max_rate or None)
     return job
+
+
+def _profile_for_method(store: Store, job: Job, named: Profile | None) -> Profile | None:
+    """The profile to store for a method that needs one, or None if the job's own will do."""
+    method = job.extraction.method
+    if named or not job.wants_profile:
+        require_profile(method, named)
+        return named
+    if is_served_by(method, profile_of(store, job)):
+        return None
+    if learnt := learn_for(store.cluster, job):
+        return learnt
+    raise ConfigurationError(
+        f"The method {method} needs a profile, and {job.index} has no text to learn one from. Index some documents "
+        "first, or run `enricher learn INDEX_OR_FILE --output my.profile` on similar ones and give --profile my.profile."
+    )
 
 
 def _completed(settings: Settings, stored: Job | None, indices: list[Description]) -> Settings:

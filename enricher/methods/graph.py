@@ -1,4 +1,4 @@
-"""The semantic graph and its ranking (equations 5 and 6)."""
+"""Graphs and their ranking (the paper's equation 6), for Y-Rank and the other methods."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -17,8 +17,9 @@ def as_networkx(weights: np.ndarray, names: Sequence[object]) -> "networkx.Graph
 
     graph = networkx.Graph()
     graph.add_nodes_from(names)
-    edges = zip(*np.triu(weights, 1).nonzero(), strict=True)
-    graph.add_weighted_edges_from((names[one], names[other], float(weights[one, other])) for one, other in edges)
+    rows, columns = np.triu(weights, 1).nonzero()
+    edges = zip(rows.tolist(), columns.tolist(), weights[rows, columns].astype(np.float64).tolist(), strict=True)
+    graph.add_weighted_edges_from((names[one], names[other], weight) for one, other, weight in edges)
     return graph
 
 
@@ -33,6 +34,16 @@ def text_rank(graph: "networkx.Graph") -> dict[object, float]:
     connected.remove_nodes_from(list(networkx.isolates(graph)))
     ranks = networkx.pagerank(connected, alpha=DAMPING, tol=1e-9, max_iter=1000)
     return {node: ranks[node] * len(ranks) if node in ranks else 1 - DAMPING for node in graph}
+
+
+def biased_rank(weights: np.ndarray, bias: np.ndarray | None = None) -> np.ndarray:
+    """PageRank of a symmetric matrix, scaled to a mean of 1. The walk restarts at a node in proportion to `bias`."""
+    import networkx
+
+    restarts = None if bias is None else dict(enumerate(bias.tolist()))
+    graph = as_networkx(weights, range(len(weights)))
+    ranks = networkx.pagerank(graph, alpha=DAMPING, personalization=restarts, max_iter=1000)
+    return np.array([ranks[node] for node in graph]) * len(graph)
 
 
 def solve_text_rank(weights: np.ndarray, bias: np.ndarray) -> np.ndarray:

@@ -1,0 +1,99 @@
+"""The candidates and the numbered words that the published methods share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from enricher.methods.statistics import sum_over_spans
+from enricher.text.candidates import Candidates, group
+from enricher.text.document import Document
+from enricher.text.words import IS_CONTENT, IS_WORD
+
+# The repeats are bounded, so that a long list of nouns is not one phrase.
+_ADJECTIVES_FIRST = re.compile("A{0,3}[NP]{1,5}")
+_ADJECTIVES_AROUND = re.compile("A{0,2}[NP]{1,4}A{0,2}")
+# How near two words must be to co-occur, where a paper leaves the choice between 2 and 10 or more.
+WINDOW = 10
+
+
+@dataclass(frozen=True)
+class Terms:
+    stems: list[str]
+    # For each word of the document, its index in `stems`, or -1.
+    term_of: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.stems)
+
+    @property
+    def places(self) -> np.ndarray:
+        return (self.term_of >= 0).nonzero()[0]
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.term_of[self.places], minlength=len(self))
+
+    def sum_over(self, candidates: Candidates, scores: np.ndarray) -> np.ndarray:
+        """Each candidate's sum of its terms' scores. Its other words add nothing."""
+        return sum_over_words(candidates, np.append(scores, 0)[self.term_of])
+
+
+def nouns_and_adjectives(document: Document, most: int | None = None) -> Terms:
+    """With `most`, only so many of the commonest."""
+    stems = [word.stem if role in "NPA" else None for word, role in zip(document.words, document.roles, strict=True)]
+    return _numbered(stems, most)
+
+
+def content_words(document: Document) -> Terms:
+    is_content = document.traits[:, IS_CONTENT].tolist()
+    return _numbered([word.stem if kept else None for word, kept in zip(document.words, is_content, strict=True)], None)
+
+
+def _numbered(stems: list[str | None], most: int | None) -> Terms:
+    kept = [stem for stem, _ in Counter(filter(None, stems)).most_common(most)]
+    numbers: dict[str | None, int] = {stem: number for number, stem in enumerate(kept)}
+    return Terms(kept, np.array([numbers.get(stem, -1) for stem in stems], np.intp))
+
+
+def cooccurrences(term_of: np.ndarray, window: int) -> np.ndarray:
+    """Two rows, with a column for each time that two different terms fall within a window; the lower comes first."""
+    pairs = np.concatenate([np.stack([term_of[:-gap], term_of[gap:]]) for gap in range(1, window)], axis=1)
+    lower, higher = pairs.min(axis=0), pairs.max(axis=0)
+    return np.stack([lower, higher])[:, (lower >= 0) & (lower != higher)]
+
+
+def whole_phrases(document: Document) -> Candidates:
+    """The longest stretches of adjectives and nouns."""
+    pattern = _ADJECTIVES_AROUND if document.language.adjectives_follow else _ADJECTIVES_FIRST
+    return group(document, (match.span() for match in pattern.finditer(document.roles)))
+
+
+def ngrams(document: Document, longest: int) -> Candidates:
+    """Every stretch of at most so many words with no punctuation, number or stop word."""
+    return group(document, _ngram_spans(document.traits[:, IS_CONTENT].tolist(), longest))
+
+
+def _ngram_spans(is_content: list[float], longest: int) -> Iterator[tuple[int, int]]:
+    for start in range(len(is_content)):
+        for last in range(start, min(start + longest, len(is_content))):
+            if not is_content[last]:
+                break
+            yield start, last + 1
+
+
+def sum_over_words(candidates: Candidates, values: np.ndarray) -> np.ndarray:
+    """Add up a value for each word of the document over each candidate's first occurrence."""
+    sums = sum_over_spans(values, candidates.starts[candidates.first], candidates.ends[candidates.first])
+    # Rounded, so that equal phrases tie and the earlier wins, whatever error the running sum has gathered.
+    return sums.round(8)
+
+
+def lengths_of(candidates: Candidates) -> np.ndarray:
+    return (candidates.ends - candidates.starts)[candidates.first]
+
+
+def word_count(document: Document) -> int:
+    return max(int(np.count_nonzero(document.traits[:, IS_WORD])), 1)
