@@ -42,16 +42,19 @@ def evaluate(
         load_method(name)
     source = open_source(gold, settings, sample, having=gold_field)
     documents = list(comparison.read_labelled(source, source.fields, gold_field, settings.language_field))
-    results, curation = {}, named_curation(settings)
+    curation = named_curation(settings)
     profiles = dict.fromkeys(names, curation["profile"])
     if settings.profile == "auto" and (in_need := [name for name in names if needed_parts(name)]):
         # Only for those, so that a method's score does not depend on which others it is compared with.
         profiles |= dict.fromkeys(in_need, comparison.learn_unlabelled(documents, settings.extraction, in_need))
     for name in names:
         require_profile(name, profiles[name])
+    results: dict[str, dict[str, Any]] = {}
     for name in names:
         extraction = settings.extraction.model_copy(update={"method": name, "top": max(ks)})
         extractor = Extractor.from_settings(extraction, profile=profiles[name], rules=curation["rules"])
+        if len(names) > 1 and not results:
+            comparison.warm_up(extractor, documents)
         results[name] = comparison.evaluate(extractor, documents, ks, match.value, present_only)
     if as_json:
         print_json({"matching": match.value, "present_only": present_only, "methods": results}, indent=2)

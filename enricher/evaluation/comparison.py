@@ -57,6 +57,12 @@ def learn_unlabelled(documents: Sequence[Labelled], settings: ExtractionSettings
     return learn(sample, settings, method_parts=needed_parts(*methods))
 
 
+def warm_up(extractor: Extractor, documents: Sequence[Labelled]) -> None:
+    """A word costs more when it is first met. Without this, the first of several methods would pay for them all."""
+    for document in documents:
+        extractor.analyse(document.texts, document.language)
+
+
 def evaluate(
     extractor: Extractor, documents: Sequence[Labelled], ks: Sequence[int], matching: str, present_only: bool
 ) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def register(store: Store, job: Job, settings: Settings) -> Job:
             **{name: getattr(stored, name) for name in ("profile", "profile_learnt", "profile_documents")}
         )
     if needed_parts(job.extraction.method):
-        profile = _profile_for_method(store, job, profile)
+        profile = profile or _profile_for_method(store, job)
     # Only ahead of a backfill that is due anyway: a restart must not set off one of its own.
     elif job.wants_profile and not (profile or job.profile) and (stored is None or stored.recipe != job.recipe):
         profile = learn_for(store.cluster, job)
@@ -78,19 +78,16 @@ def register(store: Store, job: Job, settings: Settings) -> Job:
     return job
 
 
-def _profile_for_method(store: Store, job: Job, named: Profile | None) -> Profile | None:
+def _profile_for_method(store: Store, job: Job) -> Profile | None:
     """The profile to store for a method that needs one, or None if the job's own will do."""
     method = job.extraction.method
-    if named or not job.wants_profile:
-        require_profile(method, named)
-        return named
     if is_served_by(method, profile_of(store, job)):
         return None
     if learnt := learn_for(store.cluster, job):
         return learnt
     raise ConfigurationError(
         f"The method {method} needs a profile, and {job.index} has no text to learn one from. Index some documents "
-        "first, or run `enricher learn INDEX_OR_FILE --output my.profile` on similar ones and give --profile my.profile."
+        "first, or run `enricher learn INDEX_OR_FILE --output my.profile` on others and give --profile my.profile."
     )
 
 

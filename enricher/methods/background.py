@@ -33,12 +33,6 @@ def word_idf(document: Document, terms: Terms) -> np.ndarray:
     return inverse_frequency(document, np.array([holders.get(stem, _rare(document)) for stem in terms.stems]))
 
 
-def phrase_idf(document: Document, keys: list[str]) -> np.ndarray:
-    shared = document.profile.phrases(document.language.code) if document.profile else {}
-    holders = [shared[key].documents if key in shared else _rare(document) for key in keys]
-    return inverse_frequency(document, np.array(holders))
-
-
 def compound_idf(document: Document) -> float:
     return float(inverse_frequency(document, _rare(document)))
 

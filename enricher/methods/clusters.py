@@ -22,7 +22,7 @@ _PROMOTION = 1.1
 _CLUSTERS_FOR_A_WORD = 2 / 3
 # On the Zipf scale: once in 10,000 words, and the commonest that a word can be.
 _FREQUENT_WORD, _COMMONEST_WORD = 5.0, 8.0
-_RELATED = 0.3
+_RELATED = 0.4
 
 
 def topicrank(document: Document) -> Ranking:

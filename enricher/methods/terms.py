@@ -2,21 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from enricher.methods.statistics import sum_over_spans
-from enricher.text.candidates import Candidates, group
+from enricher.text.candidates import Candidates, grammar_spans, group
 from enricher.text.document import Document
 from enricher.text.words import IS_CONTENT, IS_WORD
 
+# Where a verb's form serves as an adjective ("a distributed system") or as a noun ("query processing").
+_PARTICIPLE, _GERUND = "(?<![NPVRO])[DG]|(?<=[NA])G", "(?<=[NA])G(?![TANP])"
 # The repeats are bounded, so that a long list of nouns is not one phrase.
-_ADJECTIVES_FIRST = re.compile("A{0,3}[NP]{1,5}")
+_ADJECTIVES_FIRST = re.compile(f"(?:[ANP]|{_PARTICIPLE}){{0,5}}(?:[NP]|{_GERUND})")
 _ADJECTIVES_AROUND = re.compile("A{0,2}[NP]{1,4}A{0,2}")
 # How near two words must be to co-occur, where a paper leaves the choice between 2 and 10 or more.
 WINDOW = 10
+SHORT_PHRASE = 3
 
 
 @dataclass(frozen=True)
@@ -71,17 +73,9 @@ def whole_phrases(document: Document) -> Candidates:
     return group(document, (match.span() for match in pattern.finditer(document.roles)))
 
 
-def ngrams(document: Document, longest: int) -> Candidates:
-    """Every stretch of at most so many words with no punctuation, number or stop word."""
-    return group(document, _ngram_spans(document.traits[:, IS_CONTENT].tolist(), longest))
-
-
-def _ngram_spans(is_content: list[float], longest: int) -> Iterator[tuple[int, int]]:
-    for start in range(len(is_content)):
-        for last in range(start, min(start + longest, len(is_content))):
-            if not is_content[last]:
-                break
-            yield start, last + 1
+def short_phrases(document: Document) -> Candidates:
+    """Every stretch of up to three words that fits the language's grammar, also inside a longer one."""
+    return group(document, ((start, end) for start, end in grammar_spans(document) if end - start <= SHORT_PHRASE))
 
 
 def sum_over_words(candidates: Candidates, values: np.ndarray) -> np.ndarray:

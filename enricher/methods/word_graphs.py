@@ -5,15 +5,22 @@ import numpy as np
 from enricher.methods.background import neighbours_cooccurrences, topics_of
 from enricher.methods.graph import biased_rank
 from enricher.methods.ranking import Ranking
-from enricher.methods.terms import WINDOW, Terms, cooccurrences, lengths_of, nouns_and_adjectives, whole_phrases
+from enricher.methods.terms import (
+    SHORT_PHRASE,
+    WINDOW,
+    Terms,
+    cooccurrences,
+    lengths_of,
+    nouns_and_adjectives,
+    whole_phrases,
+)
 from enricher.text.document import Document
 from enricher.text.vectors import normalise
 
 # A long text keeps its commonest words, which bounds the graph.
 _MOST_WORDS = 800
-_POSITIONRANK_LONGEST = 3
 # How many neighbouring documents one of the profile's neighbourhoods stands for.
-_DOCUMENTS_IN_A_NEIGHBOURHOOD = 2
+_DOCUMENTS_IN_A_NEIGHBOURHOOD = 10
 
 
 def textrank(document: Document) -> Ranking:
@@ -40,7 +47,7 @@ def positionrank(document: Document) -> Ranking:
     terms, counts = _word_graph(document)
     bias = np.bincount(terms.term_of[terms.places], 1 / (terms.places + 1), len(terms))
     ranking = _rank_phrases(document, terms, counts, bias)
-    is_short = lengths_of(ranking.candidates) <= _POSITIONRANK_LONGEST
+    is_short = lengths_of(ranking.candidates) <= SHORT_PHRASE
     return Ranking(ranking.candidates, np.where(is_short, ranking.scores, -np.inf))
 
 
