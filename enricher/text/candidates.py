@@ -104,8 +104,11 @@ def grammar_spans(document: Document) -> list[tuple[int, int]]:
 
 
 def noun_phrases(document: Document) -> Candidates:
-    """The longest stretches of adjectives and nouns: the candidates of the published methods."""
-    pattern = "A*[NP]+A*" if document.language.adjectives_follow else "A*[NP]+"
+    """The longest stretches of adjectives and nouns: the candidates of the published methods.
+
+    The bounds only keep a list of words from becoming one phrase.
+    """
+    pattern = "A{0,6}[NP]{1,10}" + "A{0,6}" * document.language.adjectives_follow
     return group(document, (match.span() for match in re.finditer(pattern, document.roles)))
 
 
