@@ -2,7 +2,7 @@
 
 import logging
 
-from enricher.errors import ConfigurationError
+from enricher.errors import ConfigurationError, UnavailableError
 from enricher.facets.profile import Profile
 from enricher.index.description import Description, describe
 from enricher.index.preflight import check_fields, find_hazard
@@ -109,7 +109,10 @@ def _require_a_safe_index(store: Store, job: Job, indices: list[Description]) ->
     rivals = rivals_of(store, job, float("inf"))
     refusals = []
     for index in indices:
-        hazard = find_hazard(store.cluster, index, job.output_field, job.allow_external_versions)
+        try:
+            hazard = find_hazard(store.cluster, index, job.output_field, job.allow_external_versions)
+        except UnavailableError as error:
+            hazard = f"it cannot be checked now. {str(error).rstrip('.')}"
         if index.name in rivals:
             hazard = (
                 f"the job {rivals[index.name]} already writes this field. Stop it, or choose another --output-field"
