@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import multiprocessing
 import os
 import socket
 import sys
@@ -85,7 +86,8 @@ def serve(settings: Settings) -> int:
 def _keep_celery_to_our_logs() -> None:
     # Any receiver keeps Celery from setting up logging its own way.
     signals.setup_logging.connect(lambda **_: None, weak=False)
-    billiard.get_logger().propagate = True
+    for logger in (billiard.get_logger(), multiprocessing.get_logger()):
+        logger.propagate = True
     # It warns of running as root because of pickles, and we accept only JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     # A worker has no results, and Celery's word on shutting down would break a stream of JSON logs.

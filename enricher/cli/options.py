@@ -13,7 +13,9 @@ Index = Annotated[str, Argument(help="An index, alias, data stream or pattern.",
 JobIndex = Annotated[str | None, Argument(help="Only the job started under this name.", show_default=False)]
 Fields = Annotated[str | None, Option(help="Text fields, title first, such as title,text. Dotted paths work.")]
 OutputField = Annotated[str | None, Option(help="The field that gets the phrases.", show_default="keyphrases")]
-Method = Annotated[str | None, Option(help="The ranking method, such as yrank-paper or positionrank.", show_default="yrank")]
+Method = Annotated[
+    str | None, Option(help="The ranking method, such as yrank-paper or positionrank.", show_default="yrank")
+]
 Top = Annotated[int | None, Option(help="Phrases for each document, at most.", show_default="10")]
 Language = Annotated[str | None, Option(help="The language of every document, such as en.", show_default="detect")]
 LanguageField = Annotated[str | None, Option(help="A field that names each document's language.")]

@@ -245,8 +245,12 @@ class Follower:
             self.obstacle = None
 
     def _refresh_if_due(self, now: float) -> None:
-        # The user may change the interval at any time, so a long one is read again now and then.
-        if not self._is_impatient and now - self._last_refresh < min(self._settings.refresh_seconds or 1, 1):
+        # Even an impatient follower has no need to hurry while the workers have enough to do.
+        is_busy = any(ledger.has_work(now) for ledger in self.ledgers.values())
+        # The user may change the interval at any time, so a long one is read again every second.
+        if (is_busy or not self._is_impatient) and now - self._last_refresh < min(
+            self._settings.refresh_seconds or 1, 1
+        ):
             return
         self._settings = self._read_settings()
         interval = self._settings.refresh_seconds

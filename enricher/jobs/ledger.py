@@ -111,6 +111,9 @@ class Ledger:
     def spans(self) -> list[Span]:
         return [*self.waiting, *self._lent, *self._returned]
 
+    def has_work(self, now: float) -> bool:
+        return bool(self._lent or self.ready(now))
+
     def needs_refresh(self) -> bool:
         return self.head > self.visible and any(span.needs_visible > self.visible for span in self.waiting)
 

@@ -40,7 +40,6 @@ class Report(BaseModel):
     rate: float = 0
     lag: float = 0
     in_flight: int = 0
-    is_caught_up: bool = False
     workers: int = 0
     problems: list[Problem] = []
 

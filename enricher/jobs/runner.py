@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -55,7 +56,9 @@ class Runner:
         self._keepers: list[Callable[[], None]] = []
         self._private_redis: str | None = None
         self._worker: Child | None = None
-        self._has_restarted = False
+        self._worker_started = 0.0
+        self._false_starts = 0
+        self._is_caught_up = False
 
     def __enter__(self) -> "Runner":
         with self._stack as stack:
@@ -86,8 +89,10 @@ class Runner:
         """Return a summary if it caught up, and None if a signal stopped it."""
         watcher = Watcher(self.store, self._broker, self.job, once, self._private_redis)
         with _stop_on_signal() as stop:
+            self._is_caught_up = False
             if not watcher.run(stop, self._keep_children):
                 return None
+        self._is_caught_up = True
         counts = watcher.dispatcher.counts
         return Summary(
             counts["enriched"] + counts["skipped"], measure_coverage(self.store, watcher.job), watcher.problems()
@@ -116,7 +121,8 @@ class Runner:
 
     def _stop_worker(self) -> None:
         if self._worker:
-            self._worker.stop(self.settings.task_timeout + 5)
+            # With the work done and a Redis of our own, there is nothing to drain or to hand back.
+            self._worker.stop(0 if self._is_caught_up and self._private_redis else self.settings.task_timeout + 5)
 
     def _keep_worker(self) -> None:
         if self._worker and self._worker.is_running:
@@ -124,10 +130,12 @@ class Runner:
         if self._worker:
             self._worker.stop()
             code = self._worker.process.returncode
-            if code > 0 and not self._has_restarted:
+            self._false_starts = self._false_starts + 1 if time.monotonic() - self._worker_started < 30 else 0
+            # A signal is no fault of the worker's, and one that never lived long will not do so now.
+            if code > 0 and self._false_starts >= 3:
                 raise EnricherError("The worker could not start; its error is above.")
             log.warning("The worker ended (%s); starting another", signal.strsignal(-code) if code < 0 else code)
-        self._has_restarted = self._worker is not None
+        self._worker_started = time.monotonic()
         worker_settings = self.settings.model_copy(
             update={"language": self.job.extraction.language, "heartbeat_file": None}
         )

@@ -181,7 +181,6 @@ class Watcher:
         report.rate = self.dispatcher.rate()
         report.in_flight = self.dispatcher.documents_in_flight
         report.lag = max((now - span.since for span in spans if span.since and span.rounds != 1), default=0)
-        report.is_caught_up = bool(active) and not spans
         report.workers = len(self.dispatcher.workers)
         report.problems = self.problems()
         messages = {f"{problem.index}: {problem.message.rstrip('.')}." for problem in report.problems}

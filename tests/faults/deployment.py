@@ -72,6 +72,11 @@ class Deployment(ExitStack):
         eventually(lambda: "is ready" in self.worker.output)
         return self
 
+    def supervise(self):
+        """Celery gives up when a process of its pool dies in the moment of starting."""
+        if not self.worker.is_running:
+            self.worker = self._start_worker()
+
     def kill_a_pool_child(self):
         children = eventually(lambda: psutil.Process(self.worker.process.pid).children())
         with suppress(psutil.NoSuchProcess):

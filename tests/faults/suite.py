@@ -30,10 +30,11 @@ def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMA
                 time.sleep(1)
                 for strike in strikes:
                     time.sleep(chance.uniform(0.2, 1.5))
+                    deployment.supervise()
                     strike(deployment)
                 with writer.lock:
                     start = time.monotonic()
-                    report["differences"] = _await_recovery(nodes.cluster, writer.model, extractor, start + patience)
+                    report["differences"] = _await_recovery(deployment, writer.model, extractor, start + patience)
                     seconds = round(time.monotonic() - start, 1)
                 report["faults"] += len(strikes)
                 report["checks"] += 1
@@ -45,9 +46,11 @@ def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMA
     return report | writer.counts
 
 
-def _await_recovery(cluster, model, extractor, deadline):
+def _await_recovery(deployment, model, extractor, deadline):
     """Only staleness can mend with time, so any other difference ends the wait."""
+    cluster = deployment.nodes.cluster
     while (differences := compare(cluster, model, extractor)).keys() == {"stale"} and time.monotonic() < deadline:
+        deployment.supervise()
         time.sleep(1)
     return differences
 
