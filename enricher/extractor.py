@@ -1,7 +1,9 @@
 """From raw text to keyphrases."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import repeat
 from pathlib import Path
@@ -26,7 +28,7 @@ from enricher.text.lexicon import Lexicon
 MAX_CHARACTERS = 2_000_000
 # Chinese says more in a character, and finding its words is slow.
 MAX_CHINESE_CHARACTERS = 300_000
-_CHARACTERS_AT_ONCE = 30_000
+_CHARACTERS_AT_ONCE = 60_000
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 NO_MODEL = "no model"
 Text = str | Sequence[str]
@@ -124,9 +126,11 @@ class Extractor:
 
     def _extract_group(self, group: Sequence[Input]) -> list[Extraction]:
         """Documents go through each stage together, which keeps that stage's code in the processor's cache."""
-        analysed = self.analyse_many(group)
-        chosen = iter(self.choose([result for result in analysed if isinstance(result, Document)]))
-        results = [one if isinstance(one, Extraction) else _extraction(one, next(chosen)[1]) for one in analysed]
+        with _no_garbage_collection():
+            analysed = self.analyse_many(group)
+            chosen = iter(self.choose([result for result in analysed if isinstance(result, Document)]))
+            results = [one if isinstance(one, Extraction) else _extraction(one, next(chosen)[1]) for one in analysed]
+            del analysed, chosen
         for result, (text, _) in zip(results, group, strict=True) if self.rules.ids else ():
             result.rules[:] = sorted({*result.rules, *(rule.id for rule in self.rules.protected_in(_fields(text)))})
         return results
@@ -168,6 +172,18 @@ def _in_groups(documents: Iterable[Input]) -> Iterator[list[Input]]:
             yield group
             group, size = [], 0
     yield group
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A group makes many objects and no cycles, so looking for garbage among them would waste a tenth of the time."""
+    was_enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _fields(text: Text) -> Sequence[str]:

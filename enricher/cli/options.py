@@ -1,6 +1,5 @@
 """Flags that several commands share."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -42,6 +41,4 @@ def settings_from(arguments: dict[str, Any]) -> "Settings":
 
     settings = load_settings(**{name: value for name, value in arguments.items() if name in Settings.model_fields})
     configure_logging(settings.log_format)
-    # Extraction makes many short-lived objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(50_000)
     return settings

@@ -109,7 +109,7 @@ def _respell(document: Document, start: int, texts: list[str]) -> str:
     label = previous = previous_role = ""
     for place, text in enumerate(texts, start):
         role = document.roles[place]
-        is_plain = text.islower() and role not in "PLS#" and text.replace("-", "").isalpha()
+        is_plain = text.islower() and role not in "PLS#" and (text.isalpha() or text.replace("-", "").isalpha())
         parts = parts_of(text, document.words[place].zipf, common) if is_plain else [text]
         for number, part in enumerate(parts):
             written = " " if number == 0 else "-" if "-" in text else ""

@@ -12,7 +12,7 @@ from enricher.methods.ranking import Ranking
 from enricher.text.document import Document
 
 _MOST_PHRASES = 400_000
-_VOTES = 9
+_VOTES = 5
 # An acronym is joined to the long form that has this share of the evidence. A definition in brackets counts threefold.
 _UNAMBIGUOUS, _DEFINITION, _LEAST_EVIDENCE = 0.8, 3, 3
 # A phrase is generic if it is in most documents, or is one everyday word that is seldom what a document is about.

@@ -13,7 +13,7 @@ from enricher.methods import needed_parts
 log = logging.getLogger(__name__)
 LEAST_DOCUMENTS_TO_LEARN = 200
 # A twentieth of the index within these bounds, so that learning stays a small part of the backfill.
-_SMALLEST_SAMPLE, _LARGEST_SAMPLE = 1500, 20_000
+_SMALLEST_SAMPLE, _LARGEST_SAMPLE = 1000, 20_000
 _STALE_AFTER = timedelta(days=365)
 
 

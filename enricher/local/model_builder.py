@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 SPACY_VERSION = "3.8.0"
 _ENGLISH_ENCODER = Encoder("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91)
 _LISTED_WORDS = 150_000
+_EMBEDDED_WORDS = 30_000
 _ENCODED_WORDS = 40_000
 _WORDS_FOR_DETECTION = 25_000
 _DIMENSIONS = 128
@@ -40,7 +41,7 @@ def build_model(folder: Path, language: Language) -> None:
         if not language.word_separator:
             shutil.copytree(source / "tokenizer", folder / "tokenizer")
     log.info("%s is licensed under %s", language.spacy_model, pipeline.meta["license"])
-    export_tagger(pipeline, folder)
+    export_tagger(pipeline, folder, list(islice(_zipf(language.code, "best"), _EMBEDDED_WORDS)))
     build_word_tables(folder, pipeline)
     licences = {language.spacy_model: pipeline.meta["license"], "wordfreq": "CC BY-SA 4.0"}
     if language.code == "en":

@@ -14,13 +14,13 @@ from spacy.symbols import IDS
 from enricher.text.hashing import four_hashes
 from enricher.text.spacy_tagger import word_class
 from enricher.text.table import WordTable
-from enricher.text.tagger import CLASSES, NO_STATIC_VECTOR
+from enricher.text.tagger import CLASSES, NO_STATIC_VECTOR, FastTagger
 
 # Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
 _LARGEST_WEIGHT = 63
 
 
-def export_tagger(pipeline: spacy.Language, folder: Path) -> None:
+def export_tagger(pipeline: spacy.Language, folder: Path, common_words: list[str]) -> None:
     embed, encode = (pipeline.get_pipe("tok2vec").model.get_ref(name) for name in ("embed", "encode"))  # type: ignore[attr-defined]
     _export_embedding(pipeline, embed, folder)
     head: Any = pipeline.get_pipe("morphologizer" if pipeline.has_pipe("morphologizer") else "tagger")
@@ -33,6 +33,20 @@ def export_tagger(pipeline: spacy.Language, folder: Path) -> None:
     scores = network.linear(layer, softmax.get_param("W"), softmax.get_param("b"))
     network.add("MatMul", network.add("Softmax", scores), np.eye(len(CLASSES), dtype=np.float32)[classes])
     (folder / "tagger.onnx").write_bytes(network.serialise())
+    _export_common_words(folder, common_words)
+
+
+def _export_common_words(folder: Path, words: list[str]) -> None:
+    """Embed the commonest words ahead, with and without a space after them, by the code that embeds all others."""
+    WordTable.save(folder, "common", {})
+    np.save(folder / "common.npy", np.zeros((1, 2, 1), np.float32))
+    tagger, starts = FastTagger(folder), range(0, len(words), 1000)
+    by_space = [
+        np.concatenate([tagger.compute(some := words[start : start + 1000], [space] * len(some)) for start in starts])
+        for space in (False, True)
+    ]
+    np.save(folder / "common.npy", np.stack(by_space, axis=1))
+    WordTable.save(folder, "common", {word: row for row, word in enumerate(words)})
 
 
 def _layers(model: Any, name: str) -> list[Any]:
@@ -97,24 +111,32 @@ class _Network:
         self._nodes: list[Any] = []
         self._constants: list[TensorProto] = []
 
-    def add(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        output = f"node{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, [self._name(value) for value in inputs], [output], **attributes))
-        return output
+    def add(self, operator: str, *inputs: str | np.ndarray, outputs: int = 1, **attributes: Any) -> str:
+        """Return the name of the node's first output. Any others have that name with `.1`, `.2` and so on."""
+        first = f"node{len(self._nodes)}"
+        names = [first, *(f"{first}.{number}" for number in range(1, outputs))]
+        self._nodes.append(helper.make_node(operator, [self._name(value) for value in inputs], names, **attributes))
+        return first
 
-    def linear(self, layer: str, weights: np.ndarray, bias: np.ndarray) -> str:
+    def linear(self, layer: str, weights: np.ndarray, bias: np.ndarray, with_neighbours: bool = False) -> str:
+        """A layer in 8 bits. Neighbours are joined after rounding, when there is a quarter as much to move."""
+        rounded = inputs = self.add("DynamicQuantizeLinear", layer, outputs=3)
+        if with_neighbours:
+            inputs = self.add(
+                "Concat", *(self._rows(rounded, *ends) for ends in ((0, -2), (1, -1), (2, 2**31))), axis=1
+            )
         scales = np.abs(weights).max(axis=1) / _LARGEST_WEIGHT
         integers = np.round(weights.T / scales).astype(np.int8)
-        return self.add("DynamicQuantizeMatMul", layer, integers, scales, "", bias, domain="com.microsoft")
+        operands = (inputs, integers, f"{rounded}.1", scales, f"{rounded}.2", "", bias)
+        return self.add("MatMulIntegerToFloat", *operands, domain="com.microsoft")
 
     def convolution(self, layer: str, maxout: Any, norm: Any) -> str:
         """One residual layer over each word and its two neighbours. The first and the last word drop out."""
-        before, layer, after = (self._slice(layer, start, end, 0) for start, end in ((0, -2), (1, -1), (2, 2**31)))
-        scores = self.linear(self.add("Concat", before, layer, after, axis=1), *_by_piece(maxout))
+        scores = self.linear(layer, *_by_piece(maxout), with_neighbours=True)
         pieces = self.add("Reshape", scores, np.array([-1, maxout.get_dim("nP"), maxout.get_dim("nO")]))
         best = self.add("ReduceMax", pieces, axes=[1], keepdims=0)
         normal = self.add("LayerNormalization", best, norm.get_param("G"), norm.get_param("b"), epsilon=1e-8)
-        return self.add("Add", layer, normal)
+        return self.add("Add", self._rows(layer, 1, -1), normal)
 
     def serialise(self) -> bytes:
         words, classes = (
@@ -125,8 +147,8 @@ class _Network:
         operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
 
-    def _slice(self, layer: str, start: int, end: int, axis: int) -> str:
-        return self.add("Slice", layer, np.array([start]), np.array([end]), np.array([axis]))
+    def _rows(self, layer: str, start: int, end: int) -> str:
+        return self.add("Slice", layer, np.array([start]), np.array([end]))
 
     def _name(self, value: str | np.ndarray) -> str:
         if isinstance(value, str):

@@ -54,6 +54,8 @@ class FastTagger:
         self._sizes = np.array(description["sizes"], np.uint32)[:, None]
         self._offsets = np.array(description["offsets"], np.uint32)[:, None]
         self._ending_ids = lru_cache(maxsize=20_000)(self._symbol_id)
+        self._common_rows = WordTable(folder, "common")
+        self._common = map_array(folder / "common.npy")
         self._static_rows = WordTable(folder, "static")
         self._table = map_array(folder / "embedding.npy")
         self._gain, self._bias = np.load(folder / "embedding_norm.npy")
@@ -65,6 +67,15 @@ class FastTagger:
         self._network = onnxruntime.InferenceSession(folder / "tagger.onnx", options, ["CPUExecutionProvider"])
 
     def embed(self, forms: Sequence[str], spaces: Sequence[bool]) -> list[bytes]:
+        rows = self._common_rows.find(forms, -1)
+        embedded = self._common[rows, np.array(spaces, np.intp)]
+        if others := (rows < 0).nonzero()[0].tolist():
+            embedded[others] = self.compute([forms[at] for at in others], [spaces[at] for at in others])
+        data, size = embedded.tobytes(), self._gain.nbytes
+        return [data[start : start + size] for start in range(0, len(data), size)]
+
+    def compute(self, forms: Sequence[str], spaces: Sequence[bool]) -> np.ndarray:
+        """The network's first layer."""
         ids = np.array([self._feature_ids(form) for form in forms], np.uint64)
         rows = np.empty((18, len(forms)), np.intp)
         rows[:16] = (four_hashes(ids, self._seeds) % self._sizes + self._offsets).reshape(-1, 16).T
@@ -77,8 +88,7 @@ class FastTagger:
         best /= np.sqrt(
             np.add.reduce(best * best, axis=1, keepdims=True) / np.float32(len(self._gain)) + np.float32(1e-8)
         )
-        embedded, size = (best * self._gain + self._bias).tobytes(), self._gain.nbytes
-        return [embedded[start : start + size] for start in range(0, len(embedded), size)]
+        return best * self._gain + self._bias
 
     def tag(self, words: Sequence["Word"]) -> np.ndarray:
         rows = [*self._padding, *[word.embedding for word in words], *self._padding]

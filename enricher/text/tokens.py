@@ -46,7 +46,7 @@ def join_set_phrases(block: str, language: Language) -> str:
         )
     if language.code == "en":
         block = _END_TO_END.sub(_hyphenate_echo, block)
-        block = _TWO_FACTOR.sub(r"-\1", block)
+        block = _TWO_FACTOR.sub(r"-\1", block) if "wo " in block or "hree " in block or "our " in block else block
     return block
 
 
@@ -59,6 +59,8 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
     """Return the words and punctuation of a piece of text that holds no space."""
     if chunk.isalpha() and len(chunk) <= LONGEST_WORD:
         return [chunk]
+    if chunk[-1] in ",.;:)" and (word := chunk[:-1]).isalpha() and len(word) <= LONGEST_WORD:
+        return [chunk] if chunk[-1] == "." and word.lower() in language.abbreviations else [word, chunk[-1]]
     if len(chunk) > 4 * LONGEST_WORD or _PATH_OR_CALL.search(chunk):
         return [JUNK, "."] if chunk.endswith(".") else [JUNK]
     tokens: list[str] = []
