@@ -23,6 +23,8 @@ WITHOUT = {
     "Neither, so no word vectors": ("graph", "prior"),
     "No word statistics": ("statistics",),
     "No context": ("context",),
+    "Only statistics, frequency, position and form": ("graph", "prior", "context", "rarity"),
+    "Those, and the semantic graph": ("prior", "context", "rarity"),
 }
 
 
