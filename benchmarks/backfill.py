@@ -31,7 +31,10 @@ def bare_script(url: str, index: str) -> None:
         while hits := page["hits"]["hits"]:
             results = extractor.extract_many([hit["_source"]["title"], hit["_source"]["text"]] for hit in hits)
             lines = [
-                [{"update": {"_id": hit["_id"]}}, {"doc": {"keyphrases": result.keyphrases, "scores": result.scores}}]
+                [
+                    {"update": {"_id": hit["_id"]}},
+                    {"doc": {"keyphrases": result.keyphrases, "scores": result.scores, "done": True}},
+                ]
                 for hit, result in zip(hits, results, strict=True)
             ]
             client.bulk(index=index, body="".join(json.dumps(line) + "\n" for pair in lines for line in pair))
@@ -72,7 +75,7 @@ def main() -> None:
             way(index)
             seconds[name] = time.monotonic() - start
             cluster.request("POST", f"/{index}/_refresh")
-            assert count_enriched(cluster, index) == arguments.documents, name
+            assert count_enriched(cluster, index) + count_enriched(cluster, index, "done") == arguments.documents, name
     del seconds["warming up"]
     rows = [
         [name, spent, round(arguments.documents / spent), f"{seconds['bare script'] / spent:.0%}"]

@@ -55,5 +55,5 @@ def start_run(cluster: Cluster, index: str, *flags: str) -> Child:
     return Child([*command, "--fields", "title,text", *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def count_enriched(cluster: Cluster, index: str) -> int:
-    return cluster.request("POST", f"/{index}/_count", {"query": {"exists": {"field": "keyphrases"}}})["count"]
+def count_enriched(cluster: Cluster, index: str, mark: str = "keyphrases_meta.state") -> int:
+    return cluster.request("POST", f"/{index}/_count", {"query": {"exists": {"field": mark}}})["count"]

@@ -104,7 +104,9 @@ def _load_models(settings: Settings) -> None:
         if not models.installed_languages():
             raise
         log.warning("%s Documents in that language will be skipped until its model is installed.", error)
-    Extractor.from_settings(settings.extraction, download=False).lexicon(settings.language or "en")
+    # One extraction loads all that is loaded lazily.
+    warm_up = settings.extraction.model_copy(update={"method": "yrank"})
+    Extractor.from_settings(warm_up, download=False).extract("The heat pump is quiet.")
     for job in jobs:
         try:
             # Any other language is loaded by the process that first meets it.
