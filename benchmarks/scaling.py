@@ -1,4 +1,4 @@
-"""Time and memory against a document's length; memory over many documents with ever-new words; and start-up."""
+"""Time and memory against a document's length; memory over many documents with ever-new words; a profile; start-up."""
 
 import argparse
 import random
@@ -14,6 +14,7 @@ import psutil
 from benchmarks.cluster_setup import abstracts
 from benchmarks.data import print_table, read_set, texts_of
 from enricher import Extractor
+from enricher.facets.learning import draw_sample, learn
 
 
 def by_length(extractor: Extractor, texts: list[str]) -> None:
@@ -48,6 +49,23 @@ def over_many(extractor: Extractor, folder: Path, count: int) -> None:
     print_table(["Documents, each with 11 new words", "Resident MB"], rows)
 
 
+def with_profile(alone: Extractor, texts: list[str]) -> None:
+    """The two take turns on other documents than the profile's, whose words both have met."""
+    learnt, others = texts[:500], texts[500:]
+    footer = " Subscribe to the Acme Newsletter. We use tracking cookies under our privacy policy, as of 2026."
+    profile = learn(draw_sample((text + footer, None) for text in learnt), alone.settings)
+    seconds = {alone: 0.0, Extractor(profile=profile): 0.0}
+    for extractor in seconds:
+        list(extractor.extract_many(others))
+    for start in [*range(0, len(others), 50)] * 2:
+        for extractor in seconds:
+            before = time.process_time()
+            list(extractor.extract_many(others[start : start + 50]))
+            seconds[extractor] += time.process_time() - before
+    without, with_one = seconds.values()
+    print(f"With a profile that has boilerplate: {without / with_one:.0%} of the rate without")
+
+
 def start_up() -> None:
     start = time.monotonic()
     subprocess.run([sys.executable, "-m", "enricher", "extract", "-"], input=b"The heat pump is quiet.", check=True)
@@ -62,7 +80,9 @@ def main() -> None:
     extractor = Extractor()
     start_up()
     over_many(extractor, arguments.folder, arguments.documents)
-    by_length(extractor, [row["text"] for row in read_set(arguments.folder / "inspec.jsonl")])
+    texts = [row["text"] for row in read_set(arguments.folder / "inspec.jsonl")]
+    by_length(extractor, texts)
+    with_profile(extractor, texts)
 
 
 if __name__ == "__main__":
