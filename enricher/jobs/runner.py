@@ -100,8 +100,10 @@ class Runner:
 
     def _show_recent_writes(self) -> None:
         """A new job learns its profile from what is searchable, and it often starts right after a bulk load."""
+        if self.store.job(self.job.id) is not None:
+            return
         cluster = self.store.cluster
-        for target in resolve(cluster, self._index) if self.store.job(self.job.id) is None else ():
+        for target in resolve(cluster, self._index):
             with suppress(EnricherError):
                 if not target.is_closed and (self._once or read_settings(cluster, target.name).refresh_seconds):
                     refresh(cluster, target.name)
@@ -131,7 +133,7 @@ class Runner:
             self._worker.stop()
             code = self._worker.process.returncode
             self._false_starts = self._false_starts + 1 if time.monotonic() - self._worker_started < 30 else 0
-            # A signal is no fault of the worker's, and one that never lived long will not do so now.
+            # Three short lives in a row mean that it cannot start, unless a signal ended this one.
             if code > 0 and self._false_starts >= 3:
                 raise EnricherError("The worker could not start; its error is above.")
             log.warning("The worker ended (%s); starting another", signal.strsignal(-code) if code < 0 else code)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from enricher.text.candidates import Candidates
-from enricher.text.document import Document
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,3 @@ class Ranking:
     @property
     def is_probability(self) -> bool:
         return self.least > 0
-
-
-Method = Callable[[Document], Ranking]
