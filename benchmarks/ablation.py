@@ -12,8 +12,8 @@ from enricher import Extractor
 from enricher.evaluation.matching import distinct, find_hits
 from enricher.evaluation.metrics import measure
 from enricher.facets.selection import select
-from enricher.methods.fusion import Fusion
-from enricher.methods.yrank import Evidence, find_candidates, gather_evidence
+from enricher.methods.yrank.fusion import Fusion
+from enricher.methods.yrank.ranker import Evidence, find_candidates, gather_evidence
 from enricher.text.document import Document
 
 WITHOUT = {

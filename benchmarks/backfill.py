@@ -16,7 +16,7 @@ from opensearchpy import OpenSearch
 from benchmarks.cluster_setup import abstracts, count_enriched, fill, opensearch, start_run
 from benchmarks.data import print_table
 from enricher import Extractor
-from enricher.local.processes import usable_cores
+from enricher.machine import usable_cores
 
 
 def bare_script(url: str, index: str) -> None:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from benchmarks.data import Row, read_sets
 from enricher.index.cluster import Cluster
-from enricher.local.opensearch_server import LocalOpenSearch
-from enricher.local.processes import Child
+from enricher.servers.opensearch import LocalOpenSearch
+from enricher.servers.processes import Child
 from enricher.settings import Settings, validated
 
 

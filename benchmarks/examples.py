@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.data import Row, texts_of
-from enricher import Extractor
+from enricher import Extractor, models
 from enricher.evaluation.matching import stem_key
-from enricher.local import models
-from enricher.methods.yrank import Evidence, find_candidates, gather_evidence
+from enricher.methods.yrank.ranker import Evidence, find_candidates, gather_evidence
 from enricher.text.document import Document
 from enricher.text.vectors import normalise
 

@@ -5,9 +5,9 @@ from scipy.optimize import minimize
 
 from benchmarks.data import Row, texts_of
 from benchmarks.examples import ExampleSet
-from enricher.facets.learning import draw_sample, learn
-from enricher.methods.collection import describe_shared
-from enricher.methods.fusion import fitted_fusion
+from enricher.extraction.learning import draw_sample, learn
+from enricher.methods.yrank.collection import describe_shared
+from enricher.methods.yrank.fusion import fitted_fusion
 from enricher.settings import ExtractionSettings
 
 # Its crowd chose words that no facet should show.

@@ -1,4 +1,4 @@
-"""Fit the default method's weights on a folder of labelled sets, and write enricher/methods/weights.json."""
+"""Fit the default method's weights on a folder of labelled sets, and write enricher/methods/yrank/weights.json."""
 
 import argparse
 import json
@@ -12,11 +12,11 @@ import wordfreq
 from benchmarks.data import read_sets
 from benchmarks.examples import Example, ExampleSet, make_examples
 from benchmarks.fit_collection import fit_collection
-from enricher.methods.fusion import fitted_fusion
 from enricher.methods.threads import one_thread
-from enricher.methods.yrank import FEATURES
+from enricher.methods.yrank.fusion import fitted_fusion
+from enricher.methods.yrank.ranker import FEATURES
 
-WEIGHTS = Path(__file__).parent.parent / "enricher" / "methods" / "weights.json"
+WEIGHTS = Path(__file__).parent.parent / "enricher" / "methods" / "yrank" / "weights.json"
 # Three small networks are fitted and averaged, which is one network with three times the units.
 NETWORKS, UNITS, EPOCHS, BATCH = 3, 16, 8, 1024
 DECAY, PRIOR_DECAY, HABIT_DECAY = 4e-4, 3e-4, 1e-3

@@ -11,8 +11,8 @@ from benchmarks.data import print_table, read_sets, texts_of
 from benchmarks.scoring import score
 from enricher import Extractor
 from enricher.facets.selection import select
-from enricher.methods import paper
 from enricher.methods.graph import solve_text_rank
+from enricher.methods.published import paper
 from enricher.methods.ranking import Ranking
 from enricher.methods.statistics import WordStatistics
 from enricher.text.candidates import noun_phrases

@@ -14,7 +14,7 @@ import psutil
 from benchmarks.cluster_setup import abstracts
 from benchmarks.data import print_table, read_set, texts_of
 from enricher import Extractor
-from enricher.facets.learning import draw_sample, learn
+from enricher.extraction.learning import draw_sample, learn
 
 
 def by_length(extractor: Extractor, texts: list[str]) -> None:

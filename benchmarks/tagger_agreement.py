@@ -13,10 +13,9 @@ import wordfreq
 from gensim.test.utils import datapath
 
 from benchmarks.data import print_table
-from enricher import Extractor
-from enricher.local import models
-from enricher.local.conda import fetch_spacy_model
-from enricher.local.model_builder import SPACY_VERSION
+from enricher import Extractor, models
+from enricher.models.builder import SPACY_VERSION
+from enricher.models.spacy_download import fetch_spacy_model
 from enricher.text.document import Document
 from enricher.text.languages import LANGUAGES
 

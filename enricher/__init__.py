@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING, Any
 from enricher.errors import EnricherError
 
 if TYPE_CHECKING:
-    from enricher.extractor import Extraction, Extractor
+    from enricher.extraction.extractor import Extractor
+    from enricher.extraction.result import Extraction
     from enricher.index.facets import Facets
-    from enricher.jobs.push import enqueue
+    from enricher.operations.push import enqueue
 
 __all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "enqueue"]
 
 # Imported on first use, so that `enricher --help` is quick and a writer that only pushes loads no NumPy.
 _HOMES = {
-    "Extraction": "enricher.extractor",
-    "Extractor": "enricher.extractor",
+    "Extraction": "enricher.extraction.result",
+    "Extractor": "enricher.extraction.extractor",
     "Facets": "enricher.index.facets",
-    "enqueue": "enricher.jobs.push",
+    "enqueue": "enricher.operations.push",
 }
 
 

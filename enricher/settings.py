@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, FilePath, SecretStr, ValidationError, field_validator
 
 from enricher.errors import ConfigurationError, suggest
-from enricher.methods import method_names
-from enricher.text.languages import language_code
+from enricher.language_codes import language_code
 
 _PREFIX = "ENRICHER_"
 # Read elsewhere, meant for the tests, or set by Kubernetes for a service named "enricher".
@@ -81,13 +80,6 @@ class Settings(ExtractionSettings):
         if token is not None and not re.fullmatch(r"[!-~]{16,}", token.get_secret_value()):
             raise ValueError("it must be 16 or more ASCII characters with no space; `openssl rand -hex 16` makes one")
         return token
-
-    @field_validator("method")
-    @classmethod
-    def _check_method(cls, method: str) -> str:
-        if method not in method_names(method):
-            raise ValueError(f"there is no method {method!r}.{suggest(method, method_names(method))}")
-        return method
 
     @field_validator("fields", mode="before")
     @classmethod

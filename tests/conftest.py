@@ -3,8 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from enricher import Extractor
-from enricher.local import models
+from enricher import Extractor, models
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)

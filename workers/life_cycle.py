@@ -16,16 +16,17 @@ from celery import bootsteps, signals
 from celery.exceptions import SecurityWarning
 from threadpoolctl import threadpool_limits
 
+from enricher import models
 from enricher.errors import EnricherError, UnavailableError
-from enricher.extractor import Extractor
+from enricher.extraction.extractor import Extractor
 from enricher.index.cluster import Cluster
-from enricher.jobs.broker import HEARTBEAT_SECONDS, LANES, Broker, queue_name
-from enricher.jobs.enrichment import extractor_for
-from enricher.jobs.messages import WorkerInfo
+from enricher.jobs.extractors import extractor_for
 from enricher.jobs.store import Store
-from enricher.local import models
-from enricher.local.processes import touch_heartbeat, usable_cores
+from enricher.machine import usable_cores
 from enricher.methods import EXTRACTOR_VERSION
+from enricher.queue.broker import HEARTBEAT_SECONDS, LANES, Broker, queue_name
+from enricher.queue.messages import WorkerInfo
+from enricher.servers.processes import touch_heartbeat
 from enricher.settings import Settings
 
 from .tasks import Tasks

@@ -14,14 +14,15 @@ from enricher.index.cluster import Cluster
 from enricher.index.description import describe, read_settings
 from enricher.index.targets import Target
 from enricher.index.writeback import Destination
-from enricher.jobs.broker import Broker
-from enricher.jobs.enrichment import Enrichment
 from enricher.jobs.job import Job
-from enricher.jobs.messages import ENRICH_TASK, PUSH_TASK, Batch, Receipt
-from enricher.jobs.push import shared_targets
 from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION
+from enricher.operations.push import shared_targets
+from enricher.queue.broker import Broker
+from enricher.queue.messages import ENRICH_TASK, PUSH_TASK, Batch, Receipt
 from enricher.settings import Settings
+
+from .enrichment import Enrichment
 
 log = logging.getLogger("enricher.workers")
 _PUSH_RETRIES = 20

@@ -10,9 +10,9 @@ from enricher.cli import options
 from enricher.errors import ConfigurationError, InputError
 
 if TYPE_CHECKING:
-    from enricher.facets.learning import Sampled
-    from enricher.facets.preview import Preview
-    from enricher.sources import Source
+    from enricher.extraction.learning import Sampled
+    from enricher.operations.preview import Preview
+    from enricher.operations.sources import Source
 
 SourceName = Annotated[str, typer.Argument(help="An index, or a JSON Lines file.", show_default=False)]
 # The share of a backfill's processor time that goes to extraction, when the cluster keeps up: docs/speed.md.
@@ -31,13 +31,13 @@ def learn(
 ) -> None:
     """Learn a collection's profile. For an index that has a job, the job takes it and enriches everything again."""
     settings = options.settings_from(locals())
-    from enricher.facets import learning
+    from enricher.extraction import learning
     from enricher.index.cluster import Cluster
     from enricher.jobs.blobs import save_job
-    from enricher.jobs.profiling import with_profile
     from enricher.jobs.store import Store
     from enricher.methods import METHOD_PARTS
-    from enricher.sources import open_source
+    from enricher.operations.profiling import with_profile
+    from enricher.operations.sources import open_source
 
     documents = open_source(source, settings, sample)
     job = documents.job if output is None else None
@@ -75,12 +75,13 @@ def preview(
 ) -> None:
     """Show the facet that you would get, and how long the backfill would take. It writes nothing."""
     settings = options.settings_from(locals())
-    from enricher.extractor import Extractor
-    from enricher.facets import learning, preview
-    from enricher.jobs.profiling import LEAST_DOCUMENTS_TO_LEARN
-    from enricher.local.processes import usable_cores
+    from enricher.extraction import learning
+    from enricher.extraction.extractor import Extractor
+    from enricher.machine import usable_cores
     from enricher.methods import is_served_by
-    from enricher.sources import open_source
+    from enricher.operations import preview
+    from enricher.operations.profiling import LEAST_DOCUMENTS_TO_LEARN
+    from enricher.operations.sources import open_source
 
     documents = open_source(source, settings, sample)
     given, settings = documents.curation(), documents.settings
@@ -108,8 +109,8 @@ def rules(
     from enricher.facets.rules import Rules
     from enricher.index.cluster import Cluster
     from enricher.jobs.blobs import rules_of, save_job
-    from enricher.jobs.rule_edits import RuleEdit
     from enricher.jobs.store import Store
+    from enricher.operations.rule_edits import RuleEdit
 
     new = Rules.load(file) if file else None
     store = Store(Cluster(settings))
@@ -138,8 +139,8 @@ def rules(
 
 
 def _sampled(documents: "Source", size: int) -> "list[Sampled]":
-    from enricher.facets.learning import draw_sample
-    from enricher.fields import read_texts, stated_language
+    from enricher.extraction.learning import draw_sample
+    from enricher.text.fields import read_texts, stated_language
 
     language_field = documents.settings.language_field
     sources = (record.source for record in documents)

@@ -7,16 +7,16 @@ from importlib.metadata import distribution
 from itertools import chain, islice
 from pathlib import Path
 
+from enricher import models
 from enricher.cli.run import print_summary
 from enricher.errors import InputError
-from enricher.fields import read_texts
+from enricher.files.records import Record, RecordFile
 from enricher.index.cluster import Cluster, path_of
 from enricher.index.facets import Facets
-from enricher.jobs.runner import Runner
-from enricher.local import models
-from enricher.local.opensearch_server import LocalOpenSearch
-from enricher.records import Record, RecordFile
+from enricher.operations.runner import Runner
+from enricher.servers.opensearch import LocalOpenSearch
 from enricher.settings import Settings, validated
+from enricher.text.fields import read_texts
 from enricher.web.server import serving_in_background
 
 log = logging.getLogger(__name__)

@@ -32,9 +32,9 @@ def evaluate(
     """Compare methods on documents that people have labelled."""
     settings = options.settings_from(locals())
     from enricher.evaluation import comparison
-    from enricher.extractor import Extractor
+    from enricher.extraction.extractor import Extractor
     from enricher.methods import load_method, method_names, needed_parts, require_profile
-    from enricher.sources import named_curation, open_source
+    from enricher.operations.sources import named_curation, open_source
 
     ks = _parse_ks(k)
     names = method_names() if methods == "all" else [name.strip() for name in (methods or settings.method).split(",")]

@@ -27,10 +27,10 @@ def extract(
 ) -> None:
     """Print each document's keyphrases, as a line of JSON."""
     settings = options.settings_from(locals())
-    from enricher.extractor import Extractor
-    from enricher.fields import read_texts, stated_language
-    from enricher.records import RecordFile
-    from enricher.sources import named_curation
+    from enricher.extraction.extractor import Extractor
+    from enricher.files.records import RecordFile
+    from enricher.operations.sources import named_curation
+    from enricher.text.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
     records = RecordFile(file, settings.fields)
@@ -60,11 +60,11 @@ def explain(
 ) -> None:
     """Show why each phrase ranks where it does."""
     settings = options.settings_from(locals())
-    from enricher import explanation
-    from enricher.extractor import Extractor
-    from enricher.fields import read_texts, stated_language
-    from enricher.records import RecordFile
-    from enricher.sources import named_curation
+    from enricher.extraction import explanation
+    from enricher.extraction.extractor import Extractor
+    from enricher.files.records import RecordFile
+    from enricher.operations.sources import named_curation
+    from enricher.text.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
     records = RecordFile(file, settings.fields)

@@ -12,8 +12,8 @@ app = typer.Typer(help="List and install language models.", no_args_is_help=True
 @app.command("list")
 def list_models() -> None:
     """Show the languages, and which are installed."""
-    from enricher.local import models
-    from enricher.local.paths import home
+    from enricher import models
+    from enricher.machine import home
     from enricher.text.languages import BUILT_IN, LANGUAGES
 
     for code, language in LANGUAGES.items():
@@ -27,8 +27,8 @@ def list_models() -> None:
 @app.command()
 def install(languages: Annotated[list[str], typer.Argument(help="Language codes, such as de es.")]) -> None:
     """Download and prepare models. Running workers then pick up the documents that waited for them."""
-    from enricher.local import models
-    from enricher.text.languages import language_code
+    from enricher import models
+    from enricher.language_codes import language_code
 
     settings_from({})
     for code in (language_code(name) for names in languages for name in names.split(",")):
@@ -36,6 +36,6 @@ def install(languages: Annotated[list[str], typer.Argument(help="Language codes,
 
 
 def _licences(code: str) -> str:
-    from enricher.local.models import licences
+    from enricher.models import licences
 
     return ", ".join(f"{name} ({licence})" for name, licence in licences(code).items())

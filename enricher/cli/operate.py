@@ -10,14 +10,14 @@ from enricher.cli.extract import print_json
 from enricher.errors import ConfigurationError
 
 if TYPE_CHECKING:
-    from enricher.jobs.status import JobStatus
     from enricher.jobs.store import Store
+    from enricher.operations.status import JobStatus
     from enricher.settings import Settings
 
 
 def status(index: options.JobIndex = None, as_json: options.AsJson = False) -> None:
     """Show coverage, backlog, lag and workers. Exits 1 if something needs attention, 2 if it cannot tell."""
-    from enricher.jobs.status import job_status
+    from enricher.operations.status import job_status
 
     settings, store = _connect()
     statuses = [job_status(store, job, settings) for job in store.jobs(index)]
@@ -87,7 +87,7 @@ def remove(
     output_field: options.OutputField = None,
 ) -> None:
     """Take our fields, aliases and state away again."""
-    from enricher.jobs.removal import Removal
+    from enricher.operations.removal import Removal
 
     settings, store = _connect(output_field=output_field)
     removal = Removal(store, index, settings)

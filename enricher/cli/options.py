@@ -37,8 +37,10 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 def settings_from(arguments: dict[str, Any]) -> "Settings":
     """Load the settings, with those of a command's arguments that name one, and set up logging."""
     from enricher.logs import configure_logging
+    from enricher.methods import require_method
     from enricher.settings import Settings, load_settings
 
     settings = load_settings(**{name: value for name, value in arguments.items() if name in Settings.model_fields})
+    require_method(settings.method)
     configure_logging(settings.log_format)
     return settings

@@ -11,7 +11,7 @@ import typer
 from enricher.cli import options
 
 if TYPE_CHECKING:
-    from enricher.jobs.runner import Summary
+    from enricher.operations.runner import Summary
 
 
 def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., None]:
@@ -36,7 +36,7 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         metrics_port: options.MetricsPort = None,
     ) -> None:
         settings = options.settings_from(locals())
-        from enricher.jobs.runner import Runner
+        from enricher.operations.runner import Runner
 
         exit_on_sigterm()
         with Runner(index, settings, with_worker, once) as runner:

@@ -10,13 +10,13 @@ from typing import Any
 from enricher.errors import ConfigurationError, suggest
 from enricher.evaluation.matching import distinct, find_hits, is_present, stem_key
 from enricher.evaluation.metrics import METRICS, measure
-from enricher.extractor import Extractor
-from enricher.facets.learning import draw_sample, learn
-from enricher.facets.profile import Profile
-from enricher.fields import paths_in, read_texts, stated_language
+from enricher.extraction.extractor import Extractor
+from enricher.extraction.learning import draw_sample, learn
+from enricher.files.records import Record
 from enricher.methods import needed_parts
-from enricher.records import Record
+from enricher.profile.profile import Profile
 from enricher.settings import ExtractionSettings
+from enricher.text.fields import paths_in, read_texts, stated_language
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""What makes phrases a good facet: one label for a concept, the collection profile, and vocabulary rules."""
+"""What makes phrases a good facet: labels, rules and selection."""

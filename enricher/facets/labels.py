@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from enricher.facets.profile import Profile
 from enricher.facets.spelling import joiner, parts_of
+from enricher.profile.profile import Profile
 from enricher.text.document import Document
 
 Span = tuple[int, int]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from enricher.fields import read_texts
 from enricher.index.cluster import Cluster, Json, path_of
 from enricher.index.templates import load_template
 from enricher.settings import load_settings
+from enricher.text.fields import read_texts
 
 _SPELLING_VOTES = 5
 _LOWER_CASE_PHRASES = """

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from hashlib import blake2b
 
 from enricher.errors import ConfigurationError, UnavailableError, suggest
-from enricher.fields import paths_in
 from enricher.index.cluster import Cluster, Json, RejectedError, path_of
 from enricher.index.description import Description, describe
 from enricher.index.feed import by_seq_no, refresh, scan_index
 from enricher.index.targets import Target
 from enricher.index.templates import our_mapping
 from enricher.index.writeback import Destination
+from enricher.text.fields import paths_in
 
 OWNER = "yrank-enricher"
 NOT_OURS = "that is not ours"

@@ -1,1 +1,1 @@
-"""Keeping an index enriched: the job, its state, the watcher, the queue and the enrichment of one batch."""
+"""A job, and its state in the cluster."""

@@ -4,10 +4,10 @@ import base64
 from functools import lru_cache
 
 from enricher.errors import UnavailableError
-from enricher.facets.profile import Profile
 from enricher.facets.rules import Rules
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
+from enricher.profile.profile import Profile
 
 _PIECE_BYTES = 1_000_000
 _NO_RULES = Rules()

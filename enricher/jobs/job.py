@@ -11,12 +11,12 @@ from pydantic import BaseModel, ConfigDict
 
 from enricher.errors import ConfigurationError
 from enricher.facets.rules import Rules
-from enricher.fields import read_texts, stated_language
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.settings import ExtractionSettings, Settings, validated
+from enricher.text.fields import read_texts, stated_language
 
 if TYPE_CHECKING:
-    from enricher.extractor import Extraction
+    from enricher.extraction.result import Extraction
 
 Json = dict[str, Any]
 # The version of what we store in a document's meta field.

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from importlib.metadata import EntryPoints
 
-    from enricher.facets.profile import Profile
     from enricher.methods.ranking import Ranking
+    from enricher.profile.profile import Profile
     from enricher.text.document import Document
 
 # Raise this whenever the same text and settings would give other phrases: jobs then enrich their documents again.
@@ -21,29 +21,33 @@ METHOD_PARTS = ("words", "neighbours", "topics")
 
 # Each method's place in this package, and the part of a profile that it cannot do without.
 _METHODS = {
-    "yrank": ("yrank:yrank", None),
-    "yrank-paper": ("paper:yrank_paper", None),
-    "tfidf": ("counting:tfidf", "words"),
-    "kpminer": ("counting:kpminer", "words"),
-    "yake": ("counting:yake", None),
-    "language-model": ("counting:language_model", "words"),
-    "textrank": ("word_graphs:textrank", None),
-    "singlerank": ("word_graphs:singlerank", None),
-    "expandrank": ("word_graphs:expandrank", "neighbours"),
-    "positionrank": ("word_graphs:positionrank", None),
-    "tpr": ("word_graphs:topical_pagerank", "topics"),
-    "single-tpr": ("word_graphs:single_topical_pagerank", "topics"),
-    "keycluster": ("clusters:keycluster", None),
-    "communitycluster": ("clusters:communitycluster", None),
-    "topicrank": ("clusters:topicrank", None),
-    "multipartiterank": ("clusters:multipartiterank", None),
+    "yrank": ("yrank.ranker:yrank", None),
+    "yrank-paper": ("published.paper:yrank_paper", None),
+    "tfidf": ("published.counting:tfidf", "words"),
+    "kpminer": ("published.counting:kpminer", "words"),
+    "yake": ("published.counting:yake", None),
+    "language-model": ("published.counting:language_model", "words"),
+    "textrank": ("published.word_graphs:textrank", None),
+    "singlerank": ("published.word_graphs:singlerank", None),
+    "expandrank": ("published.word_graphs:expandrank", "neighbours"),
+    "positionrank": ("published.word_graphs:positionrank", None),
+    "tpr": ("published.word_graphs:topical_pagerank", "topics"),
+    "single-tpr": ("published.word_graphs:single_topical_pagerank", "topics"),
+    "keycluster": ("published.clusters:keycluster", None),
+    "communitycluster": ("published.clusters:communitycluster", None),
+    "topicrank": ("published.clusters:topicrank", None),
+    "multipartiterank": ("published.clusters:multipartiterank", None),
 }
 
 
-def method_names(wanted: str = "") -> list[str]:
-    """The built-in methods, then the plug-ins. Finding those is slow, so it is skipped if `wanted` is built in."""
-    plugged_in = set() if wanted in _METHODS else _plug_ins().names
-    return [*_METHODS, *sorted(plugged_in - set(_METHODS))]
+def method_names() -> list[str]:
+    """The built-in methods, then the plug-ins."""
+    return [*_METHODS, *sorted(_plug_ins().names - set(_METHODS))]
+
+
+def require_method(name: str) -> None:
+    if name not in _METHODS and name not in _plug_ins().names:
+        raise ConfigurationError(f"There is no method {name!r}.{suggest(name, method_names())}")
 
 
 def load_method(name: str, profile: "Profile | None" = None) -> "Callable[[Sequence[Document]], list[Ranking]]":
@@ -90,8 +94,7 @@ def _find(name: str) -> Any:
     if name in _METHODS:
         module, function = _METHODS[name][0].split(":")
         return getattr(import_module(f"enricher.methods.{module}"), function)
-    if name not in _plug_ins().names:
-        raise ConfigurationError(f"There is no method {name!r}.{suggest(name, method_names())}")
+    require_method(name)
     entry = _plug_ins()[name]
     try:
         method = entry.load()

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from enricher.facets.profile import Profile
 from enricher.methods.terms import Terms
+from enricher.profile.profile import Profile
 from enricher.text.document import Document
 
 _NEAREST_NEIGHBOURHOODS = 3

@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import pycld2
 
-from enricher.text.languages import BUILT_IN, UNRECOGNISED, language_code
+from enricher.language_codes import language_code
+from enricher.text.languages import BUILT_IN, UNRECOGNISED
 from enricher.text.table import WordTable
 
 DETECTED_LANGUAGES = sorted(

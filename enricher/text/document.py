@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,6 @@ from enricher.text.lexicon import Lexicon
 from enricher.text.roles import assign_roles
 from enricher.text.tagger import CLASSES
 from enricher.text.words import ENDS_SENTENCE, TRAIT_COUNT, Word
-
-if TYPE_CHECKING:
-    from enricher.facets.profile import Profile
 
 _LONGEST_TITLE = 40
 _CLASS_LETTERS = np.frombuffer(CLASSES.encode(), np.uint8)
@@ -47,8 +44,8 @@ class Document:
         ends = self.traits[:, ENDS_SENTENCE].astype(np.intp)
         ends[1:] &= ~ends[:-1]
         self.sentence_of = ends.cumsum() - ends
-        # The extractor sets these: the collection's profile, and by their key the protected phrases that are here.
-        self.profile: Profile | None = None
+        # The extractor sets these: the collection's `Profile`, and the protected phrases by their key.
+        self.profile: Any = None
         self.protected: dict[str, Protected] = {}
 
     def vectors_of(self, places: Iterable[int]) -> np.ndarray:

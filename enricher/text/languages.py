@@ -175,19 +175,8 @@ LANGUAGES = {
 }
 BUILT_IN = ("en", "fr")
 UNRECOGNISED = "un"
-_OTHER_CODES = {language.name.lower(): code for code, language in LANGUAGES.items()} | dict(
-    _pairs(
-        "eng>en sco>en fra>fr fre>fr deu>de ger>de spa>es por>pt nld>nl dut>nl ita>it zho>zh chi>zh iw>he jw>jv no>nb"
-    )
-)
 
 
 def unlisted_language(code: str) -> Language:
     """For a pipeline of the user's in a language that we know nothing of: adjectives and nouns, as written."""
     return Language(code, code, spacy_model="", stemmer=None, grammar="A*[NP]+")
-
-
-def language_code(tag: str) -> str:
-    """Reduce a tag or name such as `en-GB`, `pt_BR`, `deu` or `French` to a two-letter code."""
-    code = tag.strip().lower().replace("_", "-").partition("-")[0]
-    return _OTHER_CODES.get(code, code)

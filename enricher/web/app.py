@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from enricher.errors import EnricherError, InputError
 from enricher.index.cluster import RejectedError
-from enricher.jobs.metrics import metrics_registry
+from enricher.operations.metrics import metrics_registry
 from enricher.settings import Settings
 from enricher.web import limits, routes_enrich, routes_explore, routes_monitor
 from enricher.web.catalogue import Catalogue

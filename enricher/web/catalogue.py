@@ -11,8 +11,8 @@ from enricher.index.cluster import Cluster, Json
 from enricher.index.facets import Facets
 from enricher.index.sampling import scope_of
 from enricher.jobs.job import Job
-from enricher.jobs.push import shared_targets
 from enricher.jobs.store import Store
+from enricher.operations.push import shared_targets
 from enricher.settings import Settings
 
 _REMEMBER_SECONDS = 2

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from enricher.facets.rules import Rules
-from enricher.fields import read_texts
 from enricher.jobs.job import Job
 from enricher.text.cleaning import plain_blocks
+from enricher.text.fields import read_texts
 from enricher.text.markup import GAP
 from enricher.web import limits
 from enricher.web.highlighting import Highlighter, Mention

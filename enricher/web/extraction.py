@@ -7,12 +7,13 @@ from typing import TypeVar
 import anyio
 from fastapi import HTTPException
 
+from enricher import models
 from enricher.errors import ConfigurationError
-from enricher.explanation import Explanation, explain
-from enricher.extractor import Extraction, Extractor
-from enricher.jobs.enrichment import extractor_for
+from enricher.extraction.explanation import Explanation, explain
+from enricher.extraction.extractor import Extractor
+from enricher.extraction.result import Extraction
+from enricher.jobs.extractors import extractor_for
 from enricher.jobs.job import Job
-from enricher.local import models
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.web import limits
 from enricher.web.catalogue import Catalogue

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from enricher.explanation import Explanation
-from enricher.jobs import push
+from enricher.extraction.explanation import Explanation
+from enricher.operations import push
 from enricher.web.dependencies import DocumentId, DocumentIndex, Extracting, JobName, Jobs
 from enricher.web.schemas import EnqueueRequest, ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Queued
 

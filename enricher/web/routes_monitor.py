@@ -7,8 +7,8 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client.exposition import choose_encoder
 
 from enricher.errors import EnricherError
-from enricher.jobs.broker import Broker
-from enricher.jobs.status import job_status
+from enricher.operations.status import job_status
+from enricher.queue.broker import Broker
 from enricher.web.dependencies import Jobs
 from enricher.web.schemas import Failure, Health, JobReport
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from enricher.jobs.status import JobStatus
+from enricher.operations.status import JobStatus
 from enricher.web import limits
 
 Json = dict[str, Any]

@@ -10,10 +10,10 @@ import redis
 
 from enricher.errors import EnricherError
 from enricher.index.cluster import Cluster
-from enricher.jobs.broker import LANES, queue_name
-from enricher.local.opensearch_server import LocalOpenSearch
-from enricher.local.processes import free_port
-from enricher.local.redis_server import LocalRedis
+from enricher.queue.broker import LANES, queue_name
+from enricher.servers.opensearch import LocalOpenSearch
+from enricher.servers.processes import free_port
+from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
 from tests.faults.writer import INDEX
 from tests.support.commands import COMMAND, Background, eventually

@@ -7,10 +7,10 @@ from uuid import uuid4
 import pytest
 
 from enricher.index.cluster import Cluster
-from enricher.jobs.broker import Broker
 from enricher.jobs.store import Store
-from enricher.local.opensearch_server import LocalOpenSearch
-from enricher.local.redis_server import LocalRedis
+from enricher.queue.broker import Broker
+from enricher.servers.opensearch import LocalOpenSearch
+from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
 from tests.support.commands import Background, eventually
 from tests.support.site import Site

@@ -10,7 +10,7 @@ import urllib3
 
 from enricher import Extractor, Facets
 from enricher.facets.rules import Rules
-from enricher.local.processes import free_port
+from enricher.servers.processes import free_port
 from enricher.settings import Settings
 from enricher.web import limits
 from enricher.web.highlighting import Highlighter

@@ -12,7 +12,7 @@ import urllib3
 from enricher import EnricherError
 from enricher.index.cluster import path_of
 from enricher.index.targets import resolve
-from enricher.jobs.broker import Broker
+from enricher.queue.broker import Broker
 from enricher.settings import Settings
 from tests.support.commands import eventually
 from tests.support.proxy import Proxy

@@ -6,9 +6,9 @@ import signal
 import pytest
 import urllib3
 
+from enricher import models
 from enricher.index.cluster import path_of
-from enricher.local import models
-from enricher.local.processes import free_port
+from enricher.servers.processes import free_port
 from enricher.settings import Settings
 from tests.support import faulty
 from tests.support.commands import Background, enricher, eventually

@@ -15,9 +15,9 @@ from botocore.credentials import Credentials
 
 from enricher import EnricherError
 from enricher.index.cluster import Cluster
-from enricher.jobs.broker import Broker
-from enricher.local.processes import free_port
-from enricher.local.redis_server import LocalRedis
+from enricher.queue.broker import Broker
+from enricher.servers.processes import free_port
+from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
 from tests.support.commands import enricher
 from tests.support.proxy import Proxy

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 
-from enricher.local.processes import Child
+from enricher.servers.processes import Child
 
 COMMAND = [sys.executable, "-m", "enricher"]
 

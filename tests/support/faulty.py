@@ -12,7 +12,7 @@ COMMAND = [sys.executable, "-P", __file__]
 
 def poison():
     """Certain words crash, hang or break the extraction, for as long as the file named by POISON exists."""
-    from enricher.extractor import Extractor
+    from enricher.extraction.extractor import Extractor
 
     clean = Extractor._clean
 

@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from uuid import uuid4
 
 from enricher.index.cluster import Cluster, path_of
-from enricher.jobs.broker import Broker
-from enricher.jobs.registration import plan_job, register
-from enricher.jobs.status import job_status
 from enricher.jobs.store import Store
-from enricher.jobs.watcher import Watcher
+from enricher.operations.registration import plan_job, register
+from enricher.operations.status import job_status
+from enricher.queue.broker import Broker
 from enricher.settings import Settings
+from enricher.watcher.watcher import Watcher
 from tests.support.commands import eventually
 
 OURS = ("keyphrases", "keyphrases_meta")

@@ -7,7 +7,7 @@ import pytest
 from enricher import Extractor
 from enricher.evaluation.matching import find_hits
 from enricher.evaluation.metrics import measure
-from enricher.explanation import explain
+from enricher.extraction.explanation import explain
 from tests.support.commands import enricher
 
 TEXT = "A heat pump replaces the gas boiler. The heat pump warms the radiators, and the old heating system goes."

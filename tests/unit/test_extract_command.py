@@ -68,3 +68,9 @@ def test_json_on_standard_input_is_never_taken_for_prose(extractor, stdin):
     done = enricher("extract", "-", stdin=stdin)
     assert done.returncode != 0
     assert "JSON" in done.stderr
+
+
+def test_a_misspelt_method_is_refused_before_anything_is_read(tmp_path):
+    result = enricher("run", "news", "--method", "y-rank", cwd=tmp_path)
+    assert result.returncode == 2
+    assert "Did you mean 'yrank'" in result.stderr

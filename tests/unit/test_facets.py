@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enricher import EnricherError, Extractor
-from enricher.facets.learning import draw_sample, learn
-from enricher.facets.profile import Profile
+from enricher.extraction.learning import draw_sample, learn
 from enricher.facets.rules import Rules
+from enricher.profile.profile import Profile
 from enricher.settings import ExtractionSettings
 from tests.support.commands import enricher
 

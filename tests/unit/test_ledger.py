@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from enricher.jobs.ledger import FRESH_LIMIT, Ledger
+from enricher.watcher.ledger import FRESH_LIMIT, Ledger
 
 
 class Simulation:

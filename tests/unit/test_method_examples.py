@@ -8,8 +8,8 @@ from math import cos, exp, hypot, log, radians, sin
 import numpy as np
 import pytest
 
-from enricher.facets.profile import Profile
 from enricher.methods import load_method
+from enricher.profile.profile import Profile
 
 TEXT = "The solar panel feeds the battery. The battery feeds the pump. The solar roof is here."
 WITHIN_TEN_WORDS = {

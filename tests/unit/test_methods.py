@@ -14,16 +14,16 @@ from gensim.test.utils import datapath
 from benchmarks.paper_ablations import variants
 from enricher import Extractor
 from enricher.errors import ConfigurationError
-from enricher.facets.learning import draw_sample, learn
+from enricher.extraction.learning import draw_sample, learn
 from enricher.facets.rules import Rules
 from enricher.methods import METHOD_PARTS, method_names, needed_parts
-from enricher.methods.paper import yrank_paper
+from enricher.methods.published.paper import yrank_paper
 from enricher.settings import ExtractionSettings
 from tests.support.commands import enricher
 
 NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
 SECRET = "The zorblat valve leaks. The zorblat valve is old."
-METHODS = method_names("yrank")
+METHODS = method_names()
 IN_NEED = [name for name in METHODS if needed_parts(name)]
 
 

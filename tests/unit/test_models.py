@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 from spacy.strings import hash_string
 from thinc.api import NumpyOps
 
-from enricher import EnricherError, Extractor
-from enricher.local import models
-from enricher.local.conda import fetch_spacy_model
-from enricher.local.model_builder import SPACY_VERSION
+from enricher import EnricherError, Extractor, models
+from enricher.models.builder import SPACY_VERSION
+from enricher.models.spacy_download import fetch_spacy_model
 from enricher.text.hashing import four_hashes, string_id
 from enricher.text.vectors import FileVectors
 

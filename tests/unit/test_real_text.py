@@ -10,9 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from enricher import Extractor
-from enricher.extractor import MAX_CHARACTERS
-from enricher.local import models
+from enricher import Extractor, models
+from enricher.extraction.extractor import MAX_CHARACTERS
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
 CLEAN = (

@@ -24,7 +24,6 @@ def test_flags_beat_variables_which_beat_the_file(config, monkeypatch):
     [
         ("feilds = 'a'", "Unknown setting 'feilds' in enricher.toml. Did you mean 'fields'"),
         ("top = 0", r"top \(ENRICHER_TOP\): input should be greater"),
-        ("method = 'y-rank'", "Did you mean 'yrank'"),
         ("opensearch_url = 'localhost:9200'", "must look like http://host:port"),
         ("top = ", "line 1"),
     ],

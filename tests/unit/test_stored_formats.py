@@ -7,9 +7,10 @@ import zipfile
 import pytest
 
 from enricher import EnricherError, Extraction, Extractor
-from enricher.facets.profile import Profile
+from enricher.extraction.result import Keyphrase
 from enricher.facets.rules import Rules
 from enricher.jobs.job import Job
+from enricher.profile.profile import Profile
 
 JOB = {
     "index": "articles",
@@ -67,7 +68,9 @@ def test_a_stored_document_is_still_current_under_its_job():
     job, rules = Job(**JOB), Rules("heat pump => HVAC")
     assert job.is_current(DOCUMENT, ["en"], rules)
     assert not job.is_current(DOCUMENT | {"text": "Edited."}, ["en"], rules)
-    written = job.our_fields(DOCUMENT, Extraction(["HVAC"], [0.5], "en", rules=[rules.changing("heat pump").id]))
+    written = job.our_fields(
+        DOCUMENT, Extraction([Keyphrase("HVAC", 0.5)], "en", rules=[rules.changing("heat pump").id])
+    )
     assert written.items() <= DOCUMENT.items()
 
 

@@ -1,0 +1,172 @@
+"""Why each phrase ranks where it does."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import BaseModel
+
+from enricher.errors import ConfigurationError
+from enricher.extraction.extractor import Extractor, Text
+from enricher.extraction.result import Extraction
+from enricher.facets.labels import Span, label_of
+from enricher.facets.selection import Choice
+from enricher.methods.ranking import Ranking, Workings
+from enricher.text.document import Document
+
+if TYPE_CHECKING:
+    import networkx
+
+_SHOWN_OCCURRENCES = 5
+_SHOWN_NEIGHBOURS = 5
+_CONTEXT_WORDS = 4
+
+
+class Occurrence(BaseModel):
+    sentence: int
+    word: int
+    before: str
+    text: str
+    after: str
+
+
+class PhraseExplanation(BaseModel):
+    phrase: str
+    score: float
+    count: int
+    occurrences: list[Occurrence]
+    # What each group of features adds to the explanation's `base`, and its share of all that they add and take away.
+    parts: dict[str, float] = {}
+    shares: dict[str, float] = {}
+    # The factor by which the score fell because a better phrase contains this one, or is contained in it.
+    nesting_discount: float = 1
+    features: dict[str, float] = {}
+    neighbours: dict[str, float] = {}
+
+
+class Explanation(BaseModel):
+    language: str | None
+    reason: str | None = None
+    # For `yrank`, the log-odds of the document's average candidate.
+    base: float = 0
+    phrases: list[PhraseExplanation] = []
+    # The semantic graph: each node's score, and the edges with their weights.
+    nodes: dict[str, float] = {}
+    edges: list[tuple[str, str, float]] = []
+
+    def as_networkx(self) -> "networkx.Graph":
+        import networkx
+
+        graph, chosen = networkx.Graph(), {entry.phrase for entry in self.phrases}
+        graph.add_nodes_from((name, {"score": score, "chosen": name in chosen}) for name, score in self.nodes.items())
+        graph.add_weighted_edges_from(self.edges)
+        return graph
+
+    def save_graph(self, path: Path) -> None:
+        import networkx
+
+        writers = {".graphml": networkx.write_graphml, ".gexf": networkx.write_gexf, ".gml": networkx.write_gml}
+        if path.suffix.lower() not in writers:
+            raise ConfigurationError(f"Cannot tell the format of {path}. End its name in {', '.join(writers)}.")
+        try:
+            writers[path.suffix.lower()](self.as_networkx(), path)
+        except OSError as error:
+            raise ConfigurationError(f"Cannot write {path}: {error.strerror}.") from None
+
+    def as_text(self) -> str:
+        if not self.phrases:
+            return f"Skipped: {self.reason}" if self.reason else "No keyphrases: the text names no topic."
+        return "\n".join(line for rank, entry in enumerate(self.phrases, 1) for line in _lines(rank, entry))
+
+
+def explain(extractor: Extractor, text: Text, language: str | None = None) -> Explanation:
+    document = extractor.analyse(text, language)
+    if isinstance(document, Extraction):
+        return Explanation(language=document.language, reason=document.reason)
+    ranking, selection = extractor.choose([document])[0]
+    chosen = selection.choices
+    result = Explanation(language=document.language.code, phrases=[_entry(document, ranking, one) for one in chosen])
+    if ranking.workings and chosen:
+        _add_workings(result, document, ranking, chosen, ranking.workings())
+    return result
+
+
+def _entry(document: Document, ranking: Ranking, choice: Choice) -> PhraseExplanation:
+    spans = ranking.candidates.spans(choice.phrase)
+    return PhraseExplanation(
+        phrase=choice.label,
+        score=round(choice.score, 4),
+        count=len(spans),
+        occurrences=[_occurrence(document, span) for span in spans[:_SHOWN_OCCURRENCES]],
+        nesting_discount=round(choice.score / ranking.scores[choice.phrase], 4) if choice.score else 1,
+    )
+
+
+def _occurrence(document: Document, span: Span) -> Occurrence:
+    start, end = span
+    sentence = int(document.sentence_of[start])
+    first, last = document.sentence_of.searchsorted([sentence, sentence + 1]).tolist()
+    return Occurrence(
+        sentence=sentence + 1,
+        word=start + 1,
+        before=document.text_of(max(first, start - _CONTEXT_WORDS), start),
+        text=document.text_of(start, end),
+        after=document.text_of(end, min(last, end + _CONTEXT_WORDS)),
+    )
+
+
+def _add_workings(
+    result: Explanation, document: Document, ranking: Ranking, chosen: list[Choice], workings: Workings
+) -> None:
+    # A chosen phrase's own fragments are its nearest neighbours, and say nothing of why it was chosen.
+    stems = {
+        node: {word.stem for word in document.words[slice(*ranking.candidates.span(node))]} for node in workings.nodes
+    }
+    shown = [node for node in workings.nodes if not any(stems[node] < choice.stems for choice in chosen)]
+    names = {node: label_of(document, ranking.candidates.spans(node)) for node in shown}
+    names |= {choice.phrase: choice.label for choice in chosen}
+    is_shown = np.array([node in names for node in workings.nodes])
+    result.base = round(workings.base, 4)
+    for entry, choice in zip(result.phrases, chosen, strict=True):
+        parts = {name: float(values[choice.phrase]) for name, values in workings.parts.items()}
+        parts = dict(sorted(parts.items(), key=lambda part: -part[1]))
+        total = sum(map(abs, parts.values())) or 1
+        entry.parts = {name: round(part, 4) for name, part in parts.items()}
+        entry.shares = {name: round(part / total, 3) for name, part in parts.items()}
+        entry.features = {name: round(float(values[choice.phrase]), 3) for name, values in workings.features.items()}
+        weights = workings.edges[choice.phrase] * is_shown
+        nearest = (place for place in np.argsort(-weights)[:_SHOWN_NEIGHBOURS] if weights[place] > 0)
+        entry.neighbours = {names[workings.nodes[place]]: round(float(weights[place]), 3) for place in nearest}
+        entry.neighbours.pop(entry.phrase, None)
+    result.nodes = {name: round(float(ranking.scores[phrase]), 4) for phrase, name in names.items()}
+    edges = {
+        tuple(sorted((name, names[node]))): round(weight, 3)
+        for phrase, name in names.items()
+        for node, weight in zip(workings.nodes, (workings.edges[phrase] * is_shown).tolist(), strict=True)
+        if weight > 0 and names[node] != name
+    }
+    result.edges = [(one, other, weight) for (one, other), weight in edges.items()]
+
+
+def _lines(rank: int, entry: PhraseExplanation) -> list[str]:
+    main_features = {
+        "statistics: equation 4": "statistics",
+        "statistics: information": "sentence information",
+        "graph: rank": "graph rank",
+        "graph: closeness to the centre": "closeness",
+        "rarity: zipf": "commonness",
+    }
+    rows = {
+        "parts": [f"{name} {part:+.2f} ({entry.shares[name]:+.0%})" for name, part in entry.parts.items()],
+        "discount": [f"× {entry.nesting_discount:g}, since it overlaps a better phrase"]
+        * (entry.nesting_discount != 1),
+        "features": [
+            f"{short} {entry.features[name]:g}" for name, short in main_features.items() if name in entry.features
+        ],
+        "neighbours": [f"{name} {weight:.2f}" for name, weight in entry.neighbours.items()],
+    }
+    return [
+        f"{rank:>2}. {entry.phrase}  {entry.score:.3f}  ({entry.count}×)",
+        *(f"      {name:<11}{', '.join(items)}" for name, items in rows.items() if items),
+        *(f"      {f'sentence {at.sentence}':<11} {at.before} [{at.text}] {at.after}" for at in entry.occurrences[:3]),
+    ]

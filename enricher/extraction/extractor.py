@@ -1,0 +1,181 @@
+"""From raw text to keyphrases."""
+
+import gc
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+from enricher import models
+from enricher.errors import ConfigurationError
+from enricher.extraction.result import Extraction, Keyphrase, Skip, SkipCause
+from enricher.facets.rules import Rules
+from enricher.facets.selection import Selection, select
+from enricher.language_codes import language_code
+from enricher.methods import load_method
+from enricher.methods.ranking import Ranking
+from enricher.methods.threads import one_thread
+from enricher.profile.profile import Profile
+from enricher.settings import ExtractionSettings, validated
+from enricher.text.candidates import protect
+from enricher.text.cleaning import plain_blocks
+from enricher.text.detection import detect_language
+from enricher.text.document import Document, analyse
+from enricher.text.lexicon import Lexicon
+
+MAX_CHARACTERS = 2_000_000
+# Chinese says more in a character, and finding its words is slow.
+MAX_CHINESE_CHARACTERS = 300_000
+_CHARACTERS_AT_ONCE = 60_000
+_HAS_LETTER = re.compile(r"[^\W\d_]")
+Text = str | Sequence[str]
+# A text, and its language if that is known.
+Input = tuple[Text, str | None]
+
+
+class Extractor:
+    """Extracts keyphrases from one document at a time. It may be shared between threads."""
+
+    def __init__(
+        self,
+        method: str = "yrank",
+        top: int = 10,
+        language: str | None = None,
+        spacy_model: str | None = None,
+        vectors: str | Path | None = None,
+        profile: str | Path | Profile | None = None,
+        rules: str | Path | Rules | None = None,
+        download: bool = True,
+    ) -> None:
+        """With `download`, the English and French models are fetched when they are first needed."""
+        values = {"method": method, "top": top, "language": language, "spacy_model": spacy_model, "vectors": vectors}
+        self.settings = validated(ExtractionSettings, values)
+        self.profile = Profile.load(profile) if isinstance(profile, str | Path) else profile
+        self._rank = load_method(method, self.profile)
+        self.rules = Rules.load(rules) if isinstance(rules, str | Path) else rules or Rules()
+        self._download = download
+        self._lexicons: dict[str, Lexicon] = {}
+        # A pipeline of the user's serves the documents in its own language.
+        self._own_language = models.open_pipeline(spacy_model).pipeline.lang if spacy_model else None
+        fixed = self.settings.language
+        if fixed and download and fixed != self._own_language and not models.is_usable(fixed):
+            raise ConfigurationError(f"There is {models.describe_missing(fixed)}.")
+
+    @classmethod
+    def from_settings(cls, settings: ExtractionSettings, **more: Any) -> "Extractor":
+        return cls(**dict(settings), **more)
+
+    def extract(self, text: Text, language: str | None = None) -> Extraction:
+        """`text` is a string, or a document's fields with the title first. No phrase runs across two fields."""
+        return self._extract_group([(text, language)])[0]
+
+    def extract_many(
+        self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
+    ) -> Iterator[Extraction]:
+        """Yield what `extract` would for each document, in order, but sooner."""
+        for some in _in_groups(zip(texts, repeat(None) if languages is None else languages, strict=False)):
+            yield from self._extract_group(some)
+
+    def analyse(self, text: Text, language: str | None = None) -> Document | Extraction:
+        """Return the tagged document or, for one that is empty or skipped, its final result."""
+        return self.analyse_many([(text, language)])[0]
+
+    def analyse_many(self, group: Sequence[Input]) -> list[Document | Extraction]:
+        cleaned = [self._clean(text, language) for text, language in group]
+        readable = [entry for entry in cleaned if not isinstance(entry, Extraction)]
+        documents = {
+            lexicon: iter(analyse([blocks for own, blocks in readable if own is lexicon], lexicon))
+            for lexicon in {lexicon for lexicon, _ in readable}
+        }
+        results = [entry if isinstance(entry, Extraction) else next(documents[entry[0]]) for entry in cleaned]
+        for result, (text, _) in zip(results, group, strict=True):
+            if isinstance(result, Document):
+                result.profile = self.profile
+                if protected := self.rules.protected_in(_fields(text)):
+                    protect(result, (rule.phrase for rule in protected))
+        return results
+
+    def choose(self, documents: Sequence[Document]) -> list[tuple[Ranking, Selection]]:
+        with one_thread():
+            rankings = self._rank(documents)
+        pairs = zip(documents, rankings, strict=True)
+        return [(ranking, select(document, ranking, self.settings.top, self.rules)) for document, ranking in pairs]
+
+    def _extract_group(self, group: Sequence[Input]) -> list[Extraction]:
+        """Documents go through each stage together, which keeps that stage's code in the processor's cache."""
+        with _no_garbage_collection():
+            analysed = self.analyse_many(group)
+            chosen = iter(self.choose([result for result in analysed if isinstance(result, Document)]))
+            results = [one if isinstance(one, Extraction) else _extraction(one, next(chosen)[1]) for one in analysed]
+            del analysed, chosen
+        for result, (text, _) in zip(results, group, strict=True) if self.rules.ids else ():
+            result.rules[:] = sorted({*result.rules, *(rule.id for rule in self.rules.protected_in(_fields(text)))})
+        return results
+
+    def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:
+        fields = _fields(text)
+        code = language_code(language) if language else self.settings.language
+        if (length := sum(map(len, fields))) > MAX_CHARACTERS:
+            return _too_long(code, length, MAX_CHARACTERS)
+        blocks = [block for text_field in fields for block in plain_blocks(text_field)]
+        blocks = self.profile.boilerplate.strip(blocks) if self.profile else blocks
+        if not any(map(_HAS_LETTER.search, blocks)):
+            return Extraction(language=code)
+        code = code or detect_language(blocks, models.open_language_frequencies)
+        if code == "zh" and (length := sum(map(len, blocks))) > MAX_CHINESE_CHARACTERS:
+            return _too_long(code, length, MAX_CHINESE_CHARACTERS)
+        lexicon = self.lexicon(code)
+        if lexicon is None:
+            return Extraction(language=code, skip=Skip(SkipCause.NO_MODEL, models.describe_missing(code)))
+        return lexicon, blocks
+
+    def lexicon(self, code: str) -> Lexicon | None:
+        """Load a language, if its model is there."""
+        if code not in self._lexicons:
+            pipeline = self.settings.spacy_model if code == self._own_language else None
+            if not pipeline and not (
+                models.is_usable(code) if self._download else code in models.installed_languages()
+            ):
+                return None
+            jargon = self.profile.jargon(code) if self.profile else None
+            self._lexicons[code] = models.open_lexicon(code, pipeline, self.settings.vectors, jargon)
+        return self._lexicons[code]
+
+
+def _in_groups(documents: Iterable[Input]) -> Iterator[list[Input]]:
+    group, size = [], 0
+    for text, language in documents:
+        group.append((text, language))
+        size += 100 + sum(map(len, _fields(text)))
+        if size > _CHARACTERS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A group makes many objects and no cycles, so looking for garbage among them would waste a tenth of the time."""
+    was_enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _fields(text: Text) -> Sequence[str]:
+    return [text] if isinstance(text, str) else text
+
+
+def _extraction(document: Document, selection: Selection) -> Extraction:
+    phrases = [Keyphrase(choice.label, round(choice.score, 4)) for choice in selection.choices]
+    return Extraction(phrases, document.language.code, rules=selection.rules)
+
+
+def _too_long(language: str | None, length: int, limit: int) -> Extraction:
+    reason = f"too long: {length:,} characters, and the limit is {limit:,}"
+    return Extraction(language=language, skip=Skip(SkipCause.TOO_LONG, reason))

@@ -1,0 +1,145 @@
+"""Learn the parts of a profile that only some methods read: word counts, neighbourhoods and topics."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from enricher.methods.terms import WINDOW, content_words, cooccurrences, nouns_and_adjectives
+from enricher.profile.profile import LEAST_DOCUMENTS
+from enricher.text.document import Document
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_MOST_COUNTED_WORDS = 100_000
+# For neighbourhoods and topics.
+_MOST_MODELLED_WORDS = 20_000
+_TOPICS = 50
+# A small sample is read several times, and of a large one only so many documents.
+_LDA_DOCUMENTS, _MOST_PASSES = 10_000, 5
+_NEIGHBOURHOOD_SIZE, _MOST_NEIGHBOURHOODS = 20, 400
+_WORDS_IN_A_CENTRE, _PAIRS_IN_A_NEIGHBOURHOOD = 100, 300
+_CLUSTERING_STEPS = 5
+
+
+class MethodParts:
+    """For one language. It keeps four bytes for each word of the sample, whose size is bounded."""
+
+    def __init__(self, wanted: Collection[str]) -> None:
+        self._wanted = wanted
+        self._holders: Counter[str] = Counter()
+        self._occurrences: Counter[str] = Counter()
+        self._total = 0
+        # Each document's nouns and adjectives by their number, with -1 for its other words.
+        self._numbers: dict[str, int] = {}
+        self._texts: list[np.ndarray] = []
+
+    def add(self, document: Document) -> None:
+        if "words" in self._wanted:
+            terms = content_words(document)
+            self._holders.update(terms.stems)
+            self._occurrences.update(dict(zip(terms.stems, terms.counts.tolist(), strict=True)))
+            self._total += len(document.words)
+        if "neighbours" in self._wanted or "topics" in self._wanted:
+            terms = nouns_and_adjectives(document)
+            numbers = [self._numbers.setdefault(stem, len(self._numbers)) for stem in terms.stems]
+            self._texts.append(np.array([*numbers, -1], np.int32)[terms.term_of])
+
+    def parts(self) -> dict[str, Any]:
+        """By file name. A wanted part is there even if it is empty, which tells it from one that was not learnt."""
+        parts: dict[str, Any] = {f"{name}.json": {} for name in sorted(self._wanted)}
+        if "words" in self._wanted:
+            holders = {stem: n for stem, n in self._holders.most_common(_MOST_COUNTED_WORDS) if n >= LEAST_DOCUMENTS}
+            occurrences = {stem: self._occurrences[stem] for stem in holders}
+            parts["words.json"] = {"documents": holders, "occurrences": occurrences, "total": self._total}
+        stems, texts = self._shared_words()
+        if stems and "neighbours" in self._wanted:
+            parts["neighbours.json"] = _neighbourhoods(stems, texts)
+        if stems and "topics" in self._wanted:
+            parts["topics.json"] = {stem: row for row, stem in enumerate(stems)}
+            parts["topics.npy"] = _log_topics(stems, texts)
+        return parts
+
+    def _shared_words(self) -> tuple[list[str], list[np.ndarray]]:
+        """The words that enough documents hold, and the texts with only those, numbered anew."""
+        holders = np.zeros(len(self._numbers), np.intp)
+        for text in self._texts:
+            holders[np.unique(text[text >= 0])] += 1
+        kept = np.argsort(-holders, kind="stable")[:_MOST_MODELLED_WORDS]
+        kept = kept[holders[kept] >= LEAST_DOCUMENTS]
+        renumbered = np.full(len(holders) + 1, -1, np.int32)
+        renumbered[kept] = np.arange(len(kept))
+        stems = list(self._numbers)
+        return [stems[number] for number in kept], [renumbered[text] for text in self._texts]
+
+
+def _bags_of_words(size: int, texts: list[np.ndarray]) -> "csr_array":
+    from scipy.sparse import csr_array
+
+    words = [text[text >= 0] for text in texts]
+    rows = np.repeat(np.arange(len(texts), dtype=np.int32), list(map(len, words)))
+    return csr_array((np.ones(len(rows), np.float32), (rows, np.concatenate(words))), shape=(len(texts), size))
+
+
+def _log_topics(stems: list[str], texts: list[np.ndarray]) -> np.ndarray:
+    """ln P(word | topic), with a row for each word. As logarithms they fit in half the bytes."""
+    from gensim.matutils import Sparse2Corpus
+    from gensim.models import LdaModel
+
+    texts = texts[:_LDA_DOCUMENTS]
+    model = LdaModel(
+        Sparse2Corpus(_bags_of_words(len(stems), texts), documents_columns=False),
+        num_topics=_TOPICS,
+        id2word=dict(enumerate(stems)),
+        passes=min(_LDA_DOCUMENTS // len(texts), _MOST_PASSES),
+        chunksize=250,
+        eval_every=None,
+        random_state=0,
+    )
+    return np.log(model.get_topics().T).astype(np.float16)
+
+
+def _neighbourhoods(stems: list[str], texts: list[np.ndarray]) -> dict[str, Any]:
+    """Groups of similar documents, each with only the words and the pairs that several of its documents hold."""
+    bags = _bags_of_words(len(stems), texts)
+    idf = np.log((len(texts) + 1) / (bags > 0).sum(axis=0)).astype(np.float32)
+    vectors = bags.multiply(idf).tocsr()
+    vectors = vectors.multiply(1 / np.sqrt(vectors.power(2).sum(axis=1) + 1e-12)[:, None]).tocsr()
+    neighbourhoods = []
+    for members in _similar_groups(vectors):
+        centre = vectors[members].sum(axis=0)
+        centre = centre / (np.linalg.norm(centre) or 1) * ((bags[members] > 0).sum(axis=0) >= LEAST_DOCUMENTS)
+        best = np.argsort(-centre, kind="stable")[: min(_WORDS_IN_A_CENTRE, np.count_nonzero(centre))]
+        if pairs := _shared_pairs(stems, [texts[member] for member in members]):
+            neighbourhoods.append({"centre": {stems[at]: round(float(centre[at]), 3) for at in best}, "pairs": pairs})
+    rounded = [round(value, 2) for value in idf.tolist()]
+    return {"idf": dict(zip(stems, rounded, strict=True)), "neighbourhoods": neighbourhoods}
+
+
+def _similar_groups(vectors: "csr_array") -> list[np.ndarray]:
+    """Spherical k-means. The sample is in random order, so its first documents are a fair start."""
+    count = min(max(vectors.shape[0] // _NEIGHBOURHOOD_SIZE, 1), _MOST_NEIGHBOURHOODS)
+    groups = list(np.arange(count)[:, None])
+    for _ in range(_CLUSTERING_STEPS):
+        centres = np.array([vectors[members].sum(axis=0) for members in groups])
+        centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-12
+        nearest = (vectors @ centres.T).argmax(axis=1)
+        groups = [(nearest == group).nonzero()[0] for group in np.unique(nearest)]
+    return groups
+
+
+def _shared_pairs(stems: list[str], texts: list[np.ndarray]) -> list[tuple[str, str, float]]:
+    """The pairs of words that co-occur in most of these texts, each with its mean count in a text."""
+    size = len(stems)
+    found = [np.unique(np.array([size, 1], np.int32) @ cooccurrences(t, WINDOW), return_counts=True) for t in texts]
+    pairs, pair_of, holders = np.unique(
+        np.concatenate([own for own, _ in found]), return_inverse=True, return_counts=True
+    )
+    means = np.bincount(pair_of, np.concatenate([counts for _, counts in found])) / len(texts)
+    best = np.argsort(-holders, kind="stable")[:_PAIRS_IN_A_NEIGHBOURHOOD]
+    return [
+        (stems[pairs[at] // size], stems[pairs[at] % size], round(float(means[at]), 3))
+        for at in best[holders[best] >= LEAST_DOCUMENTS]
+    ]

@@ -1,0 +1,1 @@
+"""The default method: a trained ranker over Y-Rank's statistics and semantic graph."""

@@ -1,0 +1,97 @@
+"""The default method: word statistics with sentence information, fused with a ranked semantic graph."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from enricher.methods.ranking import Ranking, Workings
+from enricher.methods.yrank.collection import collection_offsets
+from enricher.methods.yrank.features import PHRASE_FEATURES, Phrases
+from enricher.methods.yrank.fusion import Fusion, fitted_fusion, prior_directions
+from enricher.methods.yrank.semantics import GRAPH_FEATURES, SemanticGraph
+from enricher.text.candidates import Candidates, grammar_spans, group
+from enricher.text.document import Document
+
+# A book's keyphrases are among its commonest phrases.
+_MOST_CANDIDATES = 3000
+# A phrase less likely than this would only pad the list.
+LEAST_SCORE = 0.02
+# In log-odds: what protection adds, and the least that it leaves a phrase with, a score of 0.1.
+_PROTECTION, _LEAST_IF_PROTECTED = 1.0, -2.2
+FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES)
+
+
+class Evidence:
+    """Everything that the fusion weighs, for a document with at least one candidate."""
+
+    def __init__(self, phrases: Phrases, graph: SemanticGraph, features: np.ndarray) -> None:
+        self.document = phrases.document
+        self.candidates = phrases.candidates
+        self.phrases = phrases
+        self.graph = graph
+        # A row for each of `FEATURES`, and a column for each candidate.
+        self.features = features
+
+    def word_priors(self, fusion: Fusion) -> np.ndarray:
+        return self.graph.word_priors(prior_directions(fusion, self.document.lexicon))
+
+    def log_odds_alone(self, fusion: Fusion) -> np.ndarray:
+        """From the document alone, with no profile and no rules."""
+        return fusion.log_odds(self.features.T) + self.word_priors(fusion)
+
+    def ranking(self, fusion: Fusion) -> Ranking:
+        alone = self.log_odds_alone(fusion).astype(np.float64)
+        profile = self.document.profile
+        added = {"collection": collection_offsets(profile, self.document, self.candidates, fusion)} if profile else {}
+        if self.document.protected:
+            is_protected = np.array([key in self.document.protected for key in self.candidates.keys])
+            added = {name: offsets * ~is_protected for name, offsets in added.items()}
+            added["protection"] = is_protected * np.maximum(_PROTECTION, _LEAST_IF_PROTECTED - alone)
+        scores = 1 / (1 + np.exp(-sum(added.values(), alone)))
+        return Ranking(self.candidates, scores, LEAST_SCORE, lambda: self._workings(fusion, alone, added))
+
+    def _workings(self, fusion: Fusion, log_odds: np.ndarray, added: dict[str, np.ndarray]) -> Workings:
+        parts = {"word priors": self.word_priors(fusion).astype(np.float64)}
+        for name, contribution in zip(FEATURES, fusion.contributions(self.features.T).T, strict=True):
+            group_name = name.partition(":")[0]
+            parts[group_name] = parts.get(group_name, 0) + contribution
+        parts.pop("language")  # The same for every candidate, so it sets none apart.
+        base = float(np.mean(log_odds - sum(parts.values())))
+        return Workings(
+            dict(zip(FEATURES, self.features, strict=True)),
+            parts | added,
+            base,
+            self.graph.nodes.tolist(),
+            self.graph.edges,
+        )
+
+
+def find_candidates(document: Document) -> Candidates:
+    return group(document, grammar_spans(document)).commonest(_MOST_CANDIDATES)
+
+
+def gather_evidence(found: Sequence[tuple[Document, Candidates]]) -> list[Evidence]:
+    phrases = [Phrases(document, candidates) for document, candidates in found]
+    of_words = [one.word_features() for one in phrases]
+    of_phrases = [one.phrase_features() for one in phrases]
+    graphs = [SemanticGraph(one) for one in phrases]
+    of_graphs = [graph.features() for graph in graphs]
+    features = [
+        np.concatenate(groups, dtype=np.float32) for groups in zip(of_words, of_phrases, of_graphs, strict=True)
+    ]
+    return list(map(Evidence, phrases, graphs, features))
+
+
+class _YRank:
+    """A score estimates the chance that a person would choose the phrase."""
+
+    def __call__(self, document: Document) -> Ranking:
+        return self.many([document])[0]
+
+    def many(self, documents: Sequence[Document]) -> list[Ranking]:
+        found = [(document, find_candidates(document)) for document in documents]
+        rankings = iter([one.ranking(fitted_fusion()) for one in gather_evidence([pair for pair in found if pair[1]])])
+        return [next(rankings) if candidates else Ranking(candidates, np.zeros(0)) for _, candidates in found]
+
+
+yrank = _YRank()

@@ -1,0 +1,131 @@
+"""Install, list and open language models."""
+
+import json
+import logging
+import shutil
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from enricher.errors import ConfigurationError, suggest
+from enricher.machine import home
+from enricher.text.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, unlisted_language
+
+if TYPE_CHECKING:
+    from enricher.text.detection import LanguageFrequencies
+    from enricher.text.jargon import Jargon
+    from enricher.text.lexicon import Lexicon
+    from enricher.text.spacy_tagger import SpacyTagger
+    from enricher.text.vectors import FileVectors
+
+log = logging.getLogger(__name__)
+# Part of the folder's name: a model of another format is never opened, but built anew.
+MODEL_FORMAT = 1
+
+
+def model_folder(code: str) -> Path:
+    return home() / "models" / f"{code}-{MODEL_FORMAT}"
+
+
+def installed_languages() -> list[str]:
+    return [code for code in LANGUAGES if model_folder(code).is_dir()]
+
+
+def is_usable(code: str) -> bool:
+    """English and French install themselves on first use; the other languages wait for `models install`."""
+    return code in BUILT_IN or (code in LANGUAGES and model_folder(code).is_dir())
+
+
+def describe_missing(code: str) -> str:
+    if code == UNRECOGNISED:
+        return "no model for this text's language, which was not recognised"
+    remedy = f"run `enricher models install {code}`" if code in LANGUAGES else "it is not supported"
+    return f"no model for the language {code!r}: {remedy}"
+
+
+def licences(code: str) -> dict[str, str]:
+    return json.loads((model_folder(code) / "model.json").read_text(encoding="utf-8"))["licences"]
+
+
+def install(code: str) -> Path:
+    """Return the language's model folder, building it first if it is not there."""
+    if code not in LANGUAGES:
+        raise ConfigurationError(f"There is no model for the language {code!r}.{suggest(code, LANGUAGES)}")
+    _detection_folder()
+    return _built(model_folder(code), f"the {LANGUAGES[code].name} model", "build_model", LANGUAGES[code])
+
+
+def _detection_folder() -> Path:
+    return _built(model_folder("detection"), "the tables for detecting languages", "build_detection_tables")
+
+
+def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
+    """Build under another name and then rename, so that a folder that exists is whole."""
+    if folder.is_dir():
+        return folder
+    from filelock import FileLock
+
+    log.info("Installing %s in %s", what, folder)
+    from enricher.models import builder
+
+    unfinished = folder.with_suffix(".unfinished")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.is_dir():
+                shutil.rmtree(unfinished, ignore_errors=True)
+                unfinished.mkdir()
+                getattr(builder, step)(unfinished, *arguments)
+                unfinished.rename(folder)
+    except OSError as error:
+        raise ConfigurationError(
+            f"Cannot write to {folder.parent}: {error.strerror}. Set ENRICHER_HOME to a folder that you may write to."
+        ) from error
+    return folder
+
+
+def install_built_in(only: str | None) -> None:
+    """Install English and French or, where the language is fixed, just that one of the two."""
+    for code in BUILT_IN:
+        if only in (None, code):
+            install(code)
+
+
+@cache
+def open_language_frequencies() -> "LanguageFrequencies":
+    from enricher.text.detection import LanguageFrequencies
+
+    return LanguageFrequencies(_detection_folder())
+
+
+@cache
+def open_pipeline(name: str) -> "SpacyTagger":
+    from enricher.text.spacy_tagger import SpacyTagger
+
+    return SpacyTagger(name)
+
+
+@cache
+def _open_vectors(path: Path) -> "FileVectors":
+    from enricher.text.vectors import FileVectors
+
+    return FileVectors(path)
+
+
+@lru_cache(maxsize=32)
+def open_lexicon(code: str, spacy_model: str | None, vectors: Path | None, jargon: "Jargon | None" = None) -> "Lexicon":
+    """Load a language once for the whole process, with the user's own pipeline, vectors or jargon where given."""
+    from enricher.text.lexicon import Lexicon
+    from enricher.text.tagger import FastTagger
+    from enricher.text.vectors import WordVectors
+
+    own = open_pipeline(spacy_model) if spacy_model else None
+    if own and code not in LANGUAGES:
+        language = unlisted_language(code)
+        name = "-".join([code, own.pipeline.meta["name"], own.pipeline.meta["version"]]).replace(".", "_")
+        folder = _built(model_folder(name), f"word tables for {spacy_model}", "build_word_tables", own.pipeline)
+    else:
+        language, folder = LANGUAGES[code], install(code)
+    word_vectors = _open_vectors(vectors) if vectors else WordVectors.of_model(folder)
+    word_vectors = jargon.added_to(word_vectors) if jargon else word_vectors
+    return Lexicon(language, folder, own or FastTagger(folder), word_vectors)

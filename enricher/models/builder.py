@@ -1,0 +1,114 @@
+"""Build a language's model folder from its public sources: a tagger, word frequencies and word vectors."""
+
+import json
+import logging
+import re
+import shutil
+import tempfile
+from itertools import groupby, islice
+from pathlib import Path
+
+import numpy as np
+import spacy
+import wordfreq
+from gensim.models import KeyedVectors
+
+from enricher.models.encoder import Encoder, encode_words
+from enricher.models.spacy_download import fetch_spacy_model
+from enricher.models.tagger_export import export_tagger
+from enricher.text.detection import COMPARED, UNLISTED_ZIPF
+from enricher.text.languages import Language
+from enricher.text.spacy_tagger import load_pipeline
+from enricher.text.table import WordTable
+from enricher.text.vectors import normalise
+
+log = logging.getLogger(__name__)
+
+SPACY_VERSION = "3.8.0"
+_ENGLISH_ENCODER = Encoder("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91)
+_LISTED_WORDS = 150_000
+_EMBEDDED_WORDS = 30_000
+_ENCODED_WORDS = 40_000
+_WORDS_FOR_DETECTION = 25_000
+_DIMENSIONS = 128
+
+
+def build_model(folder: Path, language: Language) -> None:
+    with tempfile.TemporaryDirectory(dir=folder) as downloads:
+        source = fetch_spacy_model(language.spacy_model, SPACY_VERSION, Path(downloads))
+        pipeline = load_pipeline(source)
+        shutil.copy(source / "LICENSE", folder / "LICENSE")
+        if not language.word_separator:
+            shutil.copytree(source / "tokenizer", folder / "tokenizer")
+    log.info("%s is licensed under %s", language.spacy_model, pipeline.meta["license"])
+    export_tagger(pipeline, folder, list(islice(_zipf(language.code, "best"), _EMBEDDED_WORDS)))
+    build_word_tables(folder, pipeline)
+    licences = {language.spacy_model: pipeline.meta["license"], "wordfreq": "CC BY-SA 4.0"}
+    if language.code == "en":
+        licences[_ENGLISH_ENCODER.repository] = _ENGLISH_ENCODER.licence
+    (folder / "model.json").write_text(json.dumps({"language": language.code, "licences": licences}), encoding="utf-8")
+
+
+def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:
+    """Stop words, word frequencies, usual capitals and word vectors."""
+    code = pipeline.lang or ""
+    stop_words = {word.replace("’", "'") for word in pipeline.Defaults.stop_words}
+    known = _zipf(code, "best") if code in wordfreq.available_languages() else {}
+    zipf = dict(
+        islice(((word, value) for word, value in known.items() if not re.search(r"[\d\s]", word)), _LISTED_WORDS)
+    )
+    by_zipf = [[round(value, 2), " ".join(words)] for value, words in groupby(zipf, zipf.__getitem__)]
+    (folder / "words.json").write_text(json.dumps({"stop": sorted(stop_words), "by_zipf": by_zipf}), encoding="utf-8")
+    WordTable.save(folder, "capitalised", {})
+    if code == "en":
+        words = [word for word in zipf if word.isalpha()][:_ENCODED_WORDS]
+        _save_vectors(folder, words, encode_words(_ENGLISH_ENCODER, words), {})
+    elif pipeline.vocab.vectors.key2row:
+        _reuse_spacy_vectors(pipeline, folder)
+    else:
+        # Every word is then unknown, and gets a vector that resembles only itself.
+        _save_vectors(folder, ["."], np.zeros((1, _DIMENSIONS), np.float32), {})
+
+
+def build_detection_tables(folder: Path) -> None:
+    lists = [dict(islice(_zipf(code, "small").items(), _WORDS_FOR_DETECTION)) for code in COMPARED]
+    rows = {word: row for row, word in enumerate(sorted(set().union(*lists)), 1)}
+    table = np.full((len(rows) + 1, len(COMPARED)), 10 * UNLISTED_ZIPF, np.uint8)
+    for column, zipf in enumerate(lists):
+        table[[rows[word] for word in zipf], column] = 10 * np.array(list(zipf.values()))
+    WordTable.save(folder, "words", rows)
+    np.save(folder / "zipf.npy", table)
+
+
+def _zipf(code: str, size: str) -> dict[str, float]:
+    """Words by how common they are, commonest first: log10 of their count in a billion words."""
+    bins = wordfreq.read_cBpack(wordfreq.available_languages(size)[code])
+    return {word: 9 - centibels / 100 for centibels, words in enumerate(bins) for word in words}
+
+
+def _reuse_spacy_vectors(pipeline: spacy.Language, folder: Path) -> None:
+    """These models list their words commonest first, which also shows how each is usually written."""
+    vectors = pipeline.vocab.vectors
+    spellings: dict[str, str] = {}
+    rows: dict[str, int] = {}
+    names: dict[int, str] = {}
+    for key, row in vectors.key2row.items():
+        word = pipeline.vocab.strings[key]
+        spellings.setdefault(word.lower(), word)
+        rows.setdefault(word.lower(), row)
+        names.setdefault(row, word)
+    WordTable.save(folder, "capitalised", {lower: 1 for lower, word in spellings.items() if word != lower})
+    _save_vectors(folder, [names.get(row, f"row {row}") for row in range(len(vectors))], np.asarray(vectors.data), rows)
+
+
+def _save_vectors(folder: Path, words: list[str], vectors: np.ndarray, shared_rows: dict[str, int]) -> None:
+    # Centred, so that unrelated words have a cosine near 0, and cut to the directions that vary most.
+    centred = normalise(vectors) - normalise(vectors).mean(axis=0)
+    _, directions = np.linalg.eigh(centred.T @ centred)
+    keyed = KeyedVectors(min(_DIMENSIONS, len(directions)))
+    keyed.add_vectors(words, normalise(centred @ directions[:, -_DIMENSIONS:]))
+    keyed.save(str(folder / "vectors.kv"), separately=["vectors"])
+    rows = dict(islice((shared_rows or keyed.key_to_index).items(), _LISTED_WORDS))
+    (folder / "vectors.json").write_text(
+        json.dumps({"words": list(rows), "rows": list(rows.values())}), encoding="utf-8"
+    )

@@ -1,0 +1,24 @@
+"""Fetch spaCy's models."""
+
+import logging
+from pathlib import Path
+
+import rattler
+from rattler.package_streaming import download_and_extract
+
+from enricher.conda import CHANNELS, run_download
+
+log = logging.getLogger(__name__)
+
+
+def fetch_spacy_model(name: str, version: str, folder: Path) -> Path:
+    """Unpack a spaCy model under `folder`, and return the path that `spacy.load` takes."""
+
+    async def fetch() -> None:
+        found = await rattler.Gateway().query(CHANNELS, ["noarch"], [f"spacy-model-{name}=={version}"], recursive=False)
+        record = next(record for records in found for record in records)
+        log.info("Downloading the spaCy model %s (%d MB) from conda-forge", name, (record.size or 0) // 10**6)
+        await download_and_extract(rattler.Client(), record.url, folder, record.sha256)
+
+    run_download(fetch(), name)
+    return folder / "site-packages" / name / f"{name}-{version}"

@@ -1,0 +1,1 @@
+"""The stored format of what was learnt from a collection."""

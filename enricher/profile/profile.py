@@ -1,0 +1,141 @@
+"""A collection profile: what was learnt from a sample of the user's documents.
+
+It is a zip of JSON and NumPy files, with no pickles. Each part is read only when something asks for it.
+"""
+
+import io
+import json
+import threading
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from enricher.errors import ConfigurationError
+from enricher.profile.boilerplate import Boilerplate
+from enricher.text.jargon import Jargon
+
+PROFILE_FORMAT = 1
+# Nothing that fewer documents share is stored, since a profile outlives the documents that it was learnt from.
+LEAST_DOCUMENTS = 3
+_LARGEST_BYTES = 500_000_000
+Built = TypeVar("Built")
+
+
+class SharedPhrase(NamedTuple):
+    label: str
+    documents: int
+    occurrences: int
+    # The sum of its scores in those documents: about how many of them it is a keyphrase of.
+    weight: float
+    is_generic: bool
+
+
+class Profile:
+    """It never changes: `id` is a hash of its bytes."""
+
+    def __init__(self, data: bytes, name: str = "The profile") -> None:
+        self.data = data
+        self.id = sha256(data).hexdigest()[:16]
+        self._name = name
+        self._built: dict[object, Any] = {}
+        self._lock = threading.RLock()
+        manifest = self.part("manifest.json")
+        if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+            raise self._damaged()
+        if manifest["format"] > PROFILE_FORMAT:
+            raise ConfigurationError(f"{name} was made by a newer release. Upgrade this one, or learn it again.")
+        # How many documents it was learnt from, in all and in each language.
+        self.languages: dict[str, int] = manifest["languages"]
+        self.documents = sum(self.languages.values())
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Profile":
+        try:
+            with Path(path).open("rb") as file:
+                return cls(file.read(_LARGEST_BYTES), str(path))
+        except OSError as error:
+            raise ConfigurationError(
+                f"Cannot read the profile {path}: {error.strerror}. `enricher learn` makes one."
+            ) from None
+
+    @classmethod
+    def of(cls, languages: Mapping[str, int], parts: Mapping[str, Any]) -> "Profile":
+        """Pack parts, each an array if its name ends in `.npy`, and otherwise JSON."""
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, value in {"manifest.json": {"format": PROFILE_FORMAT, "languages": languages}, **parts}.items():
+                content = io.BytesIO()
+                if name.endswith(".npy"):
+                    np.save(content, value, allow_pickle=False)
+                else:
+                    content.write(json.dumps(value, ensure_ascii=False, sort_keys=True).encode())
+                # With no date, so that the same documents give the same bytes.
+                archive.writestr(zipfile.ZipInfo(name), content.getvalue(), zipfile.ZIP_DEFLATED)
+        return cls(packed.getvalue())
+
+    def save(self, path: Path) -> None:
+        unfinished = path.with_name(path.name + ".unfinished")
+        try:
+            unfinished.write_bytes(self.data)
+            unfinished.replace(path)
+        except OSError as error:
+            raise ConfigurationError(f"Cannot write {path}: {error.strerror}.") from None
+
+    def part(self, name: str) -> Any:
+        """A part's content, or None if the profile has no such part."""
+        return self.once(name, lambda: self.read(name))
+
+    def once(self, key: object, build: Callable[[], Built]) -> Built:
+        """Build something from the parts once, however many threads ask, and keep it as long as the profile."""
+        if key not in self._built:
+            with self._lock:
+                if key not in self._built:
+                    self._built[key] = build()
+        return self._built[key]
+
+    def read(self, name: str) -> Any:
+        """As `part`, but nothing is kept."""
+        try:
+            with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > _LARGEST_BYTES:
+                    raise ConfigurationError(f"{self._name} unpacks to over {_LARGEST_BYTES:,} bytes, the limit.")
+                content = archive.read(name) if name in archive.namelist() else b"null"
+            is_array = content.startswith(b"\x93NUMPY")
+            return np.load(io.BytesIO(content), allow_pickle=False) if is_array else json.loads(content)
+        except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RecursionError):
+            raise self._damaged() from None
+
+    def phrases(self, language: str) -> dict[str, SharedPhrase]:
+        """The phrases that the collection shares, by their candidates' key."""
+
+        def build() -> dict[str, SharedPhrase]:
+            return {key: SharedPhrase(*row) for key, row in (self.read(f"{language}/phrases.json") or {}).items()}
+
+        return self.once(("phrases", language), build)
+
+    def jargon(self, language: str) -> Jargon | None:
+        def build() -> Jargon | None:
+            words = self.read(f"{language}/vector_words.json")
+            return Jargon(words, self.read(f"{language}/vectors.npy")) if words else None
+
+        return self.once(("jargon", language), build)
+
+    def acronyms(self, language: str) -> dict[str, str | None]:
+        """Each acronym's key with its long form's, or with None if an ordinary word has the better claim to it."""
+        return self.part(f"{language}/acronyms.json") or {}
+
+    def full_names(self, language: str) -> dict[str, str]:
+        """The key of each short name, such as a surname, with that of the one full name that it mostly stands for."""
+        return self.part(f"{language}/full_names.json") or {}
+
+    @property
+    def boilerplate(self) -> Boilerplate:
+        return self.once("boilerplate", lambda: Boilerplate(**self.read("boilerplate.json") or {}))
+
+    def _damaged(self) -> ConfigurationError:
+        return ConfigurationError(f"{self._name} is not a profile, or is damaged. `enricher learn` makes one.")

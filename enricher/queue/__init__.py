@@ -1,0 +1,1 @@
+"""What the watcher and the workers tell each other through Redis."""

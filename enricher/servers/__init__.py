@@ -1,0 +1,1 @@
+"""The private OpenSearch and Redis, and other child processes."""

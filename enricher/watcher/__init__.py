@@ -1,0 +1,1 @@
+"""Following an index's shards, and handing their documents to the workers."""

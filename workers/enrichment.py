@@ -1,0 +1,151 @@
+"""Enrich one batch of documents: read, extract, and write back."""
+
+import signal
+import time
+import traceback
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from enricher.errors import EnricherError
+from enricher.extraction.extractor import Extractor
+from enricher.extraction.result import Extraction
+from enricher.index.cluster import Json
+from enricher.index.preflight import proves_external_version
+from enricher.index.writeback import Change, Destination, Reference, fetch, reference_of, write
+from enricher.jobs.extractors import extractor_for
+from enricher.jobs.failures import park
+from enricher.jobs.job import Job
+from enricher.jobs.store import Store
+from enricher.models import installed_languages
+from enricher.queue.broker import Broker
+from enricher.queue.messages import Receipt
+
+# The first attempt is shared with the rest of a batch, so only the later ones prove anything.
+MOST_ATTEMPTS = 3
+_DOCUMENTS_AT_ONCE = 50
+
+
+class Enrichment:
+    """The work on one batch. Running it twice, or beside a twin, does no harm."""
+
+    def __init__(self, store: Store, broker: Broker, job: Job, destination: Destination, task_timeout: int) -> None:
+        self._store = store
+        self._broker = broker
+        self._job = job
+        self._destination = destination
+        self._extractor = extractor_for(store, job)
+        # No document is begun after a quarter of the task's time, and none may take over half of it. That leaves
+        # time for the write. The watcher hands out again whatever is left.
+        self._last_start = time.monotonic() + task_timeout / 4
+        self._seconds_each = task_timeout / 2
+        self._receipt = Receipt()
+        self._counts: Counter[str] = Counter()
+
+    def run(self, references: Sequence[Reference]) -> Receipt:
+        job, languages = self._job, installed_languages()
+        documents = fetch(self._store.cluster, self._destination.index, references)
+        stale = [
+            document
+            for document in documents
+            if not job.is_current(document["_source"], languages, self._extractor.rules)
+        ]
+        if not job.allow_external_versions and any(map(proves_external_version, stale)):
+            return Receipt(saw_external_version=True)
+        self._counts.update(current=len(documents) - len(stale), superseded=len(references) - len(documents))
+        self._receipt.highest = max((document["_seq_no"] for document in documents), default=-1)
+        by_attempts = defaultdict(list)
+        for document, attempts in zip(stale, self._broker.attempts(self._attempt_keys(stale)), strict=True):
+            by_attempts[attempts].append(document)
+        if doomed := by_attempts.pop(MOST_ATTEMPTS, []):
+            self._park([(one, "its extraction crashed the worker process, or hung it") for one in doomed])
+            self._broker.set_attempts(self._attempt_keys(doomed), 0)
+        # The least suspect are written first, so that they are safe if a later one takes this process down.
+        for attempts, group in sorted(by_attempts.items()):
+            together = [[document] for document in group] if attempts else [group]
+            self._write([result for some in together for result in self._extract(some, attempts + 1)])
+        self._receipt.counts = dict(+self._counts)
+        return self._receipt
+
+    def _extract(self, documents: list[Json], attempt: int) -> list[tuple[Json, Extraction]]:
+        """Count the attempt before it is made, since a crash leaves no chance to count it afterwards."""
+        extractor, keys = self._extractor, self._attempt_keys(documents)
+        results: list[tuple[Json, Extraction]] = []
+        self._broker.set_attempts(keys, attempt)
+        try:
+            for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+                results += self._try(extractor, documents[start : start + _DOCUMENTS_AT_ONCE])
+                if time.monotonic() > self._last_start:
+                    break
+        finally:
+            self._broker.set_attempts(keys, 0)
+        return results
+
+    def _try(self, extractor: Extractor, documents: list[Json]) -> list[tuple[Json, Extraction]]:
+        """Extract from the documents together or, if that fails, from each alone, to find which is at fault."""
+        job, sources = self._job, [document["_source"] for document in documents]
+        try:
+            # Together they get only a share of the time, so that enough is left to try each alone.
+            with _time_limit(self._seconds_each if len(documents) == 1 else self._seconds_each / 3):
+                results = extractor.extract_many(map(job.texts, sources), map(job.language_of, sources))
+                return list(zip(documents, results, strict=True))
+        except EnricherError:
+            raise  # This worker is at fault, not a document.
+        except Exception as error:
+            if len(documents) == 1:
+                self._park([(documents[0], self._explain(error))])
+                return []
+        found = []
+        for document in documents:
+            found += self._try(extractor, [document])
+            if time.monotonic() > self._last_start:
+                break
+        return found
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, TimeoutError):
+            return f"its extraction took more than {self._seconds_each:g} s, half of task_timeout"
+        # The place and not the message, which may quote the text.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return f"its extraction raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+
+    def _write(self, results: list[tuple[Json, Extraction]]) -> None:
+        job, receipt, failures = self._job, self._receipt, []
+        changes = [Change(document, job.our_fields(document["_source"], result)) for document, result in results]
+        outcomes = write(self._store.cluster, self._destination, changes, job.read_fields)
+        for (document, result), outcome in zip(results, outcomes, strict=True):
+            if outcome.kind == "written":
+                self._counts["skipped" if result.reason else "enriched"] += 1
+                receipt.highest = max(receipt.highest, outcome.seq_no)
+                # The model may have arrived since we looked, so the watcher must see such a document again.
+                receipt.written += [] if result.lacks_model else [outcome.seq_no]
+            elif outcome.kind == "superseded":
+                self._counts["superseded"] += 1
+            elif outcome.kind == "later":
+                receipt.trouble = f"the cluster takes no writes now ({outcome.reason})"
+            else:
+                failures.append((document, outcome.reason))
+        self._park(failures)
+
+    def _park(self, failures: list[tuple[Json, str]]) -> None:
+        park(self._store, self._job, self._destination, failures)
+        self._counts["failed"] += len(failures)
+
+    def _attempt_keys(self, documents: list[Json]) -> list[str]:
+        scope = f"{self._destination.identity}/{self._job.recipe}"
+        return [f"{scope}/{reference_of(document)!a}" for document in documents]
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        raise TimeoutError
+
+    usual_handler = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, usual_handler)
