@@ -16,6 +16,10 @@ class UnavailableError(EnricherError):
     """A server cannot do it now; the same request may work later."""
 
 
+class ConflictError(EnricherError):
+    """What the caller based a change on was changed meanwhile, so nothing was stored."""
+
+
 class InputError(EnricherError):
     """One document or line is unusable; the others are not affected."""
 

@@ -103,6 +103,10 @@ class Settings(ExtractionSettings):
     def extraction(self) -> ExtractionSettings:
         return ExtractionSettings(**{name: getattr(self, name) for name in ExtractionSettings.model_fields})
 
+    def given(self, name: str) -> Any:
+        """A setting's value if the user gave it, and None if it is only the default."""
+        return getattr(self, name) if name in self.model_fields_set else None
+
     def as_environment(self) -> dict[str, str]:
         """The variables that give a child process these settings."""
 

@@ -1,4 +1,4 @@
-"""`enricher learn`, `preview` and `rules`."""
+"""`enricher learn` and `preview`."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -33,7 +33,7 @@ def learn(
     settings = options.settings_from(locals())
     from enricher.extraction import learning
     from enricher.index.cluster import Cluster
-    from enricher.jobs.blobs import save_job
+    from enricher.jobs.blobs import change_job
     from enricher.jobs.store import Store
     from enricher.methods import METHOD_PARTS
     from enricher.operations.profiling import with_profile
@@ -48,8 +48,7 @@ def learn(
     print(f"Learnt {phrases:,} shared phrases from {profile.documents:,} documents.")
     if job:
         store = Store(Cluster(settings))
-        # Read again, since its rules may have been edited while we learnt.
-        save_job(store, with_profile(store.cluster, store.job(job.id) or job, profile), profile)
+        change_job(store, job.id, lambda present: with_profile(store.cluster, present, profile), profile=profile)
         print(
             "The job has this profile already."
             if job.profile == profile.id
@@ -95,47 +94,6 @@ def preview(
     for warning in documents.warnings():
         print(f"\n{warning}")
     raise typer.Exit(1 if documents.faults else 0)
-
-
-def rules(
-    index: options.Index,
-    file: Annotated[Path | None, typer.Argument(help="The new rules. Without it, print the present ones.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the effect.")] = False,
-    output_field: options.OutputField = None,
-) -> None:
-    """Show the effect of new vocabulary rules on a job, then apply them."""
-    settings = options.settings_from({"output_field": output_field})
-    from enricher.facets.rules import Rules
-    from enricher.index.cluster import Cluster
-    from enricher.jobs.blobs import rules_of, save_job
-    from enricher.jobs.store import Store
-    from enricher.operations.rule_edits import RuleEdit
-
-    new = Rules.load(file) if file else None
-    store = Store(Cluster(settings))
-    jobs = store.jobs(index)
-    job = next((job for job in jobs if job.output_field == settings.output_field), jobs[0])
-    if new is None:
-        print(rules_of(store, job).text, end="")
-        return
-    edit = RuleEdit(job, rules_of(store, job), new)
-    effects, total = edit.effects(store.cluster)
-    for effect in effects:
-        is_mere_label = effect.rule.kind == "merge" and effect.rule.phrase == effect.rule.label
-        if effect.documents or not is_mere_label:
-            print(f"{'+' if effect.is_added else '-'} {effect.rule}  ({effect.documents:,} documents)")
-    if more := len(edit.added) + len(edit.removed) - len(effects):
-        print(f"... and {more:,} more")
-    print(f"About {total:,} documents will be rewritten." if effects else "No rule changes.")
-    if dry_run:
-        return
-    if effects and not yes:
-        typer.confirm("Apply these rules?", abort=True, err=True)
-    if store.job(job.id) != job:
-        raise ConfigurationError("The job was changed meanwhile. Run this again.")
-    save_job(store, edit.edited_job(), rules=new)
-    print("Applied. The job's watcher rewrites those documents, now or when it next runs." if effects else "Saved.")
 
 
 def _sampled(documents: "Source", size: int) -> "list[Sampled]":

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from enricher.cli import curate, demo, evaluate, extract, models, operate, run, serve
+from enricher.cli import curate, demo, evaluate, extract, models, operate, rules, run, serve
 from enricher.errors import EnricherError
 
 app = typer.Typer(
@@ -20,7 +20,7 @@ app = typer.Typer(
 for command in (demo.demo, run.run, run.watch, run.worker, serve.serve, extract.extract, extract.explain):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
-for step in (curate.preview, curate.learn, curate.rules):
+for step in (curate.preview, curate.learn, rules.rules):
     app.command()(step)
 for control in (operate.status, operate.failures, operate.pause, operate.resume, operate.throttle, operate.remove):
     app.command()(control)

@@ -10,16 +10,14 @@ from enricher.cli.extract import print_json
 from enricher.errors import ConfigurationError
 
 if TYPE_CHECKING:
-    from enricher.jobs.store import Store
     from enricher.operations.status import JobStatus
-    from enricher.settings import Settings
 
 
 def status(index: options.JobIndex = None, as_json: options.AsJson = False) -> None:
     """Show coverage, backlog, lag and workers. Exits 1 if something needs attention, 2 if it cannot tell."""
     from enricher.operations.status import job_status
 
-    settings, store = _connect()
+    settings, store = options.connect()
     statuses = [job_status(store, job, settings) for job in store.jobs(index)]
     is_healthy = not any(job.alerts for job in statuses)
     if as_json:
@@ -37,7 +35,7 @@ def failures(
     """List the documents that were parked, and why."""
     from enricher.jobs.reports import read_report
 
-    _, store = _connect()
+    _, store = options.connect()
     total = 0
     for job in store.jobs(index):
         count = store.count("failure", job.id)
@@ -89,10 +87,10 @@ def remove(
     """Take our fields, aliases and state away again."""
     from enricher.operations.removal import Removal
 
-    settings, store = _connect(output_field=output_field)
+    settings, store = options.connect(output_field=output_field)
     removal = Removal(store, index, settings)
-    field = removal.job.output_field
-    question = f"Remove {field} and {field}_meta from the documents of {removal.describe_scope()}, and end the job?"
+    ours = removal.job.ours
+    question = f"Remove {ours} from the documents of {removal.describe_scope()}, and end the job?"
     if not yes:
         typer.confirm(question, abort=True, err=True)
     removal.run()
@@ -100,26 +98,18 @@ def remove(
     for leftover in removal.leftovers:
         print(f"Left: {leftover}. Run this again once that is mended.")
     if removal.indices:
-        print(f"The engine cannot drop a field from a mapping, so {field} and {field}_meta stay there, unused.")
+        print(f"The engine cannot drop a field from a mapping, so {ours} stay there, unused.")
     raise typer.Exit(1 if removal.leftovers else 0)
 
 
 def _control(index: str | None, outcome: str, **changes: object) -> None:
-    _, store = _connect()
+    _, store = options.connect()
     jobs = store.jobs(index)
     if not jobs:
         raise ConfigurationError("There is no job yet. Start one with `enricher run INDEX --fields ...`.")
     for job in jobs:
         store.change_controls(job.id, **changes)
         print(f"{job.index}: {outcome}.")
-
-
-def _connect(**flags: object) -> tuple["Settings", "Store"]:
-    from enricher.index.cluster import Cluster
-    from enricher.jobs.store import Store
-
-    settings = options.settings_from(flags)
-    return settings, Store(Cluster(settings))
 
 
 def _describe(job: "JobStatus") -> str:

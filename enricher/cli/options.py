@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 if TYPE_CHECKING:
+    from enricher.jobs.store import Store
     from enricher.settings import Settings
 
 Index = Annotated[str, Argument(help="An index, alias, data stream or pattern.", show_default=False)]
@@ -44,3 +45,11 @@ def settings_from(arguments: dict[str, Any]) -> "Settings":
     require_method(settings.method)
     configure_logging(settings.log_format)
     return settings
+
+
+def connect(**flags: object) -> tuple["Settings", "Store"]:
+    from enricher.index.cluster import Cluster
+    from enricher.jobs.store import Store
+
+    settings = settings_from(flags)
+    return settings, Store(Cluster(settings))

@@ -13,6 +13,7 @@ from enricher.evaluation.metrics import METRICS, measure
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.learning import draw_sample, learn
 from enricher.files.records import Record
+from enricher.index.our_fields import OurFields
 from enricher.methods import needed_parts
 from enricher.profile.profile import Profile
 from enricher.settings import ExtractionSettings
@@ -34,7 +35,7 @@ def read_labelled(
     seen: set[str] = set()
     has_gold = False
     for record in records:
-        if read_texts(record.source, [f"{gold_field}_meta.fingerprint"]):
+        if read_texts(record.source, [OurFields(gold_field).mark]):
             raise ConfigurationError(f"{gold_field!r} holds our own phrases. Name people's keywords with --gold-field.")
         gold = read_texts(record.source, [gold_field])
         if len(gold) == 1 and not isinstance(record.source.get(gold_field), list):

@@ -26,6 +26,7 @@ class RejectedError(EnricherError):
         super().__init__(f"The cluster refused a request ({status} {kind}): {reason}")
         self.status = status
         self.kind = kind
+        self.reason = reason
 
 
 class DeniedError(ConfigurationError):

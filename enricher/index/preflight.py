@@ -7,8 +7,8 @@ from enricher.errors import ConfigurationError, UnavailableError, suggest
 from enricher.index.cluster import Cluster, Json, RejectedError, path_of
 from enricher.index.description import Description, describe
 from enricher.index.feed import by_seq_no, refresh, scan_index
+from enricher.index.our_fields import OurFields
 from enricher.index.targets import Target
-from enricher.index.templates import our_mapping
 from enricher.index.writeback import Destination
 from enricher.text.fields import paths_in
 
@@ -50,7 +50,7 @@ def is_ours(index: Description, field: str) -> bool:
 
 def is_adopted(index: Description, field: str) -> bool:
     """Enriched documents were copied into a new index before we could map it, and the engine guessed the types."""
-    meta = (index.mapped(f"{field}_meta") or {}).get("properties", {})
+    meta = (index.mapped(OurFields(field).meta) or {}).get("properties", {})
     return not is_ours(index, field) and {"fingerprint", "state"} <= meta.keys()
 
 
@@ -59,12 +59,10 @@ def prepare(cluster: Cluster, target: Target, index: Description, field: str, pu
 
     A write through an alias that dies with the index can neither recreate the index nor reach its successor.
     """
-    needs_mapping = index.mapped(field) is None or index.mapped(f"{field}_meta") is None
     alias = (
         _alias_prefix(cluster, field) + blake2b(f"{index.settings.uuid}{purpose}".encode(), digest_size=8).hexdigest()
     )
-    if needs_mapping:
-        missing = {name: kind for name, kind in our_mapping(field)["properties"].items() if not index.mapped(name)}
+    if missing := {name: kind for name, kind in OurFields(field).mapping.items() if not index.mapped(name)}:
         try:
             cluster.request("PUT", path_of(index.name, "_mapping"), {"properties": missing})
         except RejectedError as error:
@@ -112,8 +110,8 @@ def check_fields(cluster: Cluster, indices: Sequence[Description], fields: Seque
         hits = cluster.search(index.name, {"size": _SAMPLE})["hits"]["hits"]
         documents += len(hits)
         known |= {path for hit in hits for path in paths_in(hit.get("_source"))}
-    ours = {path.partition(".")[0].removesuffix("_meta") for path in known if path.endswith("_meta.fingerprint")}
-    known = {path for path in known if path.partition(".")[0].removesuffix("_meta") not in ours}
+    ours = {name for path in known if (written := OurFields.marked_by(path)) for name in written.names}
+    known = {path for path in known if path.partition(".")[0] not in ours}
     for field in fields:
         if field not in known and (documents or known):
             names = ", ".join(index.name for index in indices[:3]) + (", ..." if len(indices) > 3 else "")
@@ -157,22 +155,20 @@ def _source_hazard(index: Description) -> str | None:
 
 
 def _ownership_hazard(cluster: Cluster, index: Description, field: str, may_refresh: bool) -> str | None:
-    meta = f"{field}_meta"
+    ours = OurFields(field)
     if _is_released(index, field):
-        query = {"bool": {"filter": {"exists": {"field": field}}, "must_not": {"exists": {"field": f"{meta}.state"}}}}
+        query = {"bool": {"filter": {"exists": {"field": field}}, "must_not": {"exists": {"field": ours.state}}}}
         is_in_use = cluster.search(index.name, {"size": 1, "_source": False, "query": query})["hits"]["hits"]
         return _foreign(field) if is_in_use else None
     if is_ours(index, field) or is_adopted(index, field):
         return None
-    taken = next(
-        (name for name in (field, meta) if index.mapped(name) or name in index.mapping.get("runtime", ())), None
-    )
+    taken = next((name for name in ours.names if index.mapped(name) or name in index.mapping.get("runtime", ())), None)
     if not taken and str(index.mapping.get("dynamic", "true")).lower() not in ("true", "strict"):
         # Such a mapping does not show every field, and only reading each source can.
         if may_refresh:
             refresh(cluster, index.name)
-        sources = (hit["_source"] for page in scan_index(cluster, index.name, [field, meta]) for hit in page)
-        if any(source and "fingerprint" not in _as_object(source.get(meta)) for source in sources):
+        sources = (hit["_source"] for page in scan_index(cluster, index.name, ours.names) for hit in page)
+        if any(source and not ours.are_marked_in(source) for source in sources):
             taken = field
     return _foreign(taken) if taken else None
 
@@ -183,7 +179,3 @@ def _foreign(field: str) -> str:
 
 def _is_released(index: Description, field: str) -> bool:
     return is_ours(index, field) and "released" in (index.mapped(field) or {})["meta"]
-
-
-def _as_object(value: object) -> Json:
-    return value if isinstance(value, dict) else {}

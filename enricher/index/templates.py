@@ -10,7 +10,3 @@ def load_template(name: str, field: str) -> Json:
     """`field` is safe to put into JSON text: the settings allow only letters, digits, `_` and `-` in it."""
     text = files("enricher.mappings").joinpath(f"{name}.json").read_text(encoding="utf-8")
     return json.loads(text.replace('"keyphrases', f'"{field}'))
-
-
-def our_mapping(field: str) -> Json:
-    return load_template("component-template", field)["template"]["mappings"]

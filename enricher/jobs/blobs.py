@@ -1,10 +1,12 @@
 """A job's profile and rules, stored in the cluster where every worker finds them. Neither ever changes."""
 
 import base64
+from collections.abc import Callable
 from functools import lru_cache
 
-from enricher.errors import UnavailableError
+from enricher.errors import ConflictError, UnavailableError
 from enricher.facets.rules import Rules
+from enricher.index.cluster import Json
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.profile.profile import Profile
@@ -13,18 +15,49 @@ _PIECE_BYTES = 1_000_000
 _NO_RULES = Rules()
 
 
-def save_job(store: Store, job: Job, profile: Profile | None = None, rules: Rules | None = None) -> None:
-    """Store the job after what it refers to, and then drop what it no longer refers to."""
-    earlier = store.job(job.id)
-    if profile:
-        _save(store, job.id, profile.id, profile.data)
-    if rules and rules.version:
-        _save(store, job.id, rules.version, rules.text.encode())
-    if job != earlier:
-        store.save_job(job)
-    for name in {earlier.profile, earlier.rules} - {job.profile, job.rules, None} if earlier else ():
-        pieces = (store.get("blob", job.id, f"{name}/0") or {}).get("pieces", 0)
-        store.delete("blob", job.id, [f"{name}/{number}" for number in range(pieces)])
+def change_job(
+    store: Store, id_: str, change: Callable[[Job], Job], profile: Profile | None = None, rules: Rules | None = None
+) -> Job:
+    """Change a job by compare-and-set, and return it as stored. Pass any new profile or rules that it will refer to.
+
+    `change` gets the job as it is now, and is called again if the job changes meanwhile, so it should be quick.
+    """
+
+    def decide(present: Job | None) -> Job:
+        if present is None:
+            raise ConflictError(f"The job {id_} was removed meanwhile.")
+        return change(present)
+
+    return save_job(store, id_, decide, profile, rules)
+
+
+def save_job(
+    store: Store,
+    id_: str,
+    decide: Callable[[Job | None], Job],
+    profile: Profile | None = None,
+    rules: Rules | None = None,
+) -> Job:
+    """As `change_job`, but the job need not exist yet."""
+    offered = {profile.id: profile.data} if profile else {}
+    offered |= {rules.version: rules.text.encode()} if rules and rules.version else {}
+    deletions: list[Callable[[], object]] = []
+
+    def decide_on_record(record: Json | None) -> Json:
+        present = Job(**record) if record else None
+        job = decide(present)
+        before, after = _blobs_of(present), _blobs_of(job)
+        # Both between reading the job and writing it. Whoever brings a blob back has then stored it after the
+        # deletion was planned, and so keeps it.
+        for name in after - before:
+            _save(store, id_, name, offered[name])
+        deletions[:] = [store.plan_deletion("blob", id_, _pieces(store, id_, name)) for name in before - after]
+        return job.model_dump(mode="json")
+
+    stored = Job(**store.change("job", id_, decide_on_record))
+    for delete in deletions:
+        delete()
+    return stored
 
 
 def profile_of(store: Store, job: Job) -> Profile | None:
@@ -43,6 +76,14 @@ def _profile(store: Store, job: str, name: str) -> Profile:
 @lru_cache(maxsize=8)
 def _rules(store: Store, job: str, name: str) -> Rules:
     return Rules(_load(store, job, name).decode())
+
+
+def _blobs_of(job: Job | None) -> set[str]:
+    return {name for name in (job.profile, job.rules) if name} if job else set()
+
+
+def _pieces(store: Store, job: str, name: str) -> list[str]:
+    return [f"{name}/{number}" for number in range((store.get("blob", job, f"{name}/0") or {}).get("pieces", 0))]
 
 
 def _save(store: Store, job: str, name: str, data: bytes) -> None:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from enricher.errors import ConfigurationError
 from enricher.facets.rules import Rules
+from enricher.index.our_fields import OurFields
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.settings import ExtractionSettings, Settings, validated
 from enricher.text.fields import read_texts, stated_language
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 # The version of what we store in a document's meta field.
 DOCUMENT_FORMAT = 1
+DEFAULT_OUTPUT_FIELD = Settings.model_fields["output_field"].default
 
 
 class RulesSweep(BaseModel):
@@ -40,7 +42,7 @@ class Job(BaseModel):
 
     index: str
     fields: tuple[str, ...]
-    output_field: str = "keyphrases"
+    output_field: str = DEFAULT_OUTPUT_FIELD
     language_field: str | None = None
     extraction: ExtractionSettings = ExtractionSettings()
     vectors_digest: str | None = None
@@ -68,7 +70,7 @@ class Job(BaseModel):
             wants_profile=settings.profile != "none",
         )
         for field in job.read_fields:
-            if field.partition(".")[0] in (job.output_field, job.meta_field):
+            if field.partition(".")[0] in job.ours.names:
                 raise ConfigurationError(f"We would both read and write {field!r}. Choose another --output-field.")
         return job
 
@@ -86,9 +88,13 @@ class Job(BaseModel):
     def id(self) -> str:
         return job_id(self.index, self.output_field)
 
+    @cached_property
+    def ours(self) -> OurFields:
+        return OurFields(self.output_field)
+
     @property
     def meta_field(self) -> str:
-        return f"{self.output_field}_meta"
+        return self.ours.meta
 
     @property
     def read_fields(self) -> tuple[str, ...]:
@@ -134,28 +140,27 @@ class Job(BaseModel):
         language = str(meta.get("language"))
         if language in languages and meta["state"] == self.waiting_state(language):
             return False
-        # The engine leaves an empty array out of a filtered source.
-        phrases = source.get(self.output_field) or []
-        if meta.get("fingerprint") != self.fingerprint(source, phrases):
+        if meta.get("fingerprint") != self.fingerprint(source, self.ours.fingerprinted(source)):
             return False
-        applied = read_texts(meta, ["rules"])
+        phrases, applied = source.get(self.output_field) or [], read_texts(meta, ["rules"])
         return not (rules.ids or applied) or rules.are_met_by(self.texts(source), phrases, applied)
 
-    def fingerprint(self, source: Json, phrases: object = ()) -> str:
-        """It covers the phrases too, so that a writer that drops or alters only those is noticed."""
-        return _hash([self.recipe, self.texts(source), self.language_of(source), phrases], 16)
+    def fingerprint(self, source: Json, content: object = ()) -> str:
+        """It covers what we wrote too, so that a writer that drops or alters only that is noticed."""
+        return _hash([self.recipe, self.texts(source), self.language_of(source), content], 16)
 
     def our_fields(self, source: Json, result: "Extraction") -> Json:
+        content = self.ours.content(result)
         meta = {
             "scores": result.scores,
             "language": result.language,
             "status": result.status,
-            "fingerprint": self.fingerprint(source, result.keyphrases),
+            "fingerprint": self.fingerprint(source, self.ours.fingerprinted(content)),
             "state": self.waiting_state(str(result.language)) if result.lacks_model else self.state(result.status),
             "format": DOCUMENT_FORMAT,
         }
         if_any = {name: value for name, value in (("reason", result.reason), ("rules", result.rules)) if value}
-        return {self.output_field: result.keyphrases, self.meta_field: meta | if_any}
+        return content | {self.meta_field: meta | if_any}
 
 
 def job_id(index: str, output_field: str) -> str:

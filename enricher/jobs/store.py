@@ -1,11 +1,12 @@
 """Our durable state, in one hidden index: jobs, progress, parked failures, controls and the watchers' reports."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Literal
 
 from enricher.errors import ConfigurationError, UnavailableError, suggest
+from enricher.index.bulk import action, send_bulk
 from enricher.index.cluster import Cluster, Json, RejectedError, path_of
 from enricher.index.targets import STATE_SUFFIX
 from enricher.jobs.job import Job
@@ -14,6 +15,7 @@ STATE_FORMAT = 1
 Kind = Literal["job", "controls", "watcher", "progress", "failure", "blob"]
 _KEYWORD = {"type": "keyword"}
 _PAGE = 500
+_MOST_RACES = 50
 
 
 class Store:
@@ -58,30 +60,33 @@ class Store:
         return self.get_many([(kind, job, name)])[0]
 
     def get_many(self, addresses: Sequence[tuple[Kind, str, str]]) -> list[Json | None]:
-        if not addresses:
-            return []
-        ids = [_key(*address) for address in addresses]
-        records = self.cluster.request("POST", path_of(self._index, "_mget"), {"ids": ids})["docs"]
-        for record in records:
-            if record.get("error", {}).get("type") not in (None, "index_not_found_exception"):
-                raise UnavailableError(f"Our state in {self._index} cannot be read now ({record['error']['type']}).")
-        return [_data(record) if record.get("found") else None for record in records]
+        return [_data(record) if record.get("found") else None for record in self._records(addresses)]
 
     def put(self, kind: Kind, job: str, data: Json, name: str = "", searchable: bool = False) -> None:
         self.put_many(kind, job, {name: data}, searchable)
 
     def put_many(self, kind: Kind, job: str, records: dict[str, Json], searchable: bool = False) -> None:
-        lines: list[Json] = []
-        for name, data in records.items():
-            key = _key(kind, job, name)
-            lines += [
-                {"index": {"_id": key}},
-                {"format": STATE_FORMAT, "kind": kind, "job": job, "key": key, "data": data},
-            ]
-        self._bulk(lines, searchable)
+        self._write([_writing("index", kind, job, name, data) for name, data in records.items()], searchable)
+
+    def change(self, kind: Kind, job: str, decide: Callable[[Json | None], Json]) -> Json:
+        """Compare-and-set: `decide` gets the present record, and is asked again if another was stored meanwhile."""
+        for _ in range(_MOST_RACES):
+            (record,) = self._records([(kind, job, "")])
+            present = _data(record) if record.get("found") else None
+            data = decide(present)
+            verb, condition = ("create", {}) if present is None else ("index", _unchanged_since(record))
+            if data == present or self._write([_writing(verb, kind, job, "", data, condition)], searchable=True):
+                return data
+        raise UnavailableError(f"Too many are changing the job {job} at once. Try again.")
 
     def delete(self, kind: Kind, job: str, names: Sequence[str] = ("",)) -> None:
-        self._bulk([{"delete": {"_id": _key(kind, job, name)}} for name in names], searchable=True)
+        self._write([action("delete", {"_id": _key(kind, job, name)}) for name in names], searchable=True)
+
+    def plan_deletion(self, kind: Kind, job: str, names: Sequence[str]) -> Callable[[], object]:
+        """Return a function that deletes those of the records that nobody has stored again since this call."""
+        records = self._records([(kind, job, name) for name in names], _source="false")
+        actions = [action("delete", {"_id": one["_id"]} | _unchanged_since(one)) for one in records if one.get("found")]
+        return lambda: self._write(actions, searchable=False)
 
     def delete_job(self, job: str) -> None:
         """Delete every record of a job."""
@@ -112,9 +117,6 @@ class Store:
         data = self.get("job", id_)
         return Job(**data) if data else None
 
-    def save_job(self, job: Job) -> None:
-        self.put("job", job.id, job.model_dump(mode="json"), searchable=True)
-
     def jobs(self, index: str | None = None) -> list[Job]:
         """All jobs, or those started under this name, of which there must be one."""
         jobs = sorted((Job(**data) for data in self.all("job")), key=lambda job: job.id)
@@ -127,17 +129,36 @@ class Store:
         return named
 
     def change_controls(self, job: str, **changes: object) -> None:
-        self.put("controls", job, (self.get("controls", job) or {}) | changes)
+        self.change("controls", job, lambda controls: (controls or {}) | changes)
 
-    def _bulk(self, lines: list[Json], searchable: bool) -> None:
-        if not lines:
-            return
-        body = "".join(json.dumps(line) + "\n" for line in lines)
-        path = path_of(self._alias, "_bulk")
-        items = self.cluster.request("POST", path, body, require_alias="true", refresh=str(searchable).lower())["items"]
-        error = next(filter(None, (result.get("error") for item in items for result in item.values())), None)
-        if error:
-            raise UnavailableError(f"Our state in {self._index} cannot be written now ({error['type']}).")
+    def _records(self, addresses: Sequence[tuple[Kind, str, str]], _source: str = "true") -> list[Json]:
+        if not addresses:
+            return []
+        ids = [_key(*address) for address in addresses]
+        records = self.cluster.request("POST", path_of(self._index, "_mget"), {"ids": ids}, _source=_source)["docs"]
+        for record in records:
+            if record.get("error", {}).get("type") not in (None, "index_not_found_exception"):
+                raise UnavailableError(f"Our state in {self._index} cannot be read now ({record['error']['type']}).")
+        return records
+
+    def _write(self, actions: list[str], searchable: bool) -> bool:
+        """Return whether the conditions of all the actions held."""
+        refresh = str(searchable).lower()
+        results = list(send_bulk(self.cluster, self._alias, actions, require_alias="true", refresh=refresh))
+        for result in results:
+            if "error" in result and result["status"] != 409:
+                raise UnavailableError(f"Our state in {self._index} cannot be written now ({result['error']['type']}).")
+        return all(result["status"] != 409 for result in results)
+
+
+def _writing(verb: str, kind: Kind, job: str, name: str, data: Json, condition: Json | None = None) -> str:
+    key = _key(kind, job, name)
+    record = {"format": STATE_FORMAT, "kind": kind, "job": job, "key": key, "data": data}
+    return action(verb, {"_id": key} | (condition or {}), record)
+
+
+def _unchanged_since(record: Json) -> Json:
+    return {"if_seq_no": record["_seq_no"], "if_primary_term": record["_primary_term"]}
 
 
 def _key(kind: Kind, job: str, name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from enricher.files.records import DEFAULT_FIELDS, Record
 from enricher.index.cluster import Cluster
 from enricher.index.description import describe
+from enricher.index.our_fields import OurFields
 from enricher.index.preflight import check_fields, find_hazard
 from enricher.index.sampling import count_documents, sample
 from enricher.index.targets import require_targets
@@ -29,7 +30,7 @@ class IndexSource:
         check_fields(cluster, self._indices, self.fields)
         self.count = count_documents(cluster, index)
         self.faults = 0
-        others = [self.settings.language_field, having, having and f"{having}_meta.fingerprint"]
+        others = [self.settings.language_field, having, having and OurFields(having).mark]
         self._hits = sample(cluster, index, [*self.fields, *filter(None, others)], size, having)
 
     def __iter__(self) -> Iterator[Record]:

@@ -19,7 +19,7 @@ from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
 _FIRST_START = (
-    "We add %s and %s to each document by a conditional update, which raises its _version. If your writer sets "
+    "We add %s to each document by a conditional update, which raises its _version. If your writer sets "
     "version_type=external, stop now: its next write could be rejected, and small version numbers cannot be detected."
 )
 
@@ -46,36 +46,52 @@ def plan_job(store: Store, index: str, settings: Settings) -> Job:
 
 def register(store: Store, job: Job, settings: Settings) -> Job:
     """Store a planned job with its profile and rules, and return it as stored."""
-    stored, named = store.job(job.id), named_curation(settings)
-    profile, rules = named["profile"], named["rules"]
-    is_same_text = stored is not None and stored.fields == job.fields
-    if stored and is_same_text and job.wants_profile:
-        job = job.changed(
-            **{name: getattr(stored, name) for name in ("profile", "profile_learnt", "profile_documents")}
-        )
-    if needed_parts(job.extraction.method):
-        profile = profile or _profile_for_method(store, job)
-    # Only ahead of a backfill that is due anyway: a restart must not set off one of its own.
-    elif job.wants_profile and not (profile or job.profile) and (stored is None or stored.recipe != job.recipe):
-        profile = learn_for(store.cluster, job)
-    if profile and profile.id != job.profile:
-        job = with_profile(store.cluster, job, profile)
-    if stored is None:
-        log.warning(_FIRST_START, job.output_field, job.meta_field)
-    else:
-        job = job.changed(rules=stored.rules, rules_sweep=stored.rules_sweep)
-        if stored.recipe != job.recipe:
+    named = named_curation(settings)
+    profile, rules = named["profile"] or _learn_if_due(store, job), named["rules"]
+
+    def decide(stored: Job | None) -> Job:
+        """Learning takes long, so only here is the stored job as it is now."""
+        new = _continuing(job, stored)
+        if profile and profile.id != new.profile:
+            new = with_profile(store.cluster, new, profile)
+        if stored is None:
+            log.warning(_FIRST_START, job.ours)
+        elif stored.recipe != new.recipe:
             log.info("The settings or the extractor have changed, so every document will be enriched again")
-    if rules:
-        edit = RuleEdit(job, rules_of(store, job), rules)
+        if rules is None:
+            return new
+        edit = RuleEdit(new, rules_of(store, new), rules)
         if stored and (edit.added or edit.removed):
-            log.info("The rules have changed: about %d documents will be rewritten", edit.effects(store.cluster)[1])
-        job = edit.edited_job()
+            log.info(
+                "The rules have changed: about %d documents will be rewritten", edit.preview(store.cluster).documents
+            )
+        return edit.edited_job()
+
     store.create()
-    save_job(store, job, profile, rules)
+    registered = save_job(store, job.id, decide, profile, rules)
     if settings.max_rate is not None:
         store.change_controls(job.id, max_rate=settings.max_rate or None)
-    return job
+    return registered
+
+
+def _continuing(job: Job, stored: Job | None) -> Job:
+    """The planned job with the stored one's rules, and with its profile if that is of the same text."""
+    if stored is None:
+        return job
+    kept = ["rules", "rules_sweep"]
+    if stored.fields == job.fields and job.wants_profile:
+        kept += ["profile", "profile_learnt", "profile_documents"]
+    return job.changed(**{name: getattr(stored, name) for name in kept})
+
+
+def _learn_if_due(store: Store, planned: Job) -> Profile | None:
+    stored = store.job(planned.id)
+    job = _continuing(planned, stored)
+    if needed_parts(job.extraction.method):
+        return _profile_for_method(store, job)
+    # Only ahead of a backfill that is due anyway: a restart must not set off one of its own.
+    is_due = job.wants_profile and not job.profile and (stored is None or stored.recipe != job.recipe)
+    return learn_for(store.cluster, job) if is_due else None
 
 
 def _profile_for_method(store: Store, job: Job) -> Profile | None:

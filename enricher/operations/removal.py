@@ -113,7 +113,7 @@ class Removal:
             preflight.remove_aliases(self._cluster, describe(self._cluster, target.name), field)
 
     def _pass(self, target: Target, destination: Destination) -> Counter[str]:
-        ours = [self.job.output_field, self.job.meta_field]
+        ours = self.job.ours.names
         outcomes: Counter[str] = Counter()
         refresh(self._cluster, target.name)
         # With the text, only so that pages of large documents are kept short.

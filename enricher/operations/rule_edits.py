@@ -1,11 +1,14 @@
-"""An edit of a job's vocabulary rules: which documents it affects."""
+"""An edit of a job's vocabulary rules: which documents it affects, and applying it."""
 
 from dataclasses import dataclass
 
+from enricher.errors import ConflictError
 from enricher.facets.rules import Rule, Rules, loose_key
 from enricher.index.cluster import Cluster, Json, RejectedError
 from enricher.index.sampling import search_all
+from enricher.jobs.blobs import change_job, rules_of
 from enricher.jobs.job import Job, RulesSweep
+from enricher.jobs.store import Store
 
 # The engines take 1,024 clauses in a query, and 1,000 characters in a pattern.
 _MOST_CLAUSES, _LONGEST_PATTERN = 900, 1000
@@ -17,6 +20,31 @@ class Effect:
     rule: Rule
     is_added: bool
     documents: int
+
+
+@dataclass(frozen=True)
+class EditPreview:
+    # The first of the changed rules; `uncounted` more have changed.
+    effects: list[Effect]
+    uncounted: int
+    # About how many documents the whole edit rewrites.
+    documents: int
+
+
+def preview_rules(store: Store, job: Job, new: Rules) -> EditPreview:
+    """What `new` would change, in place of the job's rules. It only reads."""
+    return RuleEdit(job, rules_of(store, job), new).preview(store.cluster)
+
+
+def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | None) -> Job:
+    """Replace a job's rules. Raise `ConflictError` unless `Job.rules` is still the version that the caller edited."""
+
+    def with_rules(job: Job) -> Job:
+        if job.rules != edited_version:
+            raise ConflictError("The rules were changed meanwhile. Look at the present ones, and edit them again.")
+        return RuleEdit(job, rules_of(store, job), new).edited_job()
+
+    return change_job(store, job_id, with_rules, rules=new)
 
 
 class RuleEdit:
@@ -39,8 +67,7 @@ class RuleEdit:
             rules=self._new.version, rules_sweep=RulesSweep(earlier=self._old.version, query=query)
         )
 
-    def effects(self, cluster: Cluster) -> tuple[list[Effect], int]:
-        """How many documents each of the first changed rules touches, and how many they all do."""
+    def preview(self, cluster: Cluster) -> EditPreview:
         changes = [*((rule, True) for rule in self.added), *((rule, False) for rule in self.removed)][:_MOST_COUNTED]
         queries = [self._query([rule] * is_added, [rule] * (not is_added), exactly=True) for rule, is_added in changes]
         try:
@@ -49,7 +76,12 @@ class RuleEdit:
             # The cluster forbids patterns, so every document must be read.
             self._can_query = False
             *counts, total = self._count(cluster, [None] * (len(changes) + 1))
-        return [Effect(*change, count) for change, count in zip(changes, counts, strict=True)], total
+        effects = [Effect(*change, count) for change, count in zip(changes, counts, strict=True)]
+        # A merge also makes a rule of its own label, which is worth showing only if it respells something.
+        shown = [
+            one for one in effects if one.documents or one.rule.kind != "merge" or one.rule.phrase != one.rule.label
+        ]
+        return EditPreview(shown, len(self.added) + len(self.removed) - len(effects), total)
 
     def _count(self, cluster: Cluster, queries: list[Json | None]) -> list[int]:
         bodies = ({"size": 0, "track_total_hits": True, "query": query or {"match_all": {}}} for query in queries)

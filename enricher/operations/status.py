@@ -61,7 +61,7 @@ def measure_coverage(store: Store, job: Job) -> Coverage:
         buckets = reply.get("aggregations", {}).get("states", {}).get("buckets", {})
         return {name: buckets.get(name, {}).get("doc_count", 0) for name in states}
 
-    field = f"{job.meta_field}.state"
+    field = job.ours.state
     counts = count(
         {"all": {"match_all": {}}, "waiting": {"prefix": {field: job.waiting_state("")}}}
         | {outcome: {"term": {field: job.state(outcome)}} for outcome in ("ok", "skipped")}
@@ -141,6 +141,6 @@ def _changed_unseen(store: Store, job: Job) -> int:
 
 
 def _count_beyond(cluster: Cluster, job: Job, target: Target, shard: str, head: int) -> int:
-    filters = [{"range": {"_seq_no": {"gt": head}}}, {"prefix": {f"{job.meta_field}.state": job.recipe}}, target.filter]
+    filters = [{"range": {"_seq_no": {"gt": head}}}, {"prefix": {job.ours.state: job.recipe}}, target.filter]
     body = {"size": 0, "track_total_hits": True, "query": {"bool": {"filter": list(filter(None, filters))}}}
     return cluster.search(target.name, body, preference=f"_shards:{shard}")["hits"]["total"]["value"]

@@ -89,7 +89,7 @@ class Follower:
         for shard, checkpoint in checkpoints.items():
             if shard not in self.ledgers:
                 self.ledgers[shard] = self._open_ledger(shard, checkpoint)
-                fields = [*self._job.read_fields, self._job.output_field, self._job.meta_field]
+                fields = [*self._job.read_fields, *self._job.ours.names]
                 self._readers[shard] = ShardReader(self._cluster, self.target.name, shard, fields)
             if self.ledgers[shard].history != checkpoint.history or not checkpoint.history.startswith(self.uuid):
                 return False
@@ -118,7 +118,7 @@ class Follower:
             return
         if gained := sorted(set(languages) - self._languages):
             states = [self._job.waiting_state(code) for code in gained]
-            self.reopen(-1, None, {"terms": {f"{self._job.meta_field}.state": states}})
+            self.reopen(-1, None, {"terms": {self._job.ours.state: states}})
         self._languages = set(languages)
 
     def reopen(self, low: int, high: int | None, only: Json | None = None) -> None:

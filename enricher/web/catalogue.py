@@ -55,7 +55,7 @@ class Catalogue:
         if remembered and time.monotonic() < remembered[0]:
             return remembered[1]
         job = self.job(name)
-        source = [*job.read_fields, job.output_field, job.meta_field]
+        source = [*job.read_fields, *job.ours.names]
         facets = Facets(job.index, job.output_field, self.cluster, scope_of(self.cluster, job.index), source)
         collection = Collection(job, facets)
         self._opened[name] = time.monotonic() + _REMEMBER_SECONDS, collection

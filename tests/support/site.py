@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from uuid import uuid4
 
 from enricher.index.cluster import Cluster, path_of
+from enricher.index.our_fields import OurFields
 from enricher.jobs.store import Store
 from enricher.operations.registration import plan_job, register
 from enricher.operations.status import job_status
@@ -14,7 +15,7 @@ from enricher.settings import Settings
 from enricher.watcher.watcher import Watcher
 from tests.support.commands import eventually
 
-OURS = ("keyphrases", "keyphrases_meta")
+OURS = OurFields("keyphrases").names
 TOPICS = ["heat pump", "wind turbine", "solar panel", "gas boiler", "coffee grinder", "garden hose"]
 
 
