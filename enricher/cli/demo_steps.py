@@ -4,13 +4,14 @@ import json
 import logging
 from collections.abc import Iterable, Iterator
 from importlib.metadata import distribution
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from enricher import models
 from enricher.cli.run import print_summary
 from enricher.errors import InputError
 from enricher.files.records import Record, RecordFile
+from enricher.index.bulk import action, send_bulk
 from enricher.index.cluster import Cluster, path_of
 from enricher.index.facets import Facets
 from enricher.operations.runner import Runner
@@ -21,7 +22,6 @@ from enricher.web.server import serving_in_background
 
 log = logging.getLogger(__name__)
 INDEX = "demo"
-_BULK_DOCUMENTS = 200
 _OWN_SETTINGS = ("opensearch", "redis", "namespace", "serve")
 _EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
 
@@ -67,17 +67,18 @@ def _index(cluster: Cluster, records: Iterable[Record], settings: Settings) -> N
     read = [*settings.fields, *filter(None, [settings.language_field])]
     mapping = {"properties": {field: {"type": "text"} for field in read}}
     cluster.request("PUT", path_of(INDEX), {"settings": {"number_of_replicas": 0}, "mappings": mapping})
-    records, count = iter(records), 0
-    while batch := list(islice(records, _BULK_DOCUMENTS)):
-        lines = []
-        for record in batch:
-            texts = {field: read_texts(record.source, [field]) for field in read}
-            document = {field: values[0] if len(values) == 1 else values for field, values in texts.items() if values}
-            lines += [{"index": {"_id": f"{record.line}"}}, document]
-        reply = cluster.request("POST", path_of(INDEX, "_bulk"), "".join(json.dumps(line) + "\n" for line in lines))
-        for item in (item["index"] for item in reply["items"] if "error" in item["index"]):
-            log.error("Line %s could not be indexed (%s)", item["_id"], item["error"]["type"])
-        count += len(batch)
+
+    def indexing(record: Record) -> str:
+        texts = {field: read_texts(record.source, [field]) for field in read}
+        document = {field: values[0] if len(values) == 1 else values for field, values in texts.items() if values}
+        return action("index", {"_id": f"{record.line}"}, document)
+
+    count = 0
+    for result in send_bulk(cluster, INDEX, map(indexing, records)):
+        if "error" in result:
+            log.error("Line %s could not be indexed (%s)", result.get("_id", "?"), result["error"]["type"])
+        else:
+            count += 1
     log.info("Indexed %d documents", count)
 
 
