@@ -119,9 +119,23 @@ class Settings(ExtractionSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """Merge the three sources. A flag that is None was not given."""
-    given = {name: value for name, value in flags.items() if value is not None}
-    return validated(Settings, _from_file() | _from_environment() | given)
+    """A flag that is None was not given."""
+    # Here, so that a program which only extracts does not wait for it.
+    from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource
+
+    class Variables(EnvSettingsSource):
+        def prepare_field_value(self, field_name: str, field: Any, value: Any, value_is_complex: bool) -> Any:
+            return None if _is_service_link(value or "") else value
+
+    class Merged(Settings, BaseSettings):  # type: ignore[misc]
+        @classmethod
+        def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> Any:
+            variables = Variables(settings_cls, env_prefix=_PREFIX, env_ignore_empty=True)
+            return init_settings, variables, InitSettingsSource(settings_cls, _read_file())
+
+    _refuse_unknown_variables()
+    merged = validated(Merged, {name: value for name, value in flags.items() if value is not None})
+    return Settings.model_construct(merged.model_fields_set, **dict(merged))
 
 
 def validated(model: type[Model], values: dict[str, Any]) -> Model:
@@ -148,7 +162,8 @@ def _is_url(url: str, schemes: tuple[str, ...]) -> bool:
     return parts.scheme in schemes and bool(has_address) and "@" not in parts.path + parts.query + parts.fragment
 
 
-def _from_file() -> dict[str, Any]:
+def _read_file() -> dict[str, Any]:
+    """The library's own reader takes no byte order mark, and passes over a missing file in silence."""
     chosen = os.environ.get(_PREFIX + "CONFIG")
     path = Path(chosen or "enricher.toml")
     if not chosen and not path.exists():
@@ -164,14 +179,14 @@ def _from_file() -> dict[str, Any]:
     return values
 
 
-def _from_environment() -> dict[str, Any]:
-    values = {}
+def _refuse_unknown_variables() -> None:
+    known = {_PREFIX + name.upper() for name in Settings.model_fields}
     for variable, value in os.environ.items():
-        name = variable.removeprefix(_PREFIX).lower()
-        if not variable.startswith(_PREFIX) or not value or value.startswith("tcp://") or _NOT_SETTINGS.fullmatch(name):
-            continue
-        if name not in Settings.model_fields:
-            known = (_PREFIX + setting.upper() for setting in Settings.model_fields)
+        is_for_others = _NOT_SETTINGS.fullmatch(variable.removeprefix(_PREFIX).lower()) or _is_service_link(value)
+        if variable.startswith(_PREFIX) and value and not is_for_others and variable.upper() not in known:
             raise ConfigurationError(f"Unknown variable {variable}.{suggest(variable, known)}")
-        values[name] = value
-    return values
+
+
+def _is_service_link(value: str) -> bool:
+    """Kubernetes sets ENRICHER_SERVE_PORT to such a value for a service named "enricher-serve"."""
+    return value.startswith("tcp://")

@@ -32,6 +32,8 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    # The engines take sources nested 1,000 deep, which is more than Python would parse or walk.
+    sys.setrecursionlimit(3000)
     try:
         app(prog_name="enricher")
     except EnricherError as error:

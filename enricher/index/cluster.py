@@ -2,7 +2,6 @@
 
 import json
 import ssl
-import sys
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -15,8 +14,6 @@ from enricher.settings import Settings, without_credentials
 
 Json = dict[str, Any]
 _TIMEOUT = 30
-# The engines take sources nested 1,000 deep, which is more than Python would parse or walk.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))
 
 
 class RejectedError(EnricherError):

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from enricher import EnricherError
@@ -39,6 +42,21 @@ def test_an_unknown_variable_names_the_nearest(monkeypatch):
     monkeypatch.setenv("ENRICHER_OPENSERCH_URL", "x")
     with pytest.raises(EnricherError, match=r"ENRICHER_OPENSERCH_URL\. Did you mean 'ENRICHER_OPENSEARCH_URL'"):
         load_settings()
+
+
+def test_only_what_the_user_gave_counts_as_given(config, monkeypatch):
+    config.write_text("top = 10\nserve_port = 1\n")
+    monkeypatch.setenv("ENRICHER_FIELDS", "a,b")
+    monkeypatch.setenv("ENRICHER_METHOD", "")
+    monkeypatch.setenv("ENRICHER_SERVE_PORT", "tcp://10.0.0.1:80")
+    settings = load_settings(output_field="keyphrases")
+    assert settings.model_fields_set == {"top", "serve_port", "fields", "output_field"}
+    assert settings == Settings(top=10, serve_port=1, fields="a,b", output_field="keyphrases")
+
+
+def test_importing_us_leaves_the_recursion_limit_alone():
+    code = "import sys; sys.setrecursionlimit(900); from enricher import enqueue; print(sys.getrecursionlimit())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "900\n"
 
 
 def test_a_bad_url_is_not_repeated_since_it_may_hold_a_password():
