@@ -25,7 +25,7 @@ def agreement(texts: list[str], fast: Extractor, stock: Extractor) -> list[str]:
         pair
         for text in texts
         if isinstance(ours := fast.analyse(text), Document) and isinstance(theirs := stock.analyse(text), Document)
-        for pair in zip(ours.tags, theirs.tags, strict=True)
+        for pair in zip(ours.tags.tolist(), theirs.tags.tolist(), strict=True)
     ]
     return [f"{len(pairs):,}", f"{sum(one == other for one, other in pairs) / len(pairs):.2%}"]
 

@@ -23,6 +23,7 @@ from enricher.text.candidates import protect
 from enricher.text.cleaning import plain_blocks
 from enricher.text.detection import detect_language
 from enricher.text.document import Document, analyse
+from enricher.text.foreign import mask_foreign_sentences
 from enricher.text.lexicon import Lexicon
 
 MAX_CHARACTERS = 2_000_000
@@ -93,6 +94,7 @@ class Extractor:
         for result, (text, _) in zip(results, group, strict=True):
             if isinstance(result, Document):
                 result.profile = self.profile
+                mask_foreign_sentences(result, models.open_language_frequencies)
                 if protected := self.rules.protected_in(_fields(text)):
                     protect(result, (rule.phrase for rule in protected))
         return results

@@ -19,6 +19,7 @@ from enricher.settings import ExtractionSettings
 from enricher.text.cleaning import plain_blocks
 from enricher.text.document import Document
 from enricher.text.jargon import train_vectors
+from enricher.text.words import Kind
 
 log = logging.getLogger(__name__)
 DEFAULT_SAMPLE = 20_000
@@ -71,7 +72,7 @@ def learn(
             for_methods[document.language.code].add(document)
             if with_vectors:
                 sentences[document.language.code].append(
-                    " ".join(word.singular for word in document.words if word.kind != ".")
+                    " ".join(word.singular for word in document.words if word.kind is not Kind.PUNCTUATION)
                 )
     if not counts:
         raise InputError("There is nothing to learn from: no document has text in a language with a model.")

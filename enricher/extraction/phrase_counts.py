@@ -1,6 +1,5 @@
 """Count, over a sample in one language, what the profile says of phrases and acronyms."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,19 +7,20 @@ from itertools import pairwise
 from enricher.facets.labels import label_of
 from enricher.facets.selection import acronyms_of
 from enricher.methods.ranking import Ranking
-from enricher.profile.profile import LEAST_DOCUMENTS, SharedPhrase
+from enricher.profile.profile import EVERYWHERE, LEAST_DOCUMENTS, SharedPhrase
 from enricher.text.document import Document
+from enricher.text.grammar import role_pattern
+from enricher.text.words import Kind
 
 _MOST_PHRASES = 400_000
 _VOTES = 5
 # An acronym is joined to the long form that has this share of the evidence. A definition in brackets counts threefold.
 _UNAMBIGUOUS, _DEFINITION, _LEAST_EVIDENCE = 0.8, 3, 3
-# A phrase is generic if it is in most documents, or is one everyday word that is seldom what a document is about.
-_EVERYWHERE = 0.6
-_EVERYDAY_ZIPF, _SELDOM_A_TOPIC = 4.3, 0.1
+# A phrase is generic if it is in most documents, and seldom what one is about.
+_SELDOM_A_TOPIC = 0.1
 _ENOUGH_TO_JUDGE = 100
 # Two or three words of a name, of which the first is rare enough to be a first name and not "President" or "South".
-_NAME = re.compile(r"(?=(?P<name>P{2,3})(?!P))")
+_NAME = role_pattern("(?=(name{2,3})(?!name))")
 _RARE_ENOUGH_TO_NAME, _MOSTLY = 4.5, 0.5
 
 
@@ -32,7 +32,6 @@ class _Count:
     as_acronym: int = 0
     # As an ordinary word, in a document that uses capitals.
     as_word: int = 0
-    zipf: float = 0
     labels: list[str] = field(default_factory=list)
 
 
@@ -53,7 +52,7 @@ class PhraseCounts:
         for phrase, (key, occurrences, score) in enumerate(rows):
             start, end = candidates.span(phrase)
             word = document.words[start] if end - start == 1 else None
-            if word and word.kind == "a":
+            if word and word.kind is Kind.ACRONYM:
                 acronyms.add(key)
             if key not in self._counts and key not in self._once:
                 self._once[key] = (occurrences, score)
@@ -63,8 +62,7 @@ class PhraseCounts:
             count.occurrences += occurrences
             count.weight += score
             if word:
-                count.zipf = word.zipf
-                count.as_acronym += word.kind == "a"
+                count.as_acronym += word.kind is Kind.ACRONYM
                 count.as_word += uses_capitals and word.text.islower()
             if len(count.labels) < _VOTES:
                 count.labels.append(label_of(document, candidates.spans(phrase)))
@@ -98,7 +96,7 @@ class PhraseCounts:
         words, keys = document.words, set(ranking.candidates.keys)
         pairs = set()
         for name in _NAME.finditer(document.roles):
-            start, end = name.span("name")
+            start, end = name.span(1)
             if (
                 words[start].text.istitle()
                 and words[end - 1].text.istitle()
@@ -116,7 +114,7 @@ class PhraseCounts:
     def phrases(self) -> dict[str, SharedPhrase]:
         return {
             key: SharedPhrase(
-                label, count.documents, count.occurrences, round(count.weight, 2), self._is_generic(count, label)
+                label, count.documents, count.occurrences, round(count.weight, 2), self._is_generic(count)
             )
             for key, count in self._counts.items()
             if count.documents >= LEAST_DOCUMENTS and (label := _usual(count.labels))
@@ -143,12 +141,9 @@ class PhraseCounts:
         for acronym in unexplained:
             self._long_forms[acronym][""] += _DEFINITION
 
-    def _is_generic(self, count: _Count, label: str) -> bool:
-        if self.documents < _ENOUGH_TO_JUDGE:
-            return False
-        mean_score = count.weight / count.documents
-        is_everyday_word = label.islower() and count.zipf >= _EVERYDAY_ZIPF
-        return mean_score < _SELDOM_A_TOPIC and (is_everyday_word or count.documents > _EVERYWHERE * self.documents)
+    def _is_generic(self, count: _Count) -> bool:
+        is_everywhere = self.documents >= _ENOUGH_TO_JUDGE and count.documents > EVERYWHERE * self.documents
+        return is_everywhere and count.weight / count.documents < _SELDOM_A_TOPIC
 
 
 def _usual(labels: list[str]) -> str:

@@ -1,72 +1,105 @@
-"""Write a phrase so that every document writes it alike: singular, in its own case, with one spelling of compounds."""
+"""Write a phrase as its document does, but in the singular and in its own case; or as the collection usually does."""
 
 from collections.abc import Sequence
 
-from enricher.facets.spelling import joiner, parts_of
 from enricher.profile.profile import Profile
 from enricher.text.document import Document
+from enricher.text.grammar import Role
+from enricher.text.words import IS_PLURAL, Kind
 
 Span = tuple[int, int]
+_COMPARED_OCCURRENCES = 8
+_LONGEST_LONG_FORM = 8
 
 
 def label_of(document: Document, spans: Sequence[Span]) -> str:
-    start, end = spans[0] if len(spans) == 1 else min(spans[:8], key=lambda span: _oddness(document, span))
+    start, end = (
+        spans[0] if len(spans) == 1 else min(spans[:_COMPARED_OCCURRENCES], key=lambda s: _oddness(document, s))
+    )
     words, roles, language = document.words[start:end], document.roles[start:end], document.language
     texts = [word.text for word in words]
     if not language.word_separator:
         return _join_unspaced(texts)
     if _starts_sentence(document, start) and _is_capitalised_for_its_place(document, start, end):
         texts[0] = words[0].lower
-    if document.written and "P" in roles:
-        texts = [
-            _as_a_name(text, document.written) if role == "P" else text for text, role in zip(texts, roles, strict=True)
-        ]
+    if document.written and Role.NAME in roles:
+        pairs = zip(texts, roles, strict=True)
+        texts = [_as_a_name(text, document.written) if role == Role.NAME else text for text, role in pairs]
     for place in _inflected_places(document, start, end):
-        singular, text = words[place].singular, texts[place]
-        if singular != words[place].lower:
-            # As much of the written case as the singular shares: GPUs, iPhones.
-            texts[place] = text[: len(singular)] if text.lower().startswith(singular) else singular
-    if language.code == "en":
-        return _respell(document, start, texts)
-    return "".join(
-        text + " " * (word.space or text[-1] != "'") for text, word in zip(texts, words, strict=True)
-    ).strip()
+        if words[place].singular != words[place].lower:
+            texts[place] = _in_the_case_of(texts[place], words[place].singular)
+    if len(texts) == 1:
+        return texts[0]
+    glued = [word.text[-1] == "'" and not word.space for word in words]
+    spaces = ("" if glued[at - 1] or word.kind is Kind.POSSESSIVE else " " for at, word in enumerate(words))
+    return "".join([space + text for space, text in zip(spaces, texts, strict=True)]).strip()
 
 
 def shared_label(document: Document, spans: Sequence[Span], own: str, profile: Profile) -> str:
     """The collection's usual spelling of a phrase that this document would label `own`."""
-    words, code = document.words[slice(*spans[0])], document.language.code
-    key = "".join([word.key for word in words])
-    long_form = profile.acronyms(code).get(key) if words[0].kind == "a" else None
-    # Unless this document defines the acronym as something else.
-    if long_form and not any(
-        document.words[start - 1].text == "(" and not _ends_with(document, start - 1, long_form) for start, _ in spans
-    ):
-        return profile.phrases(code)[long_form].label
-    full_name = profile.full_names(code).get(key) if own != own.lower() else None
-    # Unless this document gives it another first name.
-    if full_name and all(
-        document.roles[start - 1] != "P" or _ends_with(document, end, full_name) for start, end in spans
-    ):
-        return profile.phrases(code)[full_name].label
-    shared = profile.phrases(code).get(key)
-    if shared is None or shared.label.lower() == own.lower():
+    start, end = spans[0]
+    code, key = document.language.code, "".join(document.keys[start:end])
+    phrases = profile.phrases(code)
+    if fuller := _long_form(document, spans, key, profile) or _full_name(document, spans, key, own, profile):
+        return phrases[fuller].label
+    shared = phrases.get(key)
+    if shared is None:
+        return _in_usual_spelling(document, own, profile)
+    if shared.label.lower() == own.lower() or (profile.may_split_words and shared.label.count(" ") > own.count(" ")):
         return own
     # Williams is not William, nor are the Giants a giant.
-    is_name = len(words) == 1 and (own.istitle() or shared.label.istitle()) and not document.language.capitalises_nouns
+    is_name = end - start == 1 and (own.istitle() or shared.label.istitle()) and not document.language.capitalises_nouns
     return own if is_name and own.lower().endswith("s") != shared.label.lower().endswith("s") else shared.label
 
 
+def _long_form(document: Document, spans: Sequence[Span], key: str, profile: Profile) -> str | None:
+    """What an acronym stands for, unless this document defines it as something else."""
+    is_acronym = document.words[spans[0][0]].kind is Kind.ACRONYM
+    long_form = profile.acronyms(document.language.code).get(key) if is_acronym else None
+    brackets = (start - 1 for start, _ in spans if document.words[start - 1].text == "(")
+    return long_form if long_form and all(_ends_with(document, place, long_form) for place in brackets) else None
+
+
+def _full_name(document: Document, spans: Sequence[Span], key: str, own: str, profile: Profile) -> str | None:
+    """Whose surname it is, unless this document gives it another first name."""
+    full_name = profile.full_names(document.language.code).get(key) if own != own.lower() else None
+    ends = (end for start, end in spans if document.roles[start - 1] == Role.NAME)
+    return full_name if full_name and all(_ends_with(document, end, full_name) for end in ends) else None
+
+
+def _in_usual_spelling(document: Document, label: str, profile: Profile) -> str:
+    """Write a rare phrase's parts as the collection mostly does: "heat-pump" or "heat pump", "grey" or "gray"."""
+    inflection, phrases = document.lexicon.inflection, profile.phrases(document.language.code)
+    words, spelt = label.split(" "), []
+    while words:
+        for size in (2, 1):
+            written = " ".join(words[:size])
+            letters = _letters(written)
+            shared = phrases.get(inflection.american_form(letters) or letters) if written.islower() else None
+            usual = shared.label if shared and shared.label.islower() and not profile.may_split_words else ""
+            if usual and (_letters(usual) == letters or inflection.american_form(usual)):
+                break
+        else:
+            usual = written
+        spelt.append(usual)
+        words = words[size:]
+    return " ".join(spelt)
+
+
+def _letters(text: str) -> str:
+    return text.replace(" ", "").replace("-", "")
+
+
 def _ends_with(document: Document, end: int, key: str) -> bool:
-    return "".join([word.key for word in document.words[max(end - 8, 0) : end]]).endswith(key)
+    return "".join(document.keys[max(end - _LONGEST_LONG_FORM, 0) : end]).endswith(key)
 
 
 def _oddness(document: Document, span: Span) -> tuple[bool, int, int]:
-    """The most ordinary occurrence is inside a sentence, with the fewest capitals."""
+    """The most ordinary occurrence is inside a sentence, with the fewest capitals, in the singular."""
     start, end = span
     capitals = sum(word.text != word.lower for word in document.words[start:end])
     is_placed = start < document.title_length or _starts_sentence(document, start)
-    return is_placed, capitals, document.words[end - 1].singular != document.words[end - 1].lower
+    return is_placed, capitals, len(document.words[end - 1].lower) > len(document.words[end - 1].key)
 
 
 def _starts_sentence(document: Document, place: int) -> bool:
@@ -75,14 +108,16 @@ def _starts_sentence(document: Document, place: int) -> bool:
 
 def _is_capitalised_for_its_place(document: Document, start: int, end: int) -> bool:
     word, role = document.words[start], document.roles[start]
-    if word.text[1:] != word.lower[1:] or len(word.text) == 1 or role == "P":
+    if word.text[1:] != word.lower[1:] or len(word.text) == 1 or role == Role.NAME:
         return False
     if document.language.capitalises_nouns:
-        return role != "N"
+        return role != Role.NOUN
     is_part_of_a_name = end - start > 1 and document.words[start + 1].text.istitle()
-    return not is_part_of_a_name and not (
-        role == "A" and word.lower.endswith(("ian", "ese", "eli", "can", "ish", "ean"))
+    # "Italian" is no ordinary word, since a dictionary has it only with its capital.
+    is_proper = (
+        role == Role.ADJECTIVE and word.lower in document.lexicon.common_words and not document.is_ordinary(start)
     )
+    return not is_part_of_a_name and not is_proper
 
 
 def _as_a_name(text: str, written: dict[str, str]) -> str:
@@ -90,38 +125,29 @@ def _as_a_name(text: str, written: dict[str, str]) -> str:
     return original.capitalize() if original.isupper() and text.islower() and len(text) > 4 else original
 
 
+def _in_the_case_of(text: str, singular: str) -> str:
+    """As much of the written case as the singular shares: GPUs, iPhones, Häuser."""
+    if text.lower().startswith(singular):
+        return text[: len(singular)]
+    return singular.capitalize() if text.istitle() else singular
+
+
 def _inflected_places(document: Document, start: int, end: int) -> range:
     """The words that take the phrase's number: its head, and the adjectives that agree with it. Names keep theirs."""
-    roles = document.roles[start:end].partition("L")[0]
-    if not roles:
+    language, roles = document.language, document.roles[start:end].partition(Role.LINKER)[0]
+    if not roles or (language.is_richly_inflected and end - start > 1):
         return range(0)
-    follow = document.language.adjectives_follow
-    head = max(roles.find("N"), 0) if follow else len(roles) - 1
+    head = max(roles.find(Role.NOUN), 0) if language.adjectives_follow else len(roles) - 1
     word = document.words[start + head]
-    is_name = roles[head] == "P" or (word.text.istitle() and not _starts_sentence(document, start + head))
-    if word.singular == word.lower or (is_name and word.kind != "a"):
+    has_a_capital = word.text.istitle() and not language.capitalises_nouns
+    is_name = roles[head] == Role.NAME or (has_a_capital and not _starts_sentence(document, start + head))
+    if word.singular == word.lower or (is_name and word.kind is not Kind.ACRONYM):
         return range(0)
-    return range(0 if follow else head, len(roles))
-
-
-def _respell(document: Document, start: int, texts: list[str]) -> str:
-    common, stop = document.lexicon.common_words, document.lexicon.stop_words
-    label = previous = previous_role = ""
-    for place, text in enumerate(texts, start):
-        role = document.roles[place]
-        is_plain = text.islower() and role not in "PLS#" and (text.isalpha() or text.replace("-", "").isalpha())
-        parts = parts_of(text, document.words[place].zipf, common) if is_plain else [text]
-        for number, part in enumerate(parts):
-            written = " " if number == 0 else "-" if "-" in text else ""
-            if previous and is_plain:
-                are_nouns = role == "N" and (number > 0 or previous_role == "N")
-                label += joiner(previous, part, written, are_nouns, common, stop)
-            elif label and role != "S":
-                label += " "
-            label += part
-            previous = part if is_plain else ""
-        previous_role = role
-    return label
+    places = range(0 if language.adjectives_follow else head, len(roles))
+    # If one of them has no sure singular, the others would no longer agree with it.
+    agreeing = ((start + place, document.words[start + place]) for place in places)
+    is_unsure = any(document.traits[at, IS_PLURAL] and one.singular == one.lower for at, one in agreeing)
+    return range(0) if is_unsure else places
 
 
 def _join_unspaced(texts: list[str]) -> str:

@@ -12,7 +12,9 @@ from enricher.facets.rules import Rules
 from enricher.methods.ranking import Ranking
 from enricher.text.candidates import LONGEST_PHRASE
 from enricher.text.document import Document
-from enricher.text.words import Word
+from enricher.text.grammar import Role
+from enricher.text.names import start_after_title
+from enricher.text.words import SMALL_WORDS, Kind, Word
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
 NESTED_DISCOUNT = 0.75
@@ -22,6 +24,7 @@ _PLACE_MODIFIERS = frozenset("north south east west northern southern eastern we
 # Two words that are both commoner than this are no person: "Canada" is not short for "Air Canada".
 _COMMONEST_NAME = 4.7
 _COMPARED_OCCURRENCES = 50
+_TWO_NAMES = 2 * Role.NAME
 
 
 @dataclass(slots=True)
@@ -31,6 +34,7 @@ class Choice:
     score: float
     spans: list[Span]
     stems: frozenset[str]
+    is_protected: bool
     label: str = ""
 
 
@@ -47,11 +51,10 @@ def select(document: Document, ranking: Ranking, top: int, rules: Rules | None =
     # Phrases that were blocked, or were another's twin. Their fragments must not take their place.
     passed_over: list[Choice] = []
     for choice in _best_first(document, ranking, chosen):
-        is_protected = ranking.candidates.keys[choice.phrase] in document.protected
-        if not is_protected and _is_redundant(document, choice, chosen, passed_over):
+        if not choice.is_protected and _is_redundant(document, choice, chosen, passed_over):
             continue
         label: str | None = _label(document, ranking, choice)
-        if rule := rules and rules.changing(label or ""):
+        if rule := rules and rules.changing(label or "", document.language.code):
             selection.rules.append(rule.id)
             label = rule.label
         if label is None or label.lower() in labels:
@@ -79,6 +82,8 @@ def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], pass
         if stems == other.stems or (len(stems) != len(other.stems) and _abbreviates(document, choice, other)):
             passed_over.append(choice)
             return True
+        if other.is_protected and stems > other.stems:
+            continue
         if not stems.isdisjoint(other.stems) and (
             _is_inseparable(choice, other) or _is_loose_part(document, choice, other)
         ):
@@ -95,15 +100,14 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
         while discounted and -discounted[0][0] >= score:
             yield heapq.heappop(discounted)[2]
         spans = ranking.candidates.spans(phrase)[:_COMPARED_OCCURRENCES]
-        if (
-            is_probability
-            and spans[0][1] - spans[0][0] == 1
-            and ranking.candidates.keys[phrase] not in document.protected
-        ):
+        is_protected = ranking.candidates.keys[phrase] in document.protected
+        if is_probability and spans[0][1] - spans[0][0] == 1 and not is_protected:
             phrase, spans = _fuller(document, ranking, phrase, spans)
-        stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in "LsS"])
-        choice = Choice(phrase, score, spans, stems)
-        if is_probability and any(stems <= other.stems or stems >= other.stems for other in chosen):
+        stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in SMALL_WORDS])
+        choice = Choice(phrase, score, spans, stems, is_protected)
+        if is_probability and any(
+            stems <= other.stems or (stems > other.stems and not other.is_protected) for other in chosen
+        ):
             choice.score *= NESTED_DISCOUNT
             heapq.heappush(discounted, (-choice.score, rank, choice))
         else:
@@ -114,14 +118,15 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
 def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
     """What a single word stands for: a surname for the name that introduced it, "calor" for "bomba de calor"."""
     (start, end), words, roles, candidates = spans[0], document.words, document.roles, ranking.candidates
-    if roles[start - 1 : end] == "PP" and roles[end] != "P":
+    if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME:
         first, last = words[start - 1], words[start]
         is_name = first.text.istitle() and last.text.istitle() and first.lower not in _PLACE_MODIFIERS
+        is_name = is_name and start_after_title(document, start - 1, end) < start
         if is_name and min(first.zipf, last.zipf) < _COMMONEST_NAME:
             return phrase, [(start - 1, end)]
-    if roles[start - 2 : end] == "NLN" and document.language.adjectives_follow:
+    if roles[start - 2 : end] == Role.NOUN + Role.LINKER + Role.NOUN and document.language.adjectives_follow:
         wanted = (start - 2, end)
-    elif roles[start : end + 1] == "P#":
+    elif roles[start : end + 1] == Role.NAME + Role.NUMBER:
         wanted = (start, end + 1)
     else:
         return phrase, spans
@@ -129,7 +134,7 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
         fuller = int(candidates.phrase_of[place])
         is_always_there = candidates.ends[place] == wanted[1] and candidates.counts[fuller] >= len(spans)
         if is_always_there and (
-            roles[start] == "P" or ranking.scores[fuller] >= _FULLER_SHARE * ranking.scores[phrase]
+            roles[start] == Role.NAME or ranking.scores[fuller] >= _FULLER_SHARE * ranking.scores[phrase]
         ):
             return fuller, candidates.spans(fuller)[:_COMPARED_OCCURRENCES]
     return phrase, spans
@@ -149,7 +154,7 @@ def _is_loose_part(document: Document, word: Choice, name: Choice) -> bool:
     roles = document.roles
     is_part = len(word.stems) == 1 and word.stems < name.stems
     return is_part and all(
-        document.words[start].text.istitle() and "PP" in roles[start - 1 : end + 1] for start, end in word.spans
+        document.words[start].text.istitle() and _TWO_NAMES in roles[start - 1 : end + 1] for start, end in word.spans
     )
 
 
@@ -168,12 +173,13 @@ def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
     """Whether one is the other's acronym, as SVM is of "support vector machine"."""
     long, short = (one, other) if len(one.stems) > len(other.stems) else (other, one)
     word = document.words[short.spans[0][0]]
-    return word.kind == "a" and len(short.stems) == 1 and word.key in acronyms_of(document.words[slice(*long.spans[0])])
+    is_acronym = word.kind is Kind.ACRONYM and len(short.stems) == 1
+    return is_acronym and word.key in acronyms_of(document.words[slice(*long.spans[0])])
 
 
 def acronyms_of(words: Sequence[Word]) -> tuple[str, ...]:
     """A phrase's initials, with and without those of its small words."""
-    parts = [(part[0], word.kind in "LsS") for word in words for part in word.lower.split("-") if part]
+    parts = [(part[0], word.kind in SMALL_WORDS) for word in words for part in word.lower.split("-") if part]
     if len(parts) < 2:
         return ()
     return "".join(initial for initial, _ in parts), "".join(initial for initial, is_small in parts if not is_small)

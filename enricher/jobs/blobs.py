@@ -75,7 +75,7 @@ def _profile(store: Store, job: str, name: str) -> Profile:
 
 @lru_cache(maxsize=8)
 def _rules(store: Store, job: str, name: str) -> Rules:
-    return Rules(_load(store, job, name).decode())
+    return Rules(_load(store, job, name).decode(), is_stored=True)
 
 
 def _blobs_of(job: Job | None) -> set[str]:

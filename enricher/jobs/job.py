@@ -143,7 +143,7 @@ class Job(BaseModel):
         if meta.get("fingerprint") != self.fingerprint(source, self.ours.fingerprinted(source)):
             return False
         phrases, applied = source.get(self.output_field) or [], read_texts(meta, ["rules"])
-        return not (rules.ids or applied) or rules.are_met_by(self.texts(source), phrases, applied)
+        return not (rules.ids or applied) or rules.are_met_by(self.texts(source), phrases, applied, language)
 
     def fingerprint(self, source: Json, content: object = ()) -> str:
         """It covers what we wrote too, so that a writer that drops or alters only that is noticed."""

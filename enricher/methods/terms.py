@@ -1,6 +1,5 @@
 """The candidates and the numbered words that the published methods share."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -9,13 +8,15 @@ import numpy as np
 from enricher.methods.statistics import sum_over_spans
 from enricher.text.candidates import Candidates, grammar_spans, group
 from enricher.text.document import Document
+from enricher.text.grammar import NOMINAL_OR_ADJECTIVE, role_pattern
 from enricher.text.words import IS_CONTENT, IS_WORD
 
 # Where a verb's form serves as an adjective ("a distributed system") or as a noun ("query processing").
-_PARTICIPLE, _GERUND = "(?<![NPVRO])[DG]|(?<=[NA])G", "(?<=[NA])G(?![TANP])"
+_PARTICIPLE = "(?<![noun name verb adverb other]) [participle gerund] | (?<=[noun adjective]) gerund"
+_GERUND = "(?<=[noun adjective]) gerund (?![article adjective noun name])"
 # The repeats are bounded, so that a long list of nouns is not one phrase.
-_ADJECTIVES_FIRST = re.compile(f"(?:[ANP]|{_PARTICIPLE}){{0,5}}(?:[NP]|{_GERUND})")
-_ADJECTIVES_AROUND = re.compile("A{0,2}[NP]{1,4}A{0,2}")
+_ADJECTIVES_FIRST = role_pattern(f"(?:[adjective noun name] | {_PARTICIPLE}){{0,5}} (?:[noun name] | {_GERUND})")
+_ADJECTIVES_AROUND = role_pattern("adjective{0,2} [noun name]{1,4} adjective{0,2}")
 # How near two words must be to co-occur, where a paper leaves the choice between 2 and 10 or more.
 WINDOW = 10
 SHORT_PHRASE = 3
@@ -45,7 +46,8 @@ class Terms:
 
 def nouns_and_adjectives(document: Document, most: int | None = None) -> Terms:
     """With `most`, only so many of the commonest."""
-    stems = [word.stem if role in "NPA" else None for word, role in zip(document.words, document.roles, strict=True)]
+    pairs = zip(document.words, document.roles, strict=True)
+    stems = [word.stem if role in NOMINAL_OR_ADJECTIVE else None for word, role in pairs]
     return _numbered(stems, most)
 
 

@@ -4,11 +4,13 @@ import json
 import logging
 import shutil
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from enricher.errors import ConfigurationError, suggest
 from enricher.machine import home
+from enricher.text.inflection import Inflection
 from enricher.text.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, unlisted_language
 
 if TYPE_CHECKING:
@@ -52,11 +54,13 @@ def install(code: str) -> Path:
     if code not in LANGUAGES:
         raise ConfigurationError(f"There is no model for the language {code!r}.{suggest(code, LANGUAGES)}")
     _detection_folder()
-    return _built(model_folder(code), f"the {LANGUAGES[code].name} model", "build_model", LANGUAGES[code])
+    open_inflection("en")  # Rules are read with it, whatever the language.
+    open_inflection(code)
+    return _built(model_folder(code), f"the {LANGUAGES[code].name} model", "builder:build_model", LANGUAGES[code])
 
 
 def _detection_folder() -> Path:
-    return _built(model_folder("detection"), "the tables for detecting languages", "build_detection_tables")
+    return _built(model_folder("detection"), "the tables for detecting languages", "builder:build_detection_tables")
 
 
 def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
@@ -66,7 +70,8 @@ def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
     from filelock import FileLock
 
     log.info("Installing %s in %s", what, folder)
-    from enricher.models import builder
+    module, function = step.split(":")
+    build = getattr(import_module(f"enricher.models.{module}"), function)
 
     unfinished = folder.with_suffix(".unfinished")
     try:
@@ -75,7 +80,7 @@ def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
             if not folder.is_dir():
                 shutil.rmtree(unfinished, ignore_errors=True)
                 unfinished.mkdir()
-                getattr(builder, step)(unfinished, *arguments)
+                build(unfinished, *arguments)
                 unfinished.rename(folder)
     except OSError as error:
         raise ConfigurationError(
@@ -96,6 +101,16 @@ def open_language_frequencies() -> "LanguageFrequencies":
     from enricher.text.detection import LanguageFrequencies
 
     return LanguageFrequencies(_detection_folder())
+
+
+@cache
+def open_inflection(code: str) -> Inflection:
+    """It needs no download, so a watcher that has no language model can have it too."""
+    if code not in LANGUAGES:
+        return Inflection(unlisted_language(code), {}, {}, ())
+    language, step = LANGUAGES[code], "inflection_table:build_inflection_table"
+    folder = _built(model_folder(f"{code}-plurals"), f"the table of {language.name} plurals", step, language)
+    return Inflection(language, **json.loads((folder / "inflection.json").read_bytes()))
 
 
 @cache
@@ -121,11 +136,10 @@ def open_lexicon(code: str, spacy_model: str | None, vectors: Path | None, jargo
 
     own = open_pipeline(spacy_model) if spacy_model else None
     if own and code not in LANGUAGES:
-        language = unlisted_language(code)
         name = "-".join([code, own.pipeline.meta["name"], own.pipeline.meta["version"]]).replace(".", "_")
-        folder = _built(model_folder(name), f"word tables for {spacy_model}", "build_word_tables", own.pipeline)
+        folder = _built(model_folder(name), f"word tables for {spacy_model}", "builder:build_word_tables", own.pipeline)
     else:
-        language, folder = LANGUAGES[code], install(code)
+        folder = install(code)
     word_vectors = _open_vectors(vectors) if vectors else WordVectors.of_model(folder)
     word_vectors = jargon.added_to(word_vectors) if jargon else word_vectors
-    return Lexicon(language, folder, own or FastTagger(folder), word_vectors)
+    return Lexicon(open_inflection(code), folder, own or FastTagger(folder), word_vectors)

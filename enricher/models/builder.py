@@ -14,6 +14,7 @@ import wordfreq
 from gensim.models import KeyedVectors
 
 from enricher.models.encoder import Encoder, encode_words
+from enricher.models.inflection_table import wordfreq_zipf
 from enricher.models.spacy_download import fetch_spacy_model
 from enricher.models.tagger_export import export_tagger
 from enricher.text.detection import COMPARED, UNLISTED_ZIPF
@@ -25,7 +26,7 @@ from enricher.text.vectors import normalise
 log = logging.getLogger(__name__)
 
 SPACY_VERSION = "3.8.0"
-_ENGLISH_ENCODER = Encoder("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91)
+_ENGLISH_ENCODER = Encoder("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", 91)
 _LISTED_WORDS = 150_000
 _EMBEDDED_WORDS = 30_000
 _ENCODED_WORDS = 40_000
@@ -41,7 +42,7 @@ def build_model(folder: Path, language: Language) -> None:
         if not language.word_separator:
             shutil.copytree(source / "tokenizer", folder / "tokenizer")
     log.info("%s is licensed under %s", language.spacy_model, pipeline.meta["license"])
-    export_tagger(pipeline, folder, list(islice(_zipf(language.code, "best"), _EMBEDDED_WORDS)))
+    export_tagger(pipeline, folder, list(islice(wordfreq_zipf(language.code, "best"), _EMBEDDED_WORDS)))
     build_word_tables(folder, pipeline)
     licences = {language.spacy_model: pipeline.meta["license"], "wordfreq": "CC BY-SA 4.0"}
     if language.code == "en":
@@ -53,7 +54,7 @@ def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:
     """Stop words, word frequencies, usual capitals and word vectors."""
     code = pipeline.lang or ""
     stop_words = {word.replace("’", "'") for word in pipeline.Defaults.stop_words}
-    known = _zipf(code, "best") if code in wordfreq.available_languages() else {}
+    known = wordfreq_zipf(code, "best") if code in wordfreq.available_languages() else {}
     zipf = dict(
         islice(((word, value) for word, value in known.items() if not re.search(r"[\d\s]", word)), _LISTED_WORDS)
     )
@@ -71,19 +72,13 @@ def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:
 
 
 def build_detection_tables(folder: Path) -> None:
-    lists = [dict(islice(_zipf(code, "small").items(), _WORDS_FOR_DETECTION)) for code in COMPARED]
+    lists = [dict(islice(wordfreq_zipf(code, "small").items(), _WORDS_FOR_DETECTION)) for code in COMPARED]
     rows = {word: row for row, word in enumerate(sorted(set().union(*lists)), 1)}
     table = np.full((len(rows) + 1, len(COMPARED)), 10 * UNLISTED_ZIPF, np.uint8)
     for column, zipf in enumerate(lists):
         table[[rows[word] for word in zipf], column] = 10 * np.array(list(zipf.values()))
     WordTable.save(folder, "words", rows)
     np.save(folder / "zipf.npy", table)
-
-
-def _zipf(code: str, size: str) -> dict[str, float]:
-    """Words by how common they are, commonest first: log10 of their count in a billion words."""
-    bins = wordfreq.read_cBpack(wordfreq.available_languages(size)[code])
-    return {word: 9 - centibels / 100 for centibels, words in enumerate(bins) for word in words}
 
 
 def _reuse_spacy_vectors(pipeline: spacy.Language, folder: Path) -> None:
@@ -105,6 +100,8 @@ def _save_vectors(folder: Path, words: list[str], vectors: np.ndarray, shared_ro
     # Centred, so that unrelated words have a cosine near 0, and cut to the directions that vary most.
     centred = normalise(vectors) - normalise(vectors).mean(axis=0)
     _, directions = np.linalg.eigh(centred.T @ centred)
+    # A direction's sign is arbitrary, and differs between builds of LAPACK. Its largest component is made positive.
+    directions *= np.sign(directions[np.abs(directions).argmax(axis=0), np.arange(len(directions))])
     keyed = KeyedVectors(min(_DIMENSIONS, len(directions)))
     keyed.add_vectors(words, normalise(centred @ directions[:, -_DIMENSIONS:]))
     keyed.save(str(folder / "vectors.kv"), separately=["vectors"])

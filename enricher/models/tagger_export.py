@@ -12,9 +12,9 @@ from spacy.lang.norm_exceptions import BASE_NORMS
 from spacy.symbols import IDS
 
 from enricher.text.hashing import four_hashes
-from enricher.text.spacy_tagger import word_class
+from enricher.text.spacy_tagger import tag_of
 from enricher.text.table import WordTable
-from enricher.text.tagger import CLASSES, NO_STATIC_VECTOR, FastTagger
+from enricher.text.tagger import NO_STATIC_VECTOR, FastTagger, Tag
 
 # Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
 _LARGEST_WEIGHT = 63
@@ -24,14 +24,14 @@ def export_tagger(pipeline: spacy.Language, folder: Path, common_words: list[str
     embed, encode = (pipeline.get_pipe("tok2vec").model.get_ref(name) for name in ("embed", "encode"))  # type: ignore[attr-defined]
     _export_embedding(pipeline, embed, folder)
     head: Any = pipeline.get_pipe("morphologizer" if pipeline.has_pipe("morphologizer") else "tagger")
-    classes = [CLASSES.index(word_class(label, pipeline.lang or "")) for label in head.labels]
+    classes = [tag_of(label, pipeline.lang or "") for label in head.labels]
     network = _Network()
     layer = "words"
     for maxout, norm in zip(_layers(encode, "maxout"), _layers(encode, "layernorm"), strict=True):
         layer = network.convolution(layer, maxout, norm)
     softmax = _layers(head.model, "softmax")[0]
     scores = network.linear(layer, softmax.get_param("W"), softmax.get_param("b"))
-    network.add("MatMul", network.add("Softmax", scores), np.eye(len(CLASSES), dtype=np.float32)[classes])
+    network.add("MatMul", network.add("Softmax", scores), np.eye(len(Tag), dtype=np.float32)[classes])
     (folder / "tagger.onnx").write_bytes(network.serialise())
     _export_common_words(folder, common_words)
 

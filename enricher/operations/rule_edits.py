@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from enricher.errors import ConflictError
+from enricher.facets.label_patterns import label_pattern
 from enricher.facets.rules import Rule, Rules, loose_key
 from enricher.index.cluster import Cluster, Json, RejectedError
 from enricher.index.sampling import search_all
@@ -53,8 +54,8 @@ class RuleEdit:
         self._old = old
         self._new = new
         self._can_query = True
-        self.added = [rule for rule in new.by_key.values() if rule.id not in old.ids]
-        self.removed = [rule for rule in old.by_key.values() if rule.id not in new.ids]
+        self.added = [rule for rule in new.all if rule.id not in old.ids]
+        self.removed = [rule for rule in old.all if rule.id not in new.ids]
 
     def edited_job(self) -> Job:
         """The job under the new rules, with the query by which its watcher finds what they may affect."""
@@ -91,7 +92,7 @@ class RuleEdit:
         """None if the rules are too many or too long. With `exactly`, leave out labels that need at most a new case."""
         job = self._job
         clauses: list[Json] = [{"terms": {f"{job.meta_field}.rules": [rule.id for rule in removed]}}]
-        patterns = [_pattern(rule.phrase) for rule in added]
+        patterns = [label_pattern(rule, exactly) for rule in added]
         too_many = (3 + len(job.fields)) * len(added) + len(removed) / 100 > _MOST_CLAUSES
         if not self._can_query or too_many or any(len(pattern) > _LONGEST_PATTERN for pattern in patterns):
             return None
@@ -107,11 +108,3 @@ class RuleEdit:
             already = [{"term": {job.output_field: rule.label}}] if is_only_respelt else []
             clauses.append({"bool": {"should": found, "minimum_should_match": 1, "must_not": already}})
         return {"bool": {"should": clauses, "minimum_should_match": 1}}
-
-
-def _pattern(phrase: str) -> str:
-    """Every label with the phrase's `loose_key`: its letters, with a plural ending or a gap after any of them."""
-    letters = (
-        "(y|ie)" if letter == "y" else letter if letter.isalnum() else "\\" + letter for letter in loose_key(phrase)
-    )
-    return "((e?s|x)?( |-))?".join(letters) + "(e?s|x)?"

@@ -19,7 +19,9 @@ from enricher.errors import ConfigurationError
 from enricher.profile.boilerplate import Boilerplate
 from enricher.text.jargon import Jargon
 
-PROFILE_FORMAT = 1
+PROFILE_FORMAT = 2
+# Only a phrase that this share of the documents holds can be generic.
+EVERYWHERE = 0.6
 # Nothing that fewer documents share is stored, since a profile outlives the documents that it was learnt from.
 LEAST_DOCUMENTS = 3
 _LARGEST_BYTES = 500_000_000
@@ -52,6 +54,8 @@ class Profile:
         # How many documents it was learnt from, in all and in each language.
         self.languages: dict[str, int] = manifest["languages"]
         self.documents = sum(self.languages.values())
+        # Format 1 wrote a rare compound as two words, sometimes the wrong two.
+        self.may_split_words = manifest["format"] == 1
 
     @classmethod
     def load(cls, path: str | Path) -> "Profile":
@@ -114,7 +118,13 @@ class Profile:
         """The phrases that the collection shares, by their candidates' key."""
 
         def build() -> dict[str, SharedPhrase]:
-            return {key: SharedPhrase(*row) for key, row in (self.read(f"{language}/phrases.json") or {}).items()}
+            # Format 1 also called everyday words generic.
+            least = EVERYWHERE * self.languages.get(language, 0)
+            rows = (self.read(f"{language}/phrases.json") or {}).items()
+            return {
+                key: SharedPhrase(label, documents, occurrences, weight, is_generic and documents > least)
+                for key, (label, documents, occurrences, weight, is_generic) in rows
+            }
 
         return self.once(("phrases", language), build)
 

@@ -1,6 +1,5 @@
 """Find the stretches of a document that could be keyphrases, and group those that are variants of each other."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, count
@@ -8,13 +7,18 @@ from itertools import chain, count
 import numpy as np
 
 from enricher.text.document import Document, Protected
-from enricher.text.names import mark_fresh_starts, places_inside_names
-from enricher.text.words import IS_SPECIFIC
+from enricher.text.grammar import NOMINAL, Role, role_pattern
+from enricher.text.names import find_bounds
+from enricher.text.tagger import Tag
+from enricher.text.words import IS_SPECIFIC, Kind
 
 LONGEST_PHRASE = 6
 _LONGEST_RUN = 24
-_RUN = re.compile(r"[NPAGDnpa](?:[NPAGD#]|[LS]T?(?=[NPA]))*")
-_RUN_WITH_VERBS = re.compile(r"[NPAV]+")
+_RUN = role_pattern(
+    "[noun name adjective gerund participle]"
+    " (?:[noun name adjective gerund participle number] | [linker possessive] article? (?=[noun name adjective]))*"
+)
+_RUN_WITH_VERBS = role_pattern("[noun name adjective verb]+")
 
 
 class Candidates:
@@ -55,12 +59,15 @@ class Candidates:
 
 
 def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
-    """Make candidates of spans, which must come in text order. A protected phrase takes the place of its parts."""
-    word_keys, spans = [word.key for word in document.words], list(spans)
+    """Make candidates of spans, which must come in text order.
+
+    A protected phrase takes the place of whatever would cut it in two. Longer phrases around it stay.
+    """
+    word_keys, spans = document.keys, list(spans)
     if document.protected:
         whole = {span: key for key, phrase in document.protected.items() for span in phrase.spans}
-        covered = {place for span in whole for place in range(*span)}
-        spans = sorted([*whole, *(span for span in spans if covered.isdisjoint(range(*span)))])
+        inside = {place for start, end in whole for place in range(start + 1, end)}
+        spans = sorted({*whole, *(span for span in spans if inside.isdisjoint(span))})
         keys = [whole.get(span) or "".join(word_keys[slice(*span)]) for span in spans]
     else:
         keys = ["".join(word_keys[start:end]) for start, end in spans]
@@ -71,7 +78,7 @@ def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
 
 def protect(document: Document, phrases: Iterable[str]) -> None:
     """Mark where these phrases occur, in any case, number or hyphenation."""
-    keys = [word.key for word in document.words]
+    keys = document.keys
     for label in phrases:
         # Also as plain lower case, where "Windows" or "AIDS" has another key.
         spellings = document.lexicon.words([label, label.lower()] if " " in label else [label])
@@ -81,25 +88,43 @@ def protect(document: Document, phrases: Iterable[str]) -> None:
             for start, first in enumerate(keys)
             if wanted[0].startswith(first) or wanted[-1].startswith(first)
             for end in range(start + 1, min(start + 2 * LONGEST_PHRASE, len(keys) - 1) + 1)
-            if "".join(keys[start:end]) in wanted
+            if "".join(keys[start:end]) in wanted and (len(spellings[0]) > 1 or _is_meant(document, start, label))
         ]
         if spans:
             document.protected[wanted[0]] = Protected(label, spans)
 
 
+def _is_meant(document: Document, place: int, label: str) -> bool:
+    """Whether a word is the protected one, and not an everyday word of the same letters: Go and go, IT and it."""
+    word, tag, before = document.words[place], document.tags[place], document.roles[place - 1]
+    if not document.is_ordinary(place) and word.lower not in document.lexicon.stop_words:
+        return True
+    is_noun = tag in (Tag.NOUN, Tag.NAME) or document.roles[place] in NOMINAL
+    if label.islower():
+        return is_noun or tag != Tag.VERB
+    if before != Role.PUNCTUATION:
+        return word.text != word.lower or (is_noun and word.kind is not Kind.STOP)
+    # Any word has a capital at the start of a sentence. As a subject, it is followed by a verb.
+    following = document.words[place + 1]
+    is_subject = document.tags[place + 1] == Tag.VERB and following.lower.endswith("s")
+    return word.text == label and (is_noun or label.isupper() or is_subject)
+
+
 def grammar_spans(document: Document) -> list[tuple[int, int]]:
     """Every stretch that fits the language's grammar, also inside a longer one, and that says something."""
-    language = document.language
-    roles = mark_fresh_starts(document) if language.code == "en" else document.roles
+    language, roles = document.language, document.roles
     specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
-    no_end, no_start = places_inside_names(document, roles)
+    bounds = find_bounds(document)
+    no_start, no_end, breaks = bounds.no_start, bounds.no_end, bounds.breaks
     spans = []
     for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
         offset = run.start()
-        for start, end in _fitting(run[0].upper(), language.grammar):
+        for start, end in _fitting(run[0], language.grammar):
             start, end = offset + start, offset + end
             if specific[start] != specific[end] and end not in no_end and start not in no_start:
                 spans.append((start, end))
+    if breaks:
+        return [(start, end) for start, end in spans if end - start == 1 or breaks.isdisjoint(range(start + 1, end))]
     return spans
 
 
@@ -108,8 +133,8 @@ def noun_phrases(document: Document) -> Candidates:
 
     The bounds only keep a list of words from becoming one phrase.
     """
-    pattern = "A{0,6}[NP]{1,10}" + "A{0,6}" * document.language.adjectives_follow
-    return group(document, (match.span() for match in re.finditer(pattern, document.roles)))
+    pattern = "adjective{0,6} [noun name]{1,10}" + "adjective{0,6}" * document.language.adjectives_follow
+    return group(document, (match.span() for match in role_pattern(pattern).finditer(document.roles)))
 
 
 def _fitting(roles: str, grammar: str) -> tuple[tuple[int, int], ...]:
@@ -121,7 +146,7 @@ def _fitting(roles: str, grammar: str) -> tuple[tuple[int, int], ...]:
 
 @lru_cache(maxsize=20_000)
 def _cached_fitting(roles: str, grammar: str, longest: int) -> tuple[tuple[int, int], ...]:
-    fits = re.compile(grammar).fullmatch
+    fits = role_pattern(grammar).fullmatch
     return tuple(
         (start, end)
         for start in range(len(roles))

@@ -2,45 +2,43 @@
 
 import re
 import string
-import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from enricher.text.markup import GAP, strip_markup
+from enricher.text.characters import plain_characters
+from enricher.text.identifiers import strip_identifiers
+from enricher.text.marks import GAP
+from enricher.text.markup import strip_markup
+from enricher.text.messages import strip_subject_marks
+from enricher.text.repeats import strip_line_furniture
 
-# Applied before NFKC, which would glue "TM" or a footnote's digit to the word before it.
-_PLAIN_CHARACTERS = str.maketrans(
-    dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f\u202a\u202b\u202c™®℠¹", "")
-    | dict.fromkeys("‘’‚‛ʼ´′", "'")
-    | dict.fromkeys("“”„«»‹›", '"')
-    | dict.fromkeys("‐‑‒–−", "-")
-    | dict.fromkeys("—―", " - ")
-    | dict.fromkeys("\x85\u2028", "\n")
-    | {"\u2029": "\n\n"}
-)
 # Most text holds nothing but these, and so no markup.
-_PROSE = (string.ascii_letters + string.digits + " .,;!?'\"()%$/+=-").encode()
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
+_PROSE = (string.ascii_letters + string.digits + " .,;!?'\"()%/+=-").encode()
 _PARAGRAPH_END = re.compile(r"\n(?:[ \t>]*+\n)++|\f")
 _QUOTE_MARKS = re.compile(r"^[ \t]*+>[> \t]*+", re.M)
-_ITEM_MARK = re.compile(r"(?:[-*+•·▪●○■✓✔]|\d{1,2}[.)]|#{1,6}|h[1-6]\.)\s++(?:\[[ xX]\] )?")
-_WHOLE_LINE = re.compile(r"#{1,6}\s|h[1-6]\.\s|\||[-=_*]{3}")
+_ITEM_MARK = re.compile(r"(?:[-*+•·▪●○■✓✔]|\d{1,2}[.)]|#{1,6}|={1,6}|h[1-6]\.)\s++(?:\[[ xX]\] )?")
+_WHOLE_LINE = re.compile(r"[#=]{1,6}\s|h[1-6]\.\s|[|^]|[-=_*~]{3}")
 _SENTENCE_END = re.compile(r"[.!?。][\"')]?(?:\s|$)")
 _NARROWEST_WRAP = 30
+# Scanners put spaces between Chinese characters, and a margin may fall between any two.
+_SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
 
 def plain_blocks(text: str) -> list[str]:
     """Return the blocks of `text`, each on one line with single spaces. No phrase may cross from one to the next."""
     if text.isascii() and not text.encode().translate(None, _PROSE) and "www." not in text.lower():
-        return [block] if (block := _without_item_mark(" ".join(text.split()))) else []
-    text = strip_markup(text.replace("\r\n", "\n").replace("\r", "\n"))
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_PLAIN_CHARACTERS))
-    if not text.isprintable():
-        text = _UNPRINTABLE.sub(" ", text)
+        return [strip_identifiers(block)] if (block := _without_item_mark(" ".join(text.split()))) else []
+    text = plain_characters(strip_markup(text.replace("\r\n", "\n").replace("\r", "\n")))
+    text = strip_line_furniture(text) if "\n" in text else strip_subject_marks(text)
     paragraphs = _PARAGRAPH_END.split(text) if "\n" in text or "\f" in text else [text]
     blocks = (" ".join(block.split()) for paragraph in paragraphs for block in _unwrap(paragraph))
-    return [block for block in blocks if block]
+    return [strip_identifiers(block if block.isascii() else _closed_up(block)) for block in blocks if block]
+
+
+def _closed_up(block: str) -> str:
+    """Only where the spaces are many. A few are how a heading or a list parts its words."""
+    closed, spaces = _SPACE_IN_CHINESE.subn("", block)
+    return closed if 4 * spaces > len(closed) or "。" in block else block
 
 
 def _without_item_mark(line: str) -> str:
@@ -81,7 +79,8 @@ def _join_run(lines: list[str]) -> list[str]:
     for far, (above, line) in zip(reach, pairwise(lines), strict=True):
         continues = line[:1].islower() and (far > 0.6 or above.count(" ") >= 3) and (is_prose or width >= 50)
         if above.endswith("-") and above[-2:-1].isalnum():
-            blocks[-1].append(line)
+            # With a space, where `mend_hyphens` must judge whether the hyphen belongs to the word.
+            blocks[-1].append(" " * (above[-2].isalpha() and line[:2].isalpha() and line[:2].islower()) + line)
         elif continues or (is_wrapped and far > 0.85):
             blocks[-1].append(" " + line)
         else:

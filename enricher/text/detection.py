@@ -29,6 +29,7 @@ _WORDS_TO_BE_SURE = 12
 _WORD = re.compile(r"[^\W\d_]+")
 # By how many powers of ten a text must be likelier in another language than in English: a base, and more for each word.
 _FRENCH_LEAD, _OTHER_LEAD, _LEAD_PER_WORD = 0.7, 2.5, 0.25
+_FOREIGN_LEAD_PER_WORD, _SMALL_WORD_ZIPF = 0.6, 5.5
 
 
 def detect_language(blocks: list[str], frequencies: Callable[[], "LanguageFrequencies"]) -> str:
@@ -43,7 +44,7 @@ def detect_language(blocks: list[str], frequencies: Callable[[], "LanguageFreque
         return guess
     words = _WORD.findall(text.lower())
     # A character of another script, Han above all, says as much as two Latin letters.
-    foreign = [word for word in words if word[-1] > "\u024f" and not "\u1e00" <= word[-1] <= "\u1eff"]
+    foreign = [word for word in words if not _is_latin(word)]
     if 3 * sum(map(len, foreign)) > sum(map(len, words)):
         return _by_script(" ".join(foreign))
     best, known_share = frequencies().likeliest(words[:200])
@@ -75,3 +76,19 @@ class LanguageFrequencies:
         handicap[:2] = 0, _FRENCH_LEAD
         best = int((zipf.sum(axis=0) - handicap).argmax())
         return COMPARED[best], float((zipf[:, best] > UNLISTED_ZIPF).mean())
+
+    def is_foreign(self, words: list[str], language: str) -> bool:
+        """Whether a sentence is surely not in `language`: jargon and lists of names have no other's small words."""
+        if language not in COMPARED:
+            return False
+        if 2 * sum(not _is_latin(word) for word in words) > len(words):
+            return True
+        zipf = self._zipf[self._rows.find(words, 0)] / 10
+        leads = zipf - zipf[:, [COMPARED.index(language)]]
+        best = leads.sum(axis=0).argmax()
+        small_words = (zipf[:, best] > _SMALL_WORD_ZIPF) & (leads[:, best] > 1)
+        return bool(small_words.any() and leads[:, best].sum() > _OTHER_LEAD + _FOREIGN_LEAD_PER_WORD * len(words))
+
+
+def _is_latin(word: str) -> bool:
+    return word[-1] <= "\u024f" or "\u1e00" <= word[-1] <= "\u1eff"

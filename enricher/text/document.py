@@ -1,19 +1,20 @@
 """The analysed document that every ranking method reads."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from enricher.text.casing import restore_case
+from enricher.text.hyphens import mend_hyphens
 from enricher.text.lexicon import Lexicon
 from enricher.text.roles import assign_roles
-from enricher.text.tagger import CLASSES
-from enricher.text.words import ENDS_SENTENCE, TRAIT_COUNT, Word
+from enricher.text.words import ENDS_SENTENCE, TRAIT_COUNT, Kind, Word
 
 _LONGEST_TITLE = 40
-_CLASS_LETTERS = np.frombuffer(CLASSES.encode(), np.uint8)
 
 
 class Protected(NamedTuple):
@@ -33,20 +34,29 @@ class Document:
         self.title_length = title_length
         # How the words whose case was restored had been written.
         self.written = written
-        # Each word's probability of each of the tagger's classes, and the likeliest, by number and as one letter.
+        self.keys = [word.key for word in words]
+        # Each word's probability of each `Tag`, and the likeliest.
         self.probabilities = probabilities
-        self.classes = self.probabilities.argmax(axis=1)
-        self.tags = _CLASS_LETTERS[self.classes].tobytes().decode()
+        self.tags = probabilities.argmax(axis=1)
         # A row for each word, with the columns that `words.py` names.
         self.traits = np.frombuffer(b"".join([word.traits for word in words]), np.float32).reshape(-1, TRAIT_COUNT)
-        # Each word's role in the phrase grammar, as one letter.
-        self.roles = assign_roles(self)
         ends = self.traits[:, ENDS_SENTENCE].astype(np.intp)
         ends[1:] &= ~ends[:-1]
         self.sentence_of = ends.cumsum() - ends
+        # Each word's `Role` in the phrase grammar.
+        self.roles = assign_roles(self)
         # The extractor sets these: the collection's `Profile`, and the protected phrases by their key.
         self.profile: Any = None
         self.protected: dict[str, Protected] = {}
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How often each word occurs, by its lower case."""
+        return Counter([word.lower for word in self.words])
+
+    def is_ordinary(self, place: int) -> bool:
+        """Whether a dictionary has the word in lower case, as it has "bank" and "bill" but not "England"."""
+        return self.words[place].lower in self.lexicon.inflection.ordinary_words
 
     def vectors_of(self, places: Iterable[int]) -> np.ndarray:
         """The unit vectors of the words at these places."""
@@ -59,7 +69,7 @@ class Document:
 
 def analyse(documents: Sequence[Sequence[str]], lexicon: Lexicon) -> list[Document]:
     """Split and tag documents, each given as blocks of plain text."""
-    restored = [restore_case(list(blocks), lexicon.usual_form) for blocks in documents]
+    restored = [restore_case(mend_hyphens(blocks, lexicon.zipf), lexicon.usual_form) for blocks in documents]
     full_stop, *split = lexicon.words([".", *(block for blocks, _ in restored for block in blocks)])
     remaining = iter(split)
     joined = [_join(blocks, list(islice(remaining, len(blocks))), full_stop) for blocks, _ in restored]
@@ -75,7 +85,7 @@ def _join(blocks: list[str], split: list[list[Word]], full_stop: list[Word]) -> 
     words: list[Word] = []
     for block, block_words in zip(blocks, split, strict=True):
         words += block_words
-        if block_words[-1].kind != "." or block[-1] not in ".!?。":
+        if block_words[-1].kind is not Kind.PUNCTUATION or block[-1] not in ".!?。":
             words += full_stop
     has_title = len(blocks) > 1 and len(split[0]) <= _LONGEST_TITLE and not blocks[0].endswith(".")
     return words or full_stop, len(split[0]) if has_title else 0

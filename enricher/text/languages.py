@@ -1,10 +1,4 @@
-"""What we know of each language: its model, its phrase grammar and its word forms.
-
-A grammar is a regular expression over one letter for each word, its role:
-
-    N noun   P name   A adjective   G -ing form   D participle   V verb   R adverb   # number
-    L linking preposition ("of", "de")   T article   S possessive   O other function word   . punctuation
-"""
+"""What we know of each language: its model, its phrase grammar and its word forms."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,13 +10,20 @@ class Language:
     name: str
     spacy_model: str
     stemmer: str | None
+    # The phrases that may be candidates, as `grammar.role_pattern` reads them.
     grammar: str
     adjectives_follow: bool = False
     linkers: frozenset[str] = frozenset()
-    # Endings of a plural with those of its singular, in the order to try them.
+    # Endings of a plural with those of its singular. A lemma table says which, if any, fits a word.
     plural_endings: tuple[tuple[str, str], ...] = ()
+    # Plurals that no ending explains, or that the table takes for forms of a verb.
     irregular_plurals: Mapping[str, str] = field(default_factory=dict)
+    # Nouns that have no singular, or mean something else in it.
     not_plurals: frozenset[str] = frozenset()
+    # Plurals that are usually written with a capital, as names, though their singular is not.
+    names_in_s: frozenset[str] = frozenset()
+    # Where case or gender changes a word too, its stem tells variants apart, and only a lone noun is made singular.
+    is_richly_inflected: bool = False
     # Splits a word in two: an elided article from its noun, or a noun from its possessive.
     clitics: str | None = None
     abbreviations: frozenset[str] = frozenset()
@@ -40,10 +41,9 @@ def _pairs(text: str) -> tuple[tuple[str, str], ...]:
     return tuple((pair.partition(">")[0], pair.partition(">")[2]) for pair in text.split())
 
 
-# Capitalised, these are names and not plurals.
-NAMES_IN_S = _words("Windows Teams Times Rails Jobs Gates States Nations")
-_NOUN_FIRST = "A?[NP]+#?[AD]*"
-_ROMANCE_GRAMMAR = f"{_NOUN_FIRST}(?:LT?{_NOUN_FIRST}){{0,2}}"
+_NOUN_FIRST = "adjective? [noun name]+ number? [adjective participle]*"
+_ROMANCE_GRAMMAR = f"{_NOUN_FIRST} (?:linker article? {_NOUN_FIRST}){{0,2}}"
+_GERMANIC_NAME = "adjective? noun? name+ number?"
 _ROMANCE_TITLES = "m mm mme mlle dr dra pr prof sr sra srta st ste etc cf ex av vol p pp art"
 
 ENGLISH = Language(
@@ -51,28 +51,30 @@ ENGLISH = Language(
     name="English",
     spacy_model="en_core_web_md",
     stemmer="english",
-    grammar="(?:[NPAGD]|(?<=P)#)*(?:[NP]|(?<=[NPA])G|(?<=P)#)|[NPA]+LA?[NP]+|P+SA?[NP]+",
+    grammar=(
+        "(?:[noun name adjective gerund participle] | (?<=name) number)*"
+        " (?:[noun name] | (?<=[noun name adjective]) gerund | (?<=name) number)"
+        " | [noun name adjective]+ linker adjective? [noun name]+"
+        " | name+ possessive adjective? [noun name]+"
+    ),
     linkers=_words("of"),
-    plural_endings=_pairs("ies>y yses>ysis eses>esis sses>ss xes>x s> es>"),
+    plural_endings=_pairs(
+        "s> ies>y ches>ch shes>sh ses>s xes>x zes>z oes>o zzes>z ves>f ves>fe ses>sis men>man children>child "
+        "feet>foot teeth>tooth geese>goose mice>mouse ae>a i>us a>um a>on ora>us ices>ex ices>ix eaux>eau"
+    ),
     irregular_plurals=dict(
         _pairs(
-            "children>child women>woman men>man feet>foot teeth>tooth mice>mouse geese>goose indices>index "
-            "matrices>matrix vertices>vertex criteria>criterion phenomena>phenomenon corpora>corpus "
-            "automata>automaton crises>crisis diagnoses>diagnosis knives>knife wives>wife lives>life wolves>wolf "
-            "shelves>shelf thieves>thief leaves>leaf halves>half calves>calf movies>movie cookies>cookie "
-            "buses>bus viruses>virus gases>gas lenses>lens biases>bias heroes>hero potatoes>potato tomatoes>tomato "
-            "quizzes>quiz businessmen>businessman gunmen>gunman policemen>policeman spokesmen>spokesman"
+            "men>man leaves>leaf lives>life shelves>shelf halves>half calves>calf thieves>thief knives>knife "
+            "wives>wife hooves>hoof loaves>loaf diagnoses>diagnosis lenses>lens criteria>criterion"
         )
     ),
     not_plurals=_words(
-        "news aids arms goods means series species rights sales customs savings earnings glasses sunglasses jeans "
-        "pants shorts trousers scissors headphones earbuds clothes headquarters premises proceedings odds thanks "
-        "diabetes measles mumps herpes rabies lens bias gas chaos canvas atlas alias kudos sports arts affairs "
-        "relations troops futures commons outskirts remains politics physics economics ethics graphics statistics "
-        "mathematics electronics robotics dynamics mechanics semantics analytics logistics genetics linguistics "
-        "optics acoustics athletics olympics aerobics informatics bioinformatics cosmetics kinetics kinematics "
-        "diagnostics forensics aesthetics thermodynamics aerodynamics ergonomics pragmatics phonetics bayes pros cons"
+        "aids arms goods means rights sales customs savings earnings glasses sunglasses shorts trousers tights "
+        "leggings scissors headphones earbuds clothes premises proceedings odds thanks sports arts affairs relations "
+        "troops futures commons remains ethics graphics statistics electronics dynamics mechanics analytics optics "
+        "acoustics cosmetics diagnostics aesthetics pros cons media axes bases"
     ),
+    names_in_s=_words("Windows Teams Times Rails Jobs Gates States Nations"),
     clitics=r"(?i)(.+?)(n't|'s|'re|'ve|'ll|'d|'m)",
     abbreviations=_words(
         "mr mrs ms dr prof st mt ft jr sr inc corp co ltd vs etc fig al gov sen rep gen col lt sgt capt rev "
@@ -95,12 +97,7 @@ LANGUAGES = {
             linkers=_words("de d' du des à en par"),
             plural_endings=_pairs("eaux>eau aux>al eux>eu oux>ou s>"),
             irregular_plurals=dict(_pairs("travaux>travail yeux>œil vitraux>vitrail coraux>corail")),
-            not_plurals=_words(
-                "cours temps corps sens fois mois pays fils poids fonds frais concours discours parcours secours "
-                "recours univers succès procès accès progrès avis bois repas cas bas dos gaz taux faux tiers gens "
-                "données droits affaires "
-                "vacances français anglais chinois paris puis mars gros mauvais permis devis colis souris tapis"
-            ),
+            not_plurals=_words("données droits affaires vacances frais fonds cours fils"),
             clitics=r"(?i)((?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)')(.+)",
             abbreviations=_words(_ROMANCE_TITLES) - {"art", "vol"},
             not_stop_words=_words("effet retour personne ouvert ouverte ouverts premier bas relative directe"),
@@ -111,7 +108,10 @@ LANGUAGES = {
             spacy_model="de_core_news_md",
             stemmer="german",
             # Compounds are one word, so two nouns side by side are a name or two phrases.
-            grammar="A{0,2}N|A?N?P+#?",
+            grammar=f"adjective{{0,2}} noun | {_GERMANIC_NAME}",
+            plural_endings=_pairs("n> en> e> er> s> nen> se>"),
+            not_plurals=_words("daten medien"),
+            is_richly_inflected=True,
             abbreviations=_words("dr prof st nr bzw ca usw vgl ggf inkl mio mrd"),
             not_stop_words=_words("recht mensch menschen zeit teil tag"),
             capitalises_nouns=True,
@@ -124,8 +124,7 @@ LANGUAGES = {
             grammar=_ROMANCE_GRAMMAR,
             adjectives_follow=True,
             linkers=_words("de del"),
-            plural_endings=_pairs("iones>ión ces>z s> es>"),
-            not_plurals=_words("país mes gas interés crisis análisis dios lunes martes viernes inglés francés"),
+            plural_endings=_pairs("s> es> iones>ión ones>ón ces>z eses>és enes>én"),
             abbreviations=_words(_ROMANCE_TITLES),
             not_stop_words=_words("estado trabajo empleo uso valor poder sistema"),
         ),
@@ -138,7 +137,7 @@ LANGUAGES = {
             adjectives_follow=True,
             linkers=_words("de do da dos das"),
             plural_endings=_pairs("ões>ão ães>ão ais>al éis>el veis>vel ns>m res>r zes>z s>"),
-            not_plurals=_words("país mês gás cais mais pais português inglês deus"),
+            not_plurals=_words("pais"),
             abbreviations=_words(_ROMANCE_TITLES),
             not_stop_words=_words("estado sistema valor poder conselho grupo área apoio tempo local"),
         ),
@@ -147,7 +146,9 @@ LANGUAGES = {
             name="Dutch",
             spacy_model="nl_core_news_md",
             stemmer="dutch",
-            grammar="[AGD]{0,2}N|A?N?P+#?|P+LT?P+",
+            grammar=f"[adjective gerund participle]{{0,2}} noun | {_GERMANIC_NAME} | name+ linker article? name+",
+            plural_endings=_pairs("s> en> heden>heid eren>"),
+            is_richly_inflected=True,
             linkers=_words("van"),
             abbreviations=_words("dr prof mr ir drs bijv enz nr ca"),
         ),
@@ -159,6 +160,8 @@ LANGUAGES = {
             grammar=_ROMANCE_GRAMMAR,
             adjectives_follow=True,
             linkers=_words("di d' del della dello dell' dei degli delle"),
+            plural_endings=_pairs("che>ca ghe>ga chi>co ghi>go e>a i>o i>e i>io"),
+            is_richly_inflected=True,
             clitics=r"(?i)((?:[cdl]|un|(?:a|da|de|ne|su|que)ll|quest)')(.+)",
             abbreviations=_words("dott prof sig avv ing ecc"),
         ),
@@ -168,7 +171,9 @@ LANGUAGES = {
             spacy_model="zh_core_web_md",
             stemmer=None,
             # A verb serves as a noun with no change of form, so it may stand beside one.
-            grammar="[ANP]{0,3}[NP]|V[NP]{1,2}|[NP]{1,2}V[NP]?",
+            grammar=(
+                "[adjective noun name]{0,3} [noun name] | verb [noun name]{1,2} | [noun name]{1,2} verb [noun name]?"
+            ),
             word_separator="",
         ),
     )
@@ -179,4 +184,4 @@ UNRECOGNISED = "un"
 
 def unlisted_language(code: str) -> Language:
     """For a pipeline of the user's in a language that we know nothing of: adjectives and nouns, as written."""
-    return Language(code, code, spacy_model="", stemmer=None, grammar="A*[NP]+")
+    return Language(code, code, spacy_model="", stemmer=None, grammar="adjective* [noun name]+")

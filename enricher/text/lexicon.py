@@ -4,17 +4,19 @@ import json
 import re
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from enricher.text.languages import Language
+from enricher.text.inflection import Inflection
+from enricher.text.plain_words import TITLES
 from enricher.text.table import WordTable
 from enricher.text.tagger import Tagger
 from enricher.text.tokens import join_set_phrases, split_chunk
 from enricher.text.vectors import WordVectors
-from enricher.text.words import Morphology, Word
+from enricher.text.words import NOT_WORDS, Kind, Morphology, Word
 
 # Chunks are the pieces of text between spaces. Those with a word that the language's list lacks are kept for less
 # long, so that an endless supply of ids and typing mistakes cannot push out the words that will come again.
@@ -26,8 +28,9 @@ _COMMON_ZIPF = 3.0
 
 
 class Lexicon:
-    def __init__(self, language: Language, folder: Path, tagger: Tagger, vectors: WordVectors) -> None:
-        self.language = language
+    def __init__(self, inflection: Inflection, folder: Path, tagger: Tagger, vectors: WordVectors) -> None:
+        self.inflection = inflection
+        self.language = language = inflection.language
         self.tagger = tagger
         self.vectors = vectors
         listed = json.loads((folder / "words.json").read_bytes())
@@ -36,13 +39,14 @@ class Lexicon:
         for zipf, words in listed["by_zipf"]:
             self.zipf.update(dict.fromkeys(words.split(), zipf))
         self._capitalised = WordTable(folder, "capitalised")
-        self._morphology = Morphology(language, self.zipf, self.stop_words)
+        self._morphology = Morphology(inflection, self.zipf, self.stop_words)
         self._segment = _chinese_segmenter(folder) if not language.word_separator else None
         self._chunks: dict[str, tuple[Word, ...]] = {}
         # The words that are not a chunk by themselves, since punctuation follows with no space.
         self._glued: dict[str, Word] = {}
         self._rare: list[str] = []
         self._lock = threading.Lock()
+        self.titles = frozenset(TITLES.get(language.code, "").split())
 
     def words(self, blocks: Sequence[str]) -> list[list[Word]]:
         """Split blocks of plain text into words."""
@@ -109,26 +113,14 @@ class Lexicon:
     def _new_word(self, text: str, space: bool, new: list[Word]) -> Word:
         twin = self._glued.get(text) if space else self._chunks.get(text, (None,))[0]
         if twin and twin.text == text:
-            word = Word(
-                text,
-                space,
-                twin.lower,
-                twin.singular,
-                twin.key,
-                twin.stem,
-                twin.kind,
-                twin.zipf,
-                twin.traits,
-                b"",
-                twin.vector,
-            )
+            word = replace(twin, space=space)
         else:
             word = self._morphology.describe(text, space)
-            word.vector = self.vectors.find(word.lower, word.singular) if word.kind not in ".#" else 0
+            word.vector = self.vectors.find(word.lower, word.singular) if word.kind not in NOT_WORDS else 0
         new.append(word)
         if not space:
             self._glued[text] = word
-            self._rare += [] if word.zipf or word.kind == "." else [text]
+            self._rare += [] if word.zipf or word.kind is Kind.PUNCTUATION else [text]
         elif len(text) == 1:
             self._chunks[text] = (word,)
         return word

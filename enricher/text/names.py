@@ -1,67 +1,134 @@
-"""Where names begin and end, so that no candidate cuts one in two or runs into one."""
+"""Where names begin and end, so that no candidate cuts one in two, runs into one, or holds a person's title."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from enricher.text.document import Document
+from enricher.text.grammar import NOMINAL_OR_ADJECTIVE, Role, role_pattern
+from enricher.text.plain_words import NAME_PARTICLES
 from enricher.text.words import CAPITAL
 
-_NAME = re.compile(r"(?<![Pp])[Pp]P{1,4}(?!P)")
-_MODEL_NUMBER = re.compile(r"[A-Z]{1,3}-?\d[\w-]*")
+_SEVERAL_NAMES = role_pattern("name{2,}")
 # The grammar of English links only two parts, so a longer chain is left alone.
-_LINKED_NAME = re.compile(r"(?<![PpL])[Pp]P?(?:LP{1,2}(?![PL])|SN)")
-_EPONYMS = frozenset("disease syndrome law theorem algorithm equation rule principle paradox".split())
-_INSTITUTIONS = frozenset(
-    """Bank House Department University Ministry Court Institute Museum Church Chamber Council Board Bureau Office
-    College Academy League Republic Gulf Bay Isle Sea Strait Statue Tower Game Hall Bill Declaration Treaty""".split()
-)
+_LINKED_NAME = role_pattern("(?<![noun name linker]) [noun name]{1,3}+ (linker) name++ (?!linker)")
+_OWNED_NOUN = role_pattern("(?<!name) name possessive noun")
+_MODEL_NUMBER = re.compile(r"[A-Z]{1,3}-?\d[\w-]*")
+_TRADE = re.compile(r"...(?:er|or|ist|ian|man|eur|ant)$")
+_LONGEST_NAME = 5
+# On the Zipf scale. After a title, a commoner word is no surname: "Captain America".
+_COMMONEST_SURNAME, _RAREST_TRADE = 5.0, 3.0
+# "Parkinson's" is about as common as "Parkinson", which shows it to be mostly part of a term.
+_POSSESSIVE_LAG = 0.4
 
 
-def mark_fresh_starts(document: Document) -> str:
-    """Put in lower case the role of each word that must begin a phrase, though the grammar would carry one on.
+@dataclass
+class Bounds:
+    """Places between words, each numbered as the word after it."""
 
-    "The capital Damascus" is two phrases, and "in the U.S. Officials said" is two sentences.
-    """
-    roles, words = list(document.roles), document.words
+    # No phrase runs across these.
+    breaks: set[int] = field(default_factory=set)
+    no_start: set[int] = field(default_factory=set)
+    no_end: set[int] = field(default_factory=set)
+
+    def join(self, start: int, end: int) -> None:
+        """No part of these words stands for the whole."""
+        self.no_start.update(range(start + 1, end))
+        self.no_end.update(range(start + 1, end))
+
+
+def find_bounds(document: Document) -> Bounds:
+    bounds = Bounds()
+    if document.language.code == "en":
+        bounds.breaks.update(_fresh_starts(document))
+        for start, end in (*_linked_names(document), *_eponyms(document)):
+            bounds.join(start, end)
+    for run in _SEVERAL_NAMES.finditer(document.roles):
+        start, end = run.span()
+        if (first := start_after_title(document, start, end)) > start:
+            bounds.breaks.add(first)
+            # A title says little of a document whose subject is its holder.
+            bounds.no_end.update(range(start + 1, first + 1))
+        _keep_whole(document, first, end, bounds)
+    return bounds
+
+
+def start_after_title(document: Document, start: int, end: int) -> int:
+    """Where a person's own name starts among these words: after "Chef", or after "Secretary of State"."""
+    words, titles = document.words, document.lexicon.titles
+    if words[start - 1].text == "of" and words[start - 2].text.istitle() and words[start - 2].lower in titles:
+        is_person = end - start > 2 and not document.is_ordinary(end - 2)
+        return end - 2 if is_person else start
+    for first in range(min(end - 1, start + _LONGEST_NAME), start, -1):
+        if not words[first].text.istitle() or end - first > _LONGEST_NAME:
+            continue
+        proper = [not document.is_ordinary(place) for place in range(first, end)]
+        if words[first - 1].lower in titles:
+            is_person = any(proper) and (len(proper) > 1 or words[first].zipf < _COMMONEST_SURNAME)
+        else:
+            # A title that we do not know needs a first name and a surname that can be nothing else.
+            is_trade = _TRADE.search(words[first - 1].lower) and document.is_ordinary(first - 1)
+            is_person = bool(is_trade) and len(proper) > 1 and all(proper) and words[first - 1].zipf > _RAREST_TRADE
+        if is_person:
+            return first
+    return start
+
+
+def _fresh_starts(document: Document) -> Iterator[int]:
+    """ "The capital Damascus" is two phrases, and "in the U.S. Officials said" is two sentences."""
+    roles, words = document.roles, document.words
     for place in document.traits[:, CAPITAL].nonzero()[0].tolist():
         word, before = words[place].text, words[place - 1].text
-        if len(word) > 2 and word.istitle() and roles[place] in "NPA":
-            if roles[place] == "P":
-                is_fresh = roles[place - 1] == "N" and before.islower()
+        if len(word) > 2 and word.istitle() and roles[place] in NOMINAL_OR_ADJECTIVE:
+            if roles[place] == Role.NAME:
+                is_fresh = roles[place - 1] == Role.NOUN and (
+                    before.islower() or _is_opening_title(document, place - 1)
+                )
             else:
                 is_fresh = before.endswith(".") and len(before) > 2
-            roles[place] = roles[place].lower() if is_fresh else roles[place]
-    return "".join(roles)
+            if is_fresh:
+                yield place
 
 
-def places_inside_names(document: Document, roles: str) -> tuple[set[int], set[int]]:
-    """Where a phrase must not end, and where it must not start.
-
-    "Président Emmanuel" is nobody, though "Macron" is somebody. Of a "Galaxy S24 Ultra", no part stands for the whole.
-    """
-    words, written = document.words, document.written
-    no_end: set[int] = set()
-    no_start = set(_inside_linked_names(document, roles) if document.language.code == "en" else ())
-    for name in _NAME.finditer(roles):
-        start, end = name.span()
-        texts = [written.get(word.text, word.text) for word in words[start:end]]
-        if not all(text[0].isupper() and text[-1] != "." for text in texts):
-            continue
-        if any(_MODEL_NUMBER.fullmatch(text) for text in texts[1:]):
-            no_start.update(range(start + 1, end))
-        elif len(texts) <= 3:  # A longer run of capitals is more often a heading.
-            no_end.update(place for place in range(start + 1, end) if words[place].text.istitle())
-    return no_end | no_start, no_start
+def _is_opening_title(document: Document, place: int) -> bool:
+    return document.roles[place - 1] == Role.PUNCTUATION and document.words[place].lower in document.lexicon.titles
 
 
-def _inside_linked_names(document: Document, roles: str) -> Iterator[int]:
-    """The Bank of England, Procter & Gamble and Parkinson's disease are one name each."""
+def _keep_whole(document: Document, start: int, end: int, bounds: Bounds) -> None:
+    """ "Président Emmanuel" is nobody, though "Macron" is somebody. No part of a "Galaxy S24 Ultra" is the whole."""
     words = document.words
-    for name in _LINKED_NAME.finditer(roles):
-        link = name.start() + len(name[0].partition("L" if "L" in name[0] else "S")[0])
-        if roles[link] == "S":
-            is_one = words[link + 1].singular in _EPONYMS
-        else:
-            is_one = words[link].text != "of" or words[link - 1].text.capitalize() in _INSTITUTIONS
-        if is_one:
-            yield from range(name.start() + 1, name.end())
+    texts = [document.written.get(word.text, word.text) for word in words[start:end]]
+    particles = [place for place, text in enumerate(texts, start) if text in NAME_PARTICLES]
+    capitalised = [text for text in texts if text[0].isupper() and text[-1] != "."]
+    if len(capitalised) + len(particles) < len(texts) or len(capitalised) > _LONGEST_NAME:
+        return
+    if (particles and particles[0] > start) or any(_MODEL_NUMBER.fullmatch(text) for text in texts[1:]):
+        bounds.join(start, end)
+    elif len(texts) <= 3:  # A longer run of capitals is more often a heading.
+        bounds.no_end.update(place for place in range(start + 1, end) if words[place].text.istitle())
+
+
+def _linked_names(document: Document) -> Iterator[tuple[int, int]]:
+    """The Bank of England and Procter & Gamble are one name each. Jo Okafor of Boston is two."""
+    words = document.words
+    for name in _LINKED_NAME.finditer(document.roles):
+        link, end = name.start(1), name.end()
+        start = next((at for at in range(name.start(), link) if words[at].text[0].isupper()), link)
+        if start == link or not all(word.text[0].isupper() for word in (*words[start:link], words[link + 1])):
+            continue
+        is_sentence_case = document.roles[link - 2 : link] == Role.PUNCTUATION + Role.NOUN
+        is_one = words[link].text != "of" or (document.is_ordinary(link - 1) and not is_sentence_case)
+        if is_one and end - link <= 3 and start_after_title(document, link + 1, end) == link + 1:
+            yield start, end
+
+
+def _eponyms(document: Document) -> Iterator[tuple[int, int]]:
+    """ "Hodgkin's lymphoma" is one term, if the language or this text hardly knows the name by itself."""
+    words, zipf = document.words, document.lexicon.zipf
+    owned: dict[tuple[str, str], list[int]] = {}
+    for match in _OWNED_NOUN.finditer(document.roles):
+        owned.setdefault((words[match.start()].lower, words[match.end() - 1].key), []).append(match.start())
+    for (name, _), starts in owned.items():
+        is_mostly_owner = zipf.get(f"{name}'s", -1) >= zipf.get(name, 0) - _POSSESSIVE_LAG
+        if is_mostly_owner or 1 < len(starts) == document.counts[name]:
+            yield from ((start, start + 3) for start in starts)

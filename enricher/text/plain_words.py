@@ -95,3 +95,46 @@ ASIDES = {
         augustus september oktober november december
     """,
 }
+
+# After a number, these say how much, and not what.
+UNITS = {
+    "any": "g kg mg ml cl dl l mm cm km oz lb lbs",
+    "en": """
+        tbsp tbs tsp tablespoon teaspoon cup pinch dash ounce pound gram kilo litre liter pint quart gallon clove
+        slice stick sprig bunch handful can jar inch foot yard metre meter mile
+    """,
+    "fr": "cuillère cuillerée tasse pincée gramme litre gousse tranche sachet",
+    "de": "el tl esslöffel teelöffel tasse prise gramm liter päckchen bund dose",
+    "es": "cucharada cucharadita taza pizca gramo litro diente",
+    "pt": "colher xícara pitada grama litro dente",
+    "nl": "el tl eetlepel theelepel snufje gram liter teentje",
+    "it": "cucchiaio cucchiaino tazza pizzico grammo litro spicchio",
+}
+
+# What people are called by their office or trade. Not "queen" or "pope", which are part of a name.
+TITLES = {
+    "en": """
+        president minister secretary senator governor mayor councillor chancellor ambassador premier leader chairman
+        chairwoman chief director executive ceo founder manager officer commissioner spokesman spokeswoman judge justice
+        attorney professor doctor scientist economist analyst general colonel captain sergeant admiral commander
+        inspector detective coach striker chef author singer actor artist journalist bishop reverend rabbi sheikh sir
+        mr mrs ms dr treasurer representative speaker chair mp
+        congressman congresswoman lieutenant sheriff prosecutor pastor father archbishop cardinal imam dame nurse
+        superintendent constable deputy adviser advisor editor reporter writer actress producer skipper envoy
+    """,
+    "fr": """
+        président présidente ministre secrétaire sénateur maire député chancelier ambassadeur directeur directrice
+        juge avocat professeur docteur général colonel capitaine entraîneur chef écrivain chanteur acteur journaliste
+        monsieur madame maître
+    """,
+    "de": """
+        präsident präsidentin minister ministerin kanzler kanzlerin bundeskanzler bürgermeister direktor richter
+        professor doktor general trainer chef autor sprecher herr frau
+    """,
+    "es": "presidente presidenta ministro ministra secretario alcalde director juez profesor doctor general señor don",
+    "pt": "presidente ministro ministra secretário prefeito diretor juiz professor doutor general senhor dona",
+    "nl": "president premier minister burgemeester wethouder directeur rechter professor dokter generaal trainer",
+    "it": "presidente ministro segretario sindaco direttore giudice professore dottore generale allenatore signor",
+}
+# Small words that belong to a surname, whatever the language of the text.
+NAME_PARTICLES = frozenset("van von der den ter ten de del della di da dos du la le al el bin ibn ben zu".split())

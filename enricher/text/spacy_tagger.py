@@ -8,30 +8,58 @@ import spacy
 from spacy.tokens import Doc
 
 from enricher.errors import ConfigurationError
-from enricher.text.tagger import CLASSES
+from enricher.text.tagger import Tag
 from enricher.text.words import Word
 
 _UNIVERSAL = {
-    **{"NOUN": "N", "PROPN": "P", "X": "P", "ADJ": "A", "VERB": "V", "ADV": "R", "NUM": "#", "ADP": "I", "DET": "T"},
-    **{"PUNCT": ".", "SYM": ".", "SPACE": "."},
+    Tag.NOUN: "NOUN",
+    Tag.NAME: "PROPN X",
+    Tag.ADJECTIVE: "ADJ",
+    Tag.VERB: "VERB",
+    Tag.ADVERB: "ADV",
+    Tag.NUMBER: "NUM",
+    Tag.PREPOSITION: "ADP",
+    Tag.ARTICLE: "DET",
+    Tag.PUNCTUATION: "PUNCT SYM SPACE",
 }
 _TREEBANK = {
-    "en": "N:NN,NNS P:NNP,NNPS,FW A:JJ,JJR,JJS,AFX G:VBG D:VBN V:VB,VBD,VBP,VBZ R:RB,RBR,RBS #:CD I:IN,TO T:DT",
-    "zh": "N:NN P:NR,FW A:JJ,VA V:VV R:AD #:CD,OD I:P T:DT .:PU",
+    "en": {
+        Tag.NOUN: "NN NNS",
+        Tag.NAME: "NNP NNPS FW",
+        Tag.ADJECTIVE: "JJ JJR JJS AFX",
+        Tag.GERUND: "VBG",
+        Tag.PARTICIPLE: "VBN",
+        Tag.VERB: "VB VBD VBP VBZ",
+        Tag.ADVERB: "RB RBR RBS",
+        Tag.NUMBER: "CD",
+        Tag.PREPOSITION: "IN TO",
+        Tag.ARTICLE: "DT",
+        Tag.PUNCTUATION: "HYPH",
+    },
+    "zh": {
+        Tag.NOUN: "NN",
+        Tag.NAME: "NR FW",
+        Tag.ADJECTIVE: "JJ VA",
+        Tag.VERB: "VV",
+        Tag.ADVERB: "AD",
+        Tag.NUMBER: "CD OD",
+        Tag.PREPOSITION: "P",
+        Tag.ARTICLE: "DT",
+        Tag.PUNCTUATION: "PU",
+    },
 }
 _WINDOW = 5000
 
 
-def word_class(label: str, language: str) -> str:
-    """Map a treebank tag, or a morphologizer's label such as `POS=VERB|VerbForm=Part`, to one of `CLASSES`."""
+def tag_of(label: str, language: str) -> Tag:
+    """Read a treebank's tag, or a morphologizer's label such as `POS=VERB|VerbForm=Part`."""
     if "POS=" not in label:
-        groups = (group.split(":") for group in _TREEBANK[language].split())
-        other = "O" if label[0].isalpha() and label != "HYPH" else "."
-        return next((letter for letter, tags in groups if label in tags.split(",")), other)
+        other = Tag.OTHER if label[0].isalpha() else Tag.PUNCTUATION
+        return next((tag for tag, labels in _TREEBANK[language].items() if label in labels.split()), other)
     features = dict(feature.split("=") for feature in label.split("|") if feature)
     if features["POS"] == "VERB" and features.get("VerbForm") == "Part":
-        return "G" if features.get("Tense") == "Pres" else "D"
-    return _UNIVERSAL.get(features["POS"], "O")
+        return Tag.GERUND if features.get("Tense") == "Pres" else Tag.PARTICIPLE
+    return next((tag for tag, labels in _UNIVERSAL.items() if features["POS"] in labels.split()), Tag.OTHER)
 
 
 def load_pipeline(name: str | Path) -> spacy.Language:
@@ -61,5 +89,5 @@ class SpacyTagger:
                 for token in self.pipeline(Doc(self.pipeline.vocab, forms, spaces)):
                     uses_treebank = token.tag_ and self.pipeline.lang in _TREEBANK
                     label = token.tag_ if uses_treebank else f"POS={token.pos_}|{token.morph}"
-                    classes.append(CLASSES.index(word_class(label, self.pipeline.lang or "")))
-        return np.eye(len(CLASSES), dtype=np.float32)[classes]
+                    classes.append(tag_of(label, self.pipeline.lang or ""))
+        return np.eye(len(Tag), dtype=np.float32)[classes]

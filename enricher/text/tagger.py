@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -16,8 +17,6 @@ from enricher.text.table import WordTable, map_array
 if TYPE_CHECKING:
     from enricher.text.words import Word
 
-# Noun, name, adjective, -ing form, participle, verb, adverb, number, preposition, article, other word, punctuation.
-CLASSES = "NPAGDVR#ITO."
 # How many words on each side the network sees: four layers, each one word wider.
 CONTEXT = 4
 # The embedding table begins with a row for "no space follows", one for "a space follows", and this one.
@@ -26,12 +25,29 @@ _WINDOW = 1000
 _LONG_RUN = re.compile(r"(.)\1{4,}")
 
 
+class Tag(IntEnum):
+    """The tagger's classes, which number the columns of its probabilities."""
+
+    NOUN = 0
+    NAME = 1
+    ADJECTIVE = 2
+    GERUND = 3
+    PARTICIPLE = 4
+    VERB = 5
+    ADVERB = 6
+    NUMBER = 7
+    PREPOSITION = 8
+    ARTICLE = 9
+    OTHER = 10
+    PUNCTUATION = 11
+
+
 class Tagger(Protocol):
     def embed(self, forms: Sequence[str], spaces: Sequence[bool]) -> list[bytes]:
         """Compute what depends on the word alone, for the lexicon to keep."""
 
     def tag(self, words: Sequence["Word"]) -> np.ndarray:
-        """Return each word's probability of each of `CLASSES`."""
+        """Return each word's probability of each `Tag`."""
 
 
 class _Shapes(dict[int, str]):

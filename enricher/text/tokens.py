@@ -13,23 +13,24 @@ _INITIAL_DOT = "\u2024"
 
 _MIDDLE_INITIAL = re.compile(r"\b([A-Z][a-z]++) ([A-Z])\.(?= [A-Z][a-z])")
 _LONE_CAPITAL = re.compile(r" [A-Z]\. ")
-_END_TO_END = re.compile(r" to (end|peer|face|point|door|business|sequence|text|machine|vehicle)(?= \w)")
-_TWO_FACTOR = re.compile(
-    r" (?=[dfpstw])(?:(?<=\b[Tt]wo )|(?<=\b[Tt]hree )|(?<=\b[Ff]our ))"
-    r"(dimensional|factor|phase|stage|step|tier|way|wheel)\b"
-)
+_ECHO = re.compile(r" to (\w{3,12})(?= [a-z]{3})")
 _BEFORE_A_LETTER = frozenset(
     "Vitamin Hepatitis Influenza Type Plan Series Class Model Grade Appendix Annex Section Group Phase Table "
     "Figure Gate Terminal Building Block Part Option Size Zone Level Category Generation War The In".split()
 )
+# German writes "Mieter:innen" or "Mieter*innen" for people of any gender.
+GENDER_MARK = re.compile(r"(?<=[a-zäöüß]{2})[*:_/]in(?:nen)?\b")
+DOMAIN = re.compile(r"[a-z\d-]+\.(?:com|org|net|edu|gov|info|io|co|ai|dev|app|uk|de|fr|au|ca)")
 _TOKEN = re.compile(
     rf"(?:[^\W\d_]\.){{2,}}(?!\w)|[A-Z]{_INITIAL_DOT}|(?<!\w)\.(?:NET|Net|net)\b"
     r"|\w+(?:(?:[-'./&]|(?<=\d),(?=\d)|(?<=[A-Z])\+(?=[A-Z]))\w+)*(?:\+\+\d*|(?<=[A-Z\d])[#+](?!\w))?"
     r"|[.!?]+|(\W)\1*"
 )
+_GERMAN_TOKEN = re.compile(rf"[\w-]+{GENDER_MARK.pattern}|{_TOKEN.pattern}")
 _NOT_LANGUAGE = re.compile(
     r"_|\.(?:pdf|png|jpe?g|gif|svg|md|txt|html?|php|aspx?|docx?|xlsx?|csv|json|xml|ya?ml|zip|exe|log|py|java|sh)$"
-    r"|^[^A-Z]*\.(?:com|org|net|edu|gov|info|io|co|uk|de|fr|au|ca)(?:/|$)|/.*/.*/|^(?=.*\d)[\da-fA-F-]{12,}$"
+    rf"|^[^A-Z]*\.{DOMAIN.pattern}$|{DOMAIN.pattern}/"
+    r"|/.*/.*/|^(?=.*\d)[\da-fA-F-]{12,}$"
 )
 _PATH_OR_CALL = re.compile(r"^\W*(?:~?/\w.*/|[A-Z]:\\|--[a-z])|\w\\\w|\w=\S|\w\(\)|::")
 _SLASHED_NAME = re.compile(r"[A-Z\d]{1,5}/[A-Z\d]{1,5}s?(?:-\w+)*")
@@ -45,14 +46,13 @@ def join_set_phrases(block: str, language: Language) -> str:
             lambda name: name[0] if name[1] in _BEFORE_A_LETTER else f"{name[1]} {name[2]}{_INITIAL_DOT}", block
         )
     if language.code == "en":
-        block = _END_TO_END.sub(_hyphenate_echo, block)
-        block = _TWO_FACTOR.sub(r"-\1", block) if "wo " in block or "hree " in block or "our " in block else block
+        block = _ECHO.sub(_hyphenate_echo, block)
     return block
 
 
 def _hyphenate_echo(match: re.Match[str]) -> str:
-    before = match.string[max(match.start() - len(match[1]) - 1, 0) : match.start()]
-    return f"-to-{match[1]}" if before.lower().strip() == match[1] else match[0]
+    *earlier, before = match.string[max(match.start() - 20, 0) : match.start()].lower().split(" ")
+    return f"-to-{match[1]}" if before == match[1] and earlier[-1:] != ["from"] else match[0]
 
 
 def split_chunk(chunk: str, language: Language) -> list[str]:
@@ -64,7 +64,7 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
     if len(chunk) > 4 * LONGEST_WORD or _PATH_OR_CALL.search(chunk):
         return [JUNK, "."] if chunk.endswith(".") else [JUNK]
     tokens: list[str] = []
-    for match in _TOKEN.finditer(chunk):
+    for match in (_GERMAN_TOKEN if language.code == "de" else _TOKEN).finditer(chunk):
         if match[0] == "." and tokens and tokens[-1].lower() in language.abbreviations:
             tokens[-1] += "."
         else:
@@ -73,7 +73,7 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
 
 
 def _split_word(word: str, language: Language) -> Iterator[str]:
-    if word.isalnum() and len(word) < 12:
+    if (word.isalnum() and len(word) < 12) or (language.code == "de" and GENDER_MARK.search(word, 0, LONGEST_WORD)):
         yield word
     elif len(word) > LONGEST_WORD or _NOT_LANGUAGE.search(word):
         yield JUNK

@@ -23,8 +23,11 @@ class WordVectors:
         """The rows of `matrix` have length 1, and the keys of `rows` are in lower case."""
         self.matrix = matrix
         self.rows = rows
+        # An unknown word's own part is a random mix of known words, so no result depends on how the axes lie.
+        width = matrix.shape[1]
+        mixed = matrix[:: len(matrix) // width][:width] if len(matrix) >= width else np.eye(width, dtype=np.float32)
         # Random signed bytes have a deviation of 74.
-        self._noise_scale = np.float32(_OWN_SHARE / 74 / matrix.shape[1] ** 0.5)
+        self._noise_basis = mixed * np.float32(_OWN_SHARE / 74 / width**0.5)
 
     @classmethod
     def of_model(cls, folder: Path) -> "WordVectors":
@@ -54,7 +57,7 @@ class WordVectors:
     def _compose(self, word: str) -> np.ndarray:
         pieces = [row for part in _SEPARATORS.split(word) for row in self._pieces(part)]
         noise = np.frombuffer(hashlib.shake_128(word.encode()).digest(self.matrix.shape[1]), np.int8)
-        vector = noise * (self._noise_scale * np.float32(len(pieces) or 1) ** 0.5)
+        vector = (noise.astype(np.float32) @ self._noise_basis) * np.float32(len(pieces) or 1) ** 0.5
         for row in pieces:
             vector += self.matrix[row]
         vector /= vector.dot(vector) ** 0.5

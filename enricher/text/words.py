@@ -3,17 +3,46 @@
 import re
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
+from enum import IntEnum
 from struct import Struct
 
 import Stemmer
 
-from enricher.text.languages import NAMES_IN_S, Language
-from enricher.text.plain_words import ASIDES, GENERIC, PADDING
+from enricher.text.inflection import Inflection
+from enricher.text.plain_words import ASIDES, GENERIC, PADDING, UNITS
+from enricher.text.tokens import DOMAIN, GENDER_MARK
+
+
+class Kind(IntEnum):
+    """What a word's spelling alone says of its role."""
+
+    PLAIN = 0
+    ACRONYM = 1
+    HYPHENATED = 2
+    # An adjective by its form: "wireless", "12-inch".
+    MODIFIER = 3
+    # These three are listed in `plain_words.py`, or are a unit there.
+    PADDING = 4
+    ASIDE = 5
+    UNIT = 6
+    # "socket.io", which may be a product or only an address.
+    DOMAIN = 7
+    STOP = 8
+    LINKER = 9
+    POSSESSIVE = 10
+    NUMBER = 11
+    PUNCTUATION = 12
+
+
+SMALL_WORDS = frozenset([Kind.STOP, Kind.LINKER, Kind.POSSESSIVE])
+NOT_WORDS = frozenset([Kind.NUMBER, Kind.PUNCTUATION])
+_CONTENT = frozenset(Kind) - SMALL_WORDS - NOT_WORDS
+_MAY_BE_SPECIFIC = _CONTENT - {Kind.PADDING, Kind.ASIDE}
 
 # Columns of `Document.traits`.
-TRAIT_COUNT = 13
+TRAIT_COUNT = 14
 IS_WORD, IS_CONTENT, ENDS_SENTENCE, ZIPF, CAPITAL, ACRONYM, HAS_DIGIT, HYPHEN, LETTERS = range(9)
-IS_SPECIFIC, IS_PLURAL, CUE, IS_VERB_LIKE = range(9, TRAIT_COUNT)
+IS_SPECIFIC, IS_PLURAL, CUE, IS_VERB_LIKE, KIND = range(9, TRAIT_COUNT)
 # Neighbours that hint at a phrase's weight: a list, a bracket, a quotation, a first mention, a back reference.
 CUES = (
     "",
@@ -27,11 +56,9 @@ CUES = (
 _CUE_OF = {word: number for number, words in enumerate(CUES) for word in words.split()}
 _PACK_TRAITS = Struct(f"{TRAIT_COUNT}f").pack
 _DIGIT = re.compile(r"\d")
-_NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|er?|ème)?\+?")
+_NUMBER = re.compile(r"[\d.,/⁄-]+(?:st|nd|rd|th|s|er?|ème)?\+?")
 _MEASURE = re.compile(r"[\d.,]+(?:-[a-z]+)+")
 _ACRONYM = re.compile(r"(?:[A-Z][.&/\d-]*){2,}s?")
-# A word that is so much commoner than its supposed singular is no plural: Texas, Athens.
-_PLURAL_LEAD = 1.3
 
 
 @dataclass(slots=True, eq=False)
@@ -40,12 +67,10 @@ class Word:
     space: bool
     lower: str
     singular: str
-    # Equal for variants in case, number and hyphenation.
+    # Equal for variants in case, number, hyphenation and national spelling.
     key: str
     stem: str
-    # What the spelling alone says of its role: w word, a acronym, h hyphenated, s stop word, p padding, d aside,
-    # or one of a grammar's letters.
-    kind: str
+    kind: Kind
     # How common it is in the language: log10 of its count in a billion words, or 0.
     zipf: float
     traits: bytes
@@ -55,79 +80,93 @@ class Word:
 
 
 class Morphology:
-    def __init__(self, language: Language, zipf: Mapping[str, float], stop_words: Set[str]) -> None:
-        self._language = language
+    def __init__(self, inflection: Inflection, zipf: Mapping[str, float], stop_words: Set[str]) -> None:
+        self._inflection = inflection
+        self._language = language = inflection.language
         self._zipf = zipf.get
         self._stop_words = stop_words
-        self._generic, padding, self._asides = (
-            frozenset(words.get(language.code, "").split()) for words in (GENERIC, PADDING, ASIDES)
+        self._generic, padding, self._asides, self._units = (
+            frozenset(words.get(language.code, "").split()) for words in (GENERIC, PADDING, ASIDES, UNITS)
         )
+        self._units |= frozenset(UNITS["any"].split())
         self._listed_kinds = (
-            dict.fromkeys(stop_words, "s") | dict.fromkeys(padding, "p") | dict.fromkeys(language.linkers, "L")
+            dict.fromkeys(stop_words, Kind.STOP)
+            | dict.fromkeys(padding, Kind.PADDING)
+            | dict.fromkeys(language.linkers, Kind.LINKER)
         )
         self._stem: Callable[[str], str] = Stemmer.Stemmer(language.stemmer, 0).stemWord if language.stemmer else str
 
     def describe(self, text: str, space: bool) -> Word:
-        lower = text if text.islower() else text.lower()
-        singular = self._singular(text, lower) if lower[-1] in "sxnaeth" else lower
+        language, lower = self._language, text if text.islower() else text.lower()
+        singular = lower if lower in self._stop_words else self._inflection.singular(text)
         is_plain = text.isalpha()
         kind = self._kind(text, lower, singular) if is_plain else self._kind_with_symbols(text, lower, singular)
-        is_content = kind in "wahpdA"
+        is_content = kind in _CONTENT
         if "-" in lower:
             zipf = max(min(self._zipf(part, 0) for part in lower.split("-")) - 1, 0)
         else:
             zipf = self._zipf(lower, 0)
-        key = singular if is_plain or not is_content or text[0] == "." else singular.replace("-", "").replace(".", "")
-        stem = key if kind == "a" or text in NAMES_IN_S else self._stem(key)
+        key = self._inflection.key(text, singular) if is_content else lower
+        if is_content and not is_plain and text[0] != ".":
+            key = GENDER_MARK.sub("", key).replace(".", "")
+        stem = key if kind is Kind.ACRONYM or text in language.names_in_s else self._stem(key)
         traits = _PACK_TRAITS(
-            kind != ".",
+            kind is not Kind.PUNCTUATION,
             is_content,
-            kind == "." and text[0] in ".!?。",
+            not is_content and text[0] in ".!?。",
             zipf,
             text[0].isupper(),
-            kind == "a",
+            kind is Kind.ACRONYM,
             not is_plain and _DIGIT.search(text) is not None,
             "-" in text,
             len(text),
-            kind in "wahA" and singular not in self._generic and (len(text) > 1 or text.isupper()),
-            singular != lower,
+            kind in _MAY_BE_SPECIFIC and singular not in self._generic and (len(text) > 1 or text.isupper()),
+            singular != lower or (is_plain and lower[-1] == "s" != key[-1]),
             _CUE_OF.get(lower, 0),
             self._is_mostly_a_verb(lower),
+            kind,
         )
-        # Where inflection is too rich for a few rules, the stem tells variants apart instead.
         return Word(
-            text, space, lower, singular, key if self._language.plural_endings else stem, stem, kind, zipf, traits
+            text, space, lower, singular, stem if language.is_richly_inflected else key, stem, kind, zipf, traits
         )
 
     def form_to_tag(self, text: str) -> str:
         """The English model never saw a hyphenated word whole, so its last part stands in for it."""
-        if "-" not in text or self._language.code != "en":
+        if text.isalpha():
             return text
+        if "-" not in text or self._language.code != "en":
+            return GENDER_MARK.sub(lambda mark: mark[0][1:], text)
         last = text.rpartition("-")[2]
         return last if len(last) > 2 and last.isalpha() and last.lower() not in self._stop_words else text
 
-    def _kind(self, text: str, lower: str, singular: str) -> str:
+    def _kind(self, text: str, lower: str, singular: str) -> Kind:
         if text != lower and _ACRONYM.fullmatch(text) and lower not in ("the", "and", "not", "or", "of", "de"):
-            return "a"
+            return Kind.ACRONYM
         # A run of Chinese or Japanese in a European text is a clause, not a word.
         if text[0] >= "\u2e80" and self._language.stemmer:
-            return "."
+            return Kind.PUNCTUATION
+        if lower in self._listed_kinds:
+            return self._listed_kinds[lower]
         if singular in self._asides:
-            return "d"
+            return Kind.ASIDE
+        if singular in self._units:
+            return Kind.UNIT
         if text.endswith("less") and len(text) > 7 and text == lower:
-            return self._listed_kinds.get(lower, "A")
-        return self._listed_kinds.get(lower) or ("h" if "-" in text else "w")
+            return Kind.MODIFIER
+        return Kind.HYPHENATED if "-" in text else Kind.PLAIN
 
-    def _kind_with_symbols(self, text: str, lower: str, singular: str) -> str:
+    def _kind_with_symbols(self, text: str, lower: str, singular: str) -> Kind:
         if not any(map(str.isalnum, text)):
-            return "."
-        if _NUMBER.fullmatch(lower):
-            return "#"
+            return Kind.PUNCTUATION
+        if _NUMBER.fullmatch(lower) or (text[0].isdigit() and text.lstrip("0123456789.,/") in self._units):
+            return Kind.NUMBER
         if lower == "'s":
-            return "S"
+            return Kind.POSSESSIVE
         if (lower[-1] == "." and lower[:-1] in self._language.abbreviations) or lower in ("e.g.", "i.e."):
-            return "s"
-        return "A" if _MEASURE.fullmatch(text) else self._kind(text, lower, singular)
+            return Kind.STOP
+        if DOMAIN.fullmatch(text):
+            return Kind.DOMAIN
+        return Kind.MODIFIER if _MEASURE.fullmatch(text) else self._kind(text, lower, singular)
 
     def _is_mostly_a_verb(self, lower: str) -> bool:
         """By the frequencies of a form that only the verb has, and of one that a noun has too."""
@@ -135,20 +174,3 @@ class Morphology:
         if self._language.code == "en":
             return zipf(lower.removesuffix("s").removesuffix("e") + "ed", 0) > zipf(lower, 0)
         return self._language.code == "fr" and lower[-1] == "e" and zipf(lower + "nt", 0) > zipf(lower + "s", 0)
-
-    def _singular(self, text: str, lower: str) -> str:
-        language = self._language
-        front, hyphen, last = lower.rpartition("-")
-        if last in language.irregular_plurals:
-            return front + hyphen + language.irregular_plurals[last]
-        if text[-1] not in "sx" or "." in last or last in language.not_plurals or text in NAMES_IN_S:
-            return lower
-        if len(text) > 2 and text[-1] == "s" and text[:-1].isupper():
-            return lower[:-1]
-        if len(last) < 4 or last.endswith(("ss", "sis", "ous", "pus", "tus", "rus", "sus")) or last in self._stop_words:
-            return lower
-        best, best_zipf = last, self._zipf(last, 0) - _PLURAL_LEAD
-        for plural, one in language.plural_endings:
-            if last.endswith(plural) and (zipf := self._zipf(form := last.removesuffix(plural) + one, 0)) > best_zipf:
-                best, best_zipf = form, zipf
-        return front + hyphen + best

@@ -7,7 +7,7 @@ from enricher.facets.rules import Rules
 from enricher.jobs.job import Job
 from enricher.text.cleaning import plain_blocks
 from enricher.text.fields import read_texts
-from enricher.text.markup import GAP
+from enricher.text.marks import GAP
 from enricher.web import limits
 from enricher.web.highlighting import Highlighter, Mention
 from enricher.web.schemas import DocumentView, Json, Segment

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from enricher.facets.rules import Rules, singular_of
-from enricher.text.languages import LANGUAGES
+from enricher.facets.rules import Rules, loose_key
 
 # Chinese has no spaces, so each of its characters counts as a word.
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+[+#]*")
@@ -52,7 +51,12 @@ class Highlighter:
             key, end = key + _base_form(word[0], self._language), word.end()
             written, label = text[start:end], self._labels.get(key)
             may_be_merged = self._rules is not None and length <= _LONGEST_MERGED_PHRASE
-            if label is None and may_be_merged and self._rules and (rule := self._rules.changing(written)):
+            if (
+                label is None
+                and may_be_merged
+                and self._rules
+                and (rule := self._rules.changing(written, self._language))
+            ):
                 label = self._labels.get(self._key(rule.label or ""))
             # "US" is not "us".
             if label and not (label.isupper() and written.islower() and len(label) < 4):
@@ -73,14 +77,7 @@ class Highlighter:
 @lru_cache(maxsize=20_000)
 def _base_form(word: str, code: str | None) -> str:
     """Alike for a singular and its plural."""
-    word, language = word.lower(), LANGUAGES.get(code or "")
-    if language and code != "en" and len(word) > 3:
-        word = language.irregular_plurals.get(word, word)
-        endings = (pair for pair in language.plural_endings if word.endswith(pair[0]))
-        plural, singular = next(endings, ("", ""))
-        word = word.removesuffix(plural) + singular
-    # Twice, since it takes "viruses" to "virus" but "virus" to "viru".
-    return singular_of(singular_of(word))
+    return loose_key(word.lower(), code)
 
 
 def _acronyms_of(label: str) -> set[str]:

@@ -11,7 +11,7 @@ from gensim.test.utils import datapath
 from hypothesis import given
 from hypothesis import strategies as st
 
-from enricher import EnricherError, Extractor
+from enricher import EnricherError, Extractor, models
 from enricher.extraction.learning import draw_sample, learn
 from enricher.facets.rules import Rules
 from enricher.profile.profile import Profile
@@ -35,22 +35,53 @@ def news_profile(extractor):
     return profile_of(f"{text.strip().rstrip('.')} {FOOTER}" for text in NEWS)
 
 
+VARIANTS = [
+    ["heat pump", "heat pumps", "heat-pump", "Heat Pump", "heatpumps"],
+    ["dataset", "data set", "data-sets"],
+    ["email", "e-mail", "e-mails"],
+    ["real-time system", "real time systems", "realtime system"],
+    ["colour scheme", "color schemes"],
+    ["tablespace", "tablespaces"],
+]
+
+
+@pytest.fixture(scope="module")
+def usual_spellings(extractor):
+    usual = [variants[0] for variants in VARIANTS] + ["colour"]
+    return Extractor(profile=profile_of(f"The {'x' * n} likes the {one}." for one in usual for n in range(1, 5)))
+
+
+@pytest.mark.parametrize("variants", VARIANTS)
+def test_variants_take_the_collections_spelling(usual_spellings, variants):
+    assert {best(usual_spellings, variant).lower() for variant in variants} == {variants[0]}
+
+
+def test_a_rare_phrase_takes_the_collections_spelling_of_its_parts(usual_spellings):
+    assert best(usual_spellings, "heat-pump installers") == "heat pump installer"
+    assert best(usual_spellings, "color calibration") == "colour calibration"
+
+
 @pytest.mark.parametrize(
-    "variants",
+    ("written", "label"),
     [
-        ["heat pump", "heat pumps", "heat-pump", "Heat Pump", "heatpumps"],
-        ["dataset", "data set", "data-sets"],
-        ["email", "e-mail", "e-mails"],
-        ["website", "web site", "web-sites"],
-        ["real-time system", "real time systems", "realtime system"],
-        ["nonlinear filter", "non-linear filters"],
-        ["rule-based system", "rule based systems"],
-        ["battery", "batteries"],
-        ["GPU", "GPUs"],
+        *[("batteries", "battery"), ("GPUs", "GPU"), ("release notes", "release note"), ("red wines", "red wine")],
+        *[("themes", "theme"), ("beaches", "beach"), ("bay leaves", "bay leaf"), ("cookies", "cookie")],
+        *[(word, word) for word in ("keystore", "heat-pump", "colour", "jeans", "bacteria", "phonetics", "pancreas")],
     ],
 )
-def test_variants_share_a_bucket_with_no_profile(extractor, variants):
-    assert {best(extractor, variant).lower() for variant in variants} == {variants[0].lower()}
+def test_a_label_is_the_texts_spelling_or_its_true_singular(extractor, written, label):
+    assert best(extractor, written) == label
+
+
+@pytest.mark.parametrize(
+    ("language", "plural", "singular"),
+    [
+        *[("es", "caries", "caries"), ("es", "lápices", "lápiz"), ("fr", "travaux", "travail"), ("fr", "pays", "pays")],
+        *[("de", "Häuser", "haus"), ("it", "regole", "regola"), ("pt", "ações", "ação"), ("nl", "kinderen", "kind")],
+    ],
+)
+def test_each_language_has_its_table_of_plurals(language, plural, singular):
+    assert models.open_inflection(language).singular(plural) == singular
 
 
 @pytest.mark.parametrize(
@@ -120,10 +151,10 @@ def test_trained_vectors_give_jargon_a_meaning(extractor):
 
 def test_the_sample_is_bounded_and_drawn_from_the_whole_stream():
     numbers = [
-        int(blocks[0].split()[1]) for blocks, _ in draw_sample(((f"text {n}", None) for n in range(20_000)), 100)
+        int(blocks[0].split()[1]) for blocks, _ in draw_sample(((f"text {n}", None) for n in range(10_000)), 100)
     ]
     assert len(numbers) == 100
-    assert 30 < sum(number < 10_000 for number in numbers) < 70
+    assert 30 < sum(number < 5000 for number in numbers) < 70
 
 
 @pytest.mark.parametrize("data", [b"", b"not a zip", Profile.of({}, {"manifest.json2": 1}).data[:60]])
@@ -145,6 +176,34 @@ def test_block_protect_and_merge(extractor):
     assert rules.are_met_by([TEXT], result.keyphrases, result.rules)
     assert not rules.are_met_by([TEXT], extractor.extract(TEXT).keyphrases, [])
     assert not Rules().are_met_by([TEXT], result.keyphrases, result.rules)
+
+
+def test_a_rule_matches_any_number_and_spelling_in_the_documents_language():
+    rules = Rules("block: beaches, colour, tablespaces, réseaux sociaux")
+    assert all(rules.changing(label) for label in ("beach", "Color", "tablespace"))
+    assert rules.changing("réseau social", "fr")
+
+
+def test_a_protected_word_leaves_longer_phrases_and_its_everyday_twin_alone(extractor):
+    protected = Extractor(rules=Rules("protect: index, Go"))
+    found = protected.extract("A B-tree index is the default. Each B-tree index has pages.").keyphrases
+    assert {"index", "B-tree index"} <= set(found)
+    assert "Go" not in protected.extract("Go to the shop. We go there for the coffee beans.").keyphrases
+    assert "Go" in protected.extract("The compiler is written in Go.").keyphrases
+    assert "Go" in protected.extract("Go has a garbage collector.").keyphrases
+
+
+def test_wildcards():
+    rules = Rules(
+        "block: * talks, sponsor*\nprotect: TED talk\nmerge: * cricket captain => cricket\nblock: A\\* search"
+    )
+    assert all(rules.changing(label).label is None for label in ("funny talk", "very funny talk", "Sponsorship deal"))
+    assert not any(map(rules.changing, ("talk", "crosstalk", "talk show", "TED talk", "A fast search")))
+    assert rules.changing("Australian cricket captain").label == "cricket"
+
+
+def test_stored_rules_open_though_they_now_contradict_each_other():
+    assert Rules("block: beaches\nprotect: beach", is_stored=True).changing("beach").label is None
 
 
 def test_solr_synonyms_are_read_as_they_are():
@@ -170,6 +229,9 @@ def test_solr_synonyms_are_read_as_they_are():
         ("motor => pump", "blocked on line 1"),
         ("tv, pump => television", "contradicts line 1"),
         ("y => x", "circle"),
+        ("protect: heat *", "works only after"),
+        ("move: cricket", "a move has one"),
+        ("move: sport => sport", "circle"),
     ],
 )
 def test_a_mistake_in_the_rules_names_its_line(line, message):
@@ -210,4 +272,4 @@ def test_learn_preview_and_extract_on_a_file(extractor, tmp_path):
     shown = enricher("preview", "in.jsonl", "--profile", "enricher.profile", cwd=tmp_path).stdout
     suggested = Rules(shown[shown.index("# Likely duplicates") :])
     assert suggested.changing("privacy policy").label is None
-    assert suggested.changing("data organisation") or suggested.changing("data organization")
+    assert "organi" not in shown[shown.index("# Likely duplicates") :], "the profile has joined them"

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from enricher import Extractor, models
 from enricher.extraction.extractor import MAX_CHARACTERS
+from enricher.text.cleaning import plain_blocks
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
 CLEAN = (
@@ -26,8 +27,9 @@ def phrases(extractor):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_reported_faults_of_other_extractors(phrases, case):
-    found = phrases(case["title"], case["text"])
+def test_reported_faults_of_other_extractors(extractor, case):
+    models.install(case["lang"])
+    found = [phrase.lower() for phrase in extractor.extract([case["title"], case["text"]]).keyphrases]
     assert (found == []) == case["empty"]
     assert all(set(options) & set(found) for options in case["any_of"]), found
     assert not [phrase for phrase in found for fragment in case["never"] if fragment in phrase]
@@ -121,6 +123,9 @@ def test_a_headline_gives_its_topic_with_no_verb(phrases, case, headline, topic,
         "ASP.NET",
         "F#",
         "IPv6",
+        "RTX 4090",
+        "ISO 27001",
+        "WH-1000XM5",
         "Coca-Cola",
         "O'Reilly",
         "Windows 11",
@@ -215,7 +220,8 @@ def test_a_book_fits_and_anything_longer_is_refused(extractor):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "a-", "<a ", "[", "*_", "`", "A ", "a@", "<nav>", "&amp;", "\n ", "{code}", "a."]
+    "unit",
+    ["a", "a-", "<a ", "[", "*_", "`", "A ", "a@", "<nav>", "&amp;", "\n ", "{code}", "a.", "$", "1 ", "\u0316\u0301"],
 )
 def test_a_megabyte_of_one_thing_ends_and_gives_no_monster(extractor, unit):
     assert all(len(phrase) < 300 for phrase in extractor.extract(unit * (10**6 // len(unit))).keyphrases)
@@ -250,3 +256,68 @@ def test_any_text_gives_distinct_printable_phrases_in_order_of_score(extractor, 
 @pytest.mark.parametrize("text", ["Heat pumps", "Heat pumps in old houses", "Heat pumps cut energy bills."])
 def test_a_plural_that_could_be_a_verb_stays_a_noun_where_no_clause_needs_one(phrases, text):
     assert "heat pump" in phrases(text)
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        *("<script>", "&lt;script&gt;", "<style>", "<!--", "<textarea>", "<title>", "<nav>", "<select>", "<svg>"),
+        *(
+            "<plaintext>",
+            "<pre>",
+            '<a href="x',
+            "```",
+            "\n```\n",
+            "\n~~~\n",
+            "{code}",
+            "[code]",
+            "{{",
+            "[[",
+            "$$",
+            "\\[",
+        ),
+        *("\\begin{equation}", "<script>var a = 1;", "\n-- \n"),
+    ],
+)
+@pytest.mark.parametrize("frame", ["{}", "<div><p>{}</p></div>"])
+def test_no_unclosed_opener_swallows_the_rest(phrases, opener, frame):
+    text = f"Somebody typed {opener} The session cookie was stolen, and the session cookie opens the account."
+    assert "session cookie" in phrases(frame.format(text))
+
+
+@pytest.mark.parametrize(
+    "identifier",
+    [
+        *("SSN 000-12-3456", "Ines 555-0142", "Ines (202) 555 0175", "Visa 4111 1111 1111 1111", "Passport C01X00T47"),
+        *("Order 48213", "PIN 4821", "Ticket INC0012345", "FR14 2004 1010 0505 0001 3M02 606", "Springfield 62704"),
+        *("NI QQ 12 34 56 C", "Host 192.168.10.14", "Ines 06.12.34.56.78", "London SW1A 1AA", "Invoice INV-20394"),
+    ],
+)
+def test_an_identifier_never_reaches_a_phrase(phrases, identifier):
+    found = phrases(identifier, f"The refund for {identifier} is late. Please check {identifier} today.")
+    assert "refund" in found
+    assert not any(character.isdigit() for character in "".join(found)), found
+
+
+def test_a_power_is_not_run_into_its_base(phrases):
+    assert not [phrase for phrase in phrases("Model 10² and Model 10<sup>2</sup> of the Model 10².") if "102" in phrase]
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("Prime Minister Ariel Sharon", "Ariel Sharon"),
+        ("Senator Ilse Varga", "Ilse Varga"),
+        ("Plumber Orla Brandvik", "Orla Brandvik"),
+        ("Leonardo da Vinci", "Leonardo da Vinci"),
+        ("General Motors", "General Motors"),
+        ("the Gulf of Mexico", "Gulf of Mexico"),
+        ("the Food and Drug Administration", "Food and Drug Administration"),
+    ],
+)
+def test_a_name_keeps_its_particles_and_loses_its_title(extractor, written, name):
+    assert extractor.extract(f"We wrote about {written} today. They asked for {written}.").keyphrases[0] == name
+
+
+def test_a_run_of_combining_marks_is_cut_short():
+    assert len(plain_blocks("a" + "\u0316\u0301" * 40_000)[0]) < 40

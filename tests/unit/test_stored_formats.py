@@ -10,7 +10,7 @@ from enricher import EnricherError, Extraction, Extractor
 from enricher.extraction.result import Keyphrase
 from enricher.facets.rules import Rules
 from enricher.jobs.job import Job
-from enricher.profile.profile import Profile
+from enricher.profile.profile import PROFILE_FORMAT, Profile
 
 JOB = {
     "index": "articles",
@@ -75,8 +75,12 @@ def test_a_stored_document_is_still_current_under_its_job():
 
 
 def test_a_stored_profile_opens_and_a_newer_one_says_so(extractor):
-    assert Extractor(profile=Profile(packed(PROFILE))).extract("It is the plan of the US.").keyphrases == [
-        "United States"
-    ]
+    assert Extractor(profile=Profile(packed(PROFILE))).extract("It is from the US.").keyphrases == ["United States"]
     with pytest.raises(EnricherError, match="newer release"):
-        Profile(packed({"manifest.json": {"format": 2}}))
+        Profile(packed({"manifest.json": {"format": PROFILE_FORMAT + 1}}))
+
+
+def test_a_stored_profile_no_longer_drops_everyday_words_or_splits_rare_ones(extractor):
+    phrases = {"music": ["music", 90, 99, 2.0, True], "keystore": ["keys tore", 9, 20, 4.0, False]}
+    stored = Extractor(profile=Profile(packed(PROFILE | {"en/phrases.json": phrases})))
+    assert sorted(stored.extract("The music is in the keystore.").keyphrases) == ["keystore", "music"]

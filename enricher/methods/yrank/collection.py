@@ -8,6 +8,7 @@ from enricher.methods.yrank.fusion import Fusion
 from enricher.profile.profile import Profile, SharedPhrase
 from enricher.text.candidates import Candidates
 from enricher.text.document import Document
+from enricher.text.words import Kind
 
 # In log-odds. Enough to put any phrase below the least score.
 _EXCLUDED = -20.0
@@ -36,7 +37,7 @@ def collection_offsets(profile: Profile, document: Document, candidates: Candida
     if acronyms := profile.acronyms(document.language.code):
         for phrase, key in enumerate(candidates.keys):
             # In lower case it would fall into the bucket of an ordinary word, as CAT would into "cat".
-            if key in acronyms and document.words[candidates.span(phrase)[0]].kind == "a":
+            if key in acronyms and document.words[candidates.span(phrase)[0]].kind is Kind.ACRONYM:
                 offsets[phrase] = find(acronyms[key] or "", _EXCLUDED)
     return offsets
 

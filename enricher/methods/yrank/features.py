@@ -5,19 +5,23 @@ import numpy as np
 from enricher.methods.statistics import number_terms, word_statistics
 from enricher.text.candidates import LONGEST_PHRASE, Candidates
 from enricher.text.document import Document
+from enricher.text.grammar import Role
+from enricher.text.tagger import Tag
 from enricher.text.words import ACRONYM, CAPITAL, CUE, CUES, HAS_DIGIT, HYPHEN, IS_CONTENT, IS_PLURAL, LETTERS, ZIPF
 
 _OFFSETS = np.arange(LONGEST_PHRASE)
 _NEIGHBOURS = {
-    "noun": "NP",
-    "adjective": "A",
-    "participle": "GD",
-    "article": "T",
-    "linker": "L",
-    "verb": "V",
-    "punctuation": ".",
-    "function word": "O",
+    "noun": (Role.NOUN, Role.NAME),
+    "adjective": (Role.ADJECTIVE,),
+    "participle": (Role.GERUND, Role.PARTICIPLE),
+    "article": (Role.ARTICLE,),
+    "linker": (Role.LINKER,),
+    "verb": (Role.VERB,),
+    "punctuation": (Role.PUNCTUATION,),
+    "function word": (Role.OTHER,),
 }
+_NOUN, _ADJECTIVE, _PARTICIPLE = map(list(_NEIGHBOURS).index, ("noun", "adjective", "participle"))
+_OPENING_TAGS = slice(Tag.ADJECTIVE, Tag.PARTICIPLE + 1)
 _NEIGHBOUR_OF_ROLE = np.array(
     [[chr(code) in roles for roles in _NEIGHBOURS.values()] for code in range(128)], np.float32
 )
@@ -34,6 +38,10 @@ _AVERAGED_NAMES = (
     *("position: words in the title", "position: words' first place", "statistics: word count", "rarity: zipf"),
     *("form: acronym", "form: name", "form: participle", "form: verb", "form: digit", "form: hyphen", "form: capitals"),
     *("form: letters", "rarity: tf-idf"),
+)
+_TF_IDF = _AVERAGED_NAMES.index("rarity: tf-idf")
+_WHOLE, _NOTHING_FOLLOWS, _IN_THE_LEAD = map(
+    _OCCURRENCE_NAMES.index, ("context: whole", "context: nothing follows", "position: in the lead")
 )
 _EXTREMES_OF = [
     _AVERAGED_NAMES.index(name) for name in ("statistics: equation 4", "statistics: word count", "rarity: zipf")
@@ -72,7 +80,7 @@ class Phrases:
     @property
     def is_whole(self) -> np.ndarray:
         """For each occurrence, whether no neighbour could belong to the phrase."""
-        return self._occurrences[:, _OCCURRENCE_NAMES.index("context: whole")]
+        return self._occurrences[:, _WHOLE]
 
     def word_features(self) -> np.ndarray:
         """The first of `PHRASE_FEATURES`, as rows: means and extremes over each phrase's words."""
@@ -98,9 +106,9 @@ class Phrases:
         of_words = [
             traits[:, ZIPF],
             traits[:, ACRONYM],
-            tags[:, 1],
-            tags[:, 3] + tags[:, 4],
-            tags[:, 5],
+            tags[:, Tag.NAME],
+            tags[:, Tag.GERUND] + tags[:, Tag.PARTICIPLE],
+            tags[:, Tag.VERB],
             traits[:, HAS_DIGIT],
             traits[:, HYPHEN],
             traits[:, CAPITAL] * (not document.language.capitalises_nouns),
@@ -109,7 +117,7 @@ class Phrases:
         ]
         table = np.concatenate([of_terms[:, term_of], np.array(of_words, np.float32)]).T
         means = (self.shares[:, None] @ table[self.places])[:, 0].T
-        means[-1] = np.log(means[-1] * self.length + 0.01)
+        means[_TF_IDF] = np.log(means[_TF_IDF] * self.length + 0.01)
         # A linking word would otherwise be every phrase's commonest word.
         values = table[:, _EXTREMES_OF][np.where(self.is_content, self.places, self.last[:, None]).T]
         return np.concatenate([means, values.min(axis=0).T, values.max(axis=0).T, values[0].T, values[-1].T])
@@ -121,30 +129,33 @@ class Phrases:
         kinds = np.concatenate([kinds, _CUE_COLUMNS[traits[:, CUE].astype(np.intp)]], axis=1)
         # A document ends with a full stop, which so also stands before its first word.
         before, after, lasts = kinds[starts - 1], kinds[ends], ends - 1
-        is_name = traits[:, CAPITAL] * (tags[:, 1] > 0.5)
-        nothing_follows = 1 - after[:, : 3 if document.language.adjectives_follow else 1].sum(axis=1)
+        is_name = traits[:, CAPITAL] * (tags[:, Tag.NAME] > 0.5)
+        nothing_follows = 1 - after[:, : 1 + (_PARTICIPLE if document.language.adjectives_follow else _NOUN)].sum(
+            axis=1
+        )
         lead = document.sentence_of[document.title_length] + 1 if document.title_length else 0
         own = [
-            tags[lasts, 0] + tags[lasts, 1],
+            tags[lasts, Tag.NOUN] + tags[lasts, Tag.NAME],
             traits[:, IS_PLURAL][lasts],
             is_name[starts] * is_name[lasts],
             np.maximum(is_name[starts - 1] * is_name[starts], is_name[lasts] * is_name[ends]),
-            nothing_follows * (1 - before[:, 0] - before[:, 1]),
+            nothing_follows * (1 - before[:, _NOUN] - before[:, _ADJECTIVE]),
             nothing_follows,
             document.sentence_of[starts] == lead,
         ]
-        return np.concatenate([before, after, tags[starts, 2:5], np.array(own, np.float32).T], axis=1)
+        return np.concatenate([before, after, tags[starts, _OPENING_TAGS], np.array(own, np.float32).T], axis=1)
 
     def phrase_features(self) -> np.ndarray:
         """The rest of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
         document, candidates, counts = self.document, self.candidates, self.candidates.counts
         sums = np.add.reduceat(self._occurrences[candidates.by_phrase], candidates.offsets).T
         means = sums / counts
-        means[-1] = sums[-1] > 0
+        means[_IN_THE_LEAD] = sums[_IN_THE_LEAD] > 0
         last_start = candidates.starts[candidates.by_phrase[candidates.offsets + counts - 1]]
         log_counts = np.log(counts)
         own = [
-            *np.log1p(sums[-3:-1]),
+            np.log1p(sums[_WHOLE]),
+            np.log1p(sums[_NOTHING_FOLLOWS]),
             log_counts,
             log_counts - log_counts.max(),
             counts == 1,
@@ -154,7 +165,7 @@ class Phrases:
             (last_start - self.start) / len(document.words),
             self.start < document.title_length,
             np.log1p(document.sentence_of[self.start]),
-            *(self.length == _OFFSETS[1:4, None]),
+            *(self.length == words for words in (1, 2, 3)),
             self.length,
             self.last - self.start >= self.length,
             np.full(len(counts), document.language.adjectives_follow),

@@ -11,9 +11,11 @@ MOST_NODES = 32
 SIMILAR_MEANING = 0.1
 # An occurrence this many words into the text counts 0.7 times as much as the first word.
 _FADING = 15
+_CENTRES = ("top ranks", "title's top ranks", "centre", "title")
+_CENTRE = _CENTRES.index("centre")
 GRAPH_FEATURES = (
     *("graph: rank", "graph: rank from the title"),
-    *(f"graph: closeness to the {what}" for what in ("top ranks", "title's top ranks", "centre", "title")),
+    *(f"graph: closeness to the {what}" for what in _CENTRES),
     *(
         "graph: against the closest",
         "graph: words' closeness",
@@ -55,9 +57,9 @@ class SemanticGraph:
         # The same ranks place the document's centre, and each phrase and each of its words is compared with it.
         centres = normalise(np.concatenate([ranks * seeds[nodes], seeds[nodes]], axis=1).T @ self.vectors[nodes])
         closeness = self.vectors @ centres.T
-        of_words = (self.word_vectors @ centres[2])[self.word_rows]
+        of_words = (self.word_vectors @ centres[_CENTRE])[self.word_rows]
         own = [
-            closeness[:, 2] - closeness[:, 2].max(),
+            closeness[:, _CENTRE] - closeness[:, _CENTRE].max(),
             (of_words * phrases.shares).sum(axis=1),
             of_words[:, 0],
             of_words[:, -1],
@@ -66,5 +68,5 @@ class SemanticGraph:
 
     def word_priors(self, directions: np.ndarray) -> np.ndarray:
         """Project each phrase's first word, last word and mean word on one direction each, and add the three."""
-        projected = (self.word_vectors @ directions)[self.word_rows]
-        return projected[:, 0, 0] + projected[:, -1, 1] + (projected[:, :, 2] * self._phrases.shares).sum(axis=1)
+        as_first, as_last, as_any = (self.word_vectors @ directions).T[:, self.word_rows]
+        return as_first[:, 0] + as_last[:, -1] + (as_any * self._phrases.shares).sum(axis=1)
