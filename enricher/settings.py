@@ -73,15 +73,27 @@ class Settings(ExtractionSettings):
     # 0 takes any free port.
     serve_port: Annotated[int, Field(ge=0, le=65535)] = 8000
     serve_token: SecretStr | None = None
+    serve_edit_token: SecretStr | None = None
+    serve_filters: Annotated[tuple[Annotated[str, Field(pattern=r"^[^*\s]+$")], ...], Field(max_length=10)] = ()
+    serve_origins: tuple[str, ...] = ()
 
-    @field_validator("serve_token")
+    @field_validator("serve_origins")
+    @classmethod
+    def _check_origins(cls, origins: tuple[str, ...]) -> tuple[str, ...]:
+        """In the form in which browsers send them."""
+        parts = [re.fullmatch(r"(https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?)/?", one.lower(), re.A) for one in origins]
+        if not all(parts):
+            raise ValueError("each must look like https://www.example.org, with no path or wildcard")
+        return tuple(re.sub(r"^(http:.*):80$|^(https:.*):443$", r"\1\2", part[1]) for part in parts if part)
+
+    @field_validator("serve_token", "serve_edit_token")
     @classmethod
     def _check_token(cls, token: SecretStr | None) -> SecretStr | None:
         if token is not None and not re.fullmatch(r"[!-~]{16,}", token.get_secret_value()):
             raise ValueError("it must be 16 or more ASCII characters with no space; `openssl rand -hex 16` makes one")
         return token
 
-    @field_validator("fields", mode="before")
+    @field_validator("fields", "serve_filters", "serve_origins", mode="before")
     @classmethod
     def _split_at_commas(cls, fields: Any) -> Any:
         if isinstance(fields, str):

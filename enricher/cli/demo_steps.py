@@ -34,12 +34,11 @@ def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
     if first is None:
         raise InputError(f"{file} holds no document.")
     fields = source.fields if source else ("text",)
-    language = given.language if source else "en"
     with LocalOpenSearch() as server:
-        models.install_built_in(language)
+        models.install_built_in(given.language)
         server.wait_until_ready()
         kept = {name: value for name, value in given if not name.startswith(_OWN_SETTINGS)}
-        settings = validated(Settings, kept | {"opensearch_url": server.url, "fields": fields, "language": language})
+        settings = validated(Settings, kept | {"opensearch_url": server.url, "fields": fields})
         cluster = Cluster(settings)
         _index(cluster, chain([first], records), settings)
         with Runner(INDEX, settings, with_worker=True, once=True) as runner:

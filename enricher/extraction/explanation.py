@@ -49,6 +49,8 @@ class Explanation(BaseModel):
     reason: str | None = None
     # For `yrank`, the log-odds of the document's average candidate.
     base: float = 0
+    # Whether a score is a chance, whose log-odds the base and the parts add up to. Otherwise they add up to the score.
+    is_probability: bool = False
     phrases: list[PhraseExplanation] = []
     # The semantic graph: each node's score, and the edges with their weights.
     nodes: dict[str, float] = {}
@@ -126,7 +128,7 @@ def _add_workings(
     names = {node: label_of(document, ranking.candidates.spans(node)) for node in shown}
     names |= {choice.phrase: choice.label for choice in chosen}
     is_shown = np.array([node in names for node in workings.nodes])
-    result.base = round(workings.base, 4)
+    result.base, result.is_probability = round(workings.base, 4), ranking.is_probability
     for entry, choice in zip(result.phrases, chosen, strict=True):
         parts = {name: float(values[choice.phrase]) for name, values in workings.parts.items()}
         parts = dict(sorted(parts.items(), key=lambda part: -part[1]))

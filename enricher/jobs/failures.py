@@ -35,12 +35,16 @@ def park(store: Store, job: Job, destination: Destination, failures: Sequence[tu
 
 
 def without_parked(store: Store, job: Job, index: str, hits: Sequence[Json]) -> list[Json]:
-    names = [_name({"index": index, "id": hit["_id"], "routing": hit.get("_routing")}) for hit in hits]
+    reasons = why_parked(store, job, [hit | {"_index": index} for hit in hits])
+    return [hit for hit, reason in zip(hits, reasons, strict=True) if reason is None]
+
+
+def why_parked(store: Store, job: Job, hits: Sequence[Json]) -> list[str | None]:
+    names = [_name({"index": hit["_index"], "id": hit["_id"], "routing": hit.get("_routing")}) for hit in hits]
     records = store.get_many([("failure", job.id, name) for name in names])
     return [
-        hit
+        record["reason"] if record and record["fingerprint"] == job.fingerprint(hit.get("_source", {})) else None
         for hit, record in zip(hits, records, strict=True)
-        if record is None or record["fingerprint"] != job.fingerprint(hit.get("_source", {}))
     ]
 
 

@@ -75,6 +75,8 @@ class Runner:
             if self._with_worker:
                 stack.callback(self._stop_worker)
                 self._keepers.append(self._keep_worker)
+                # First, since the worker reads our state as it starts, and an index that is being made answers 503.
+                self.store.create()
                 # It loads its models while we learn the profile.
                 self._keep_worker()
             self._show_recent_writes()

@@ -1,14 +1,18 @@
 """Put the routes, the page and the guard together."""
 
 import mimetypes
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, JSONResponse
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from enricher.errors import EnricherError, InputError
 from enricher.index.cluster import RejectedError
@@ -19,6 +23,7 @@ from enricher.web.catalogue import Catalogue
 from enricher.web.extraction import Extractions
 from enricher.web.guard import Guard
 from enricher.web.schemas import Refusal
+from enricher.web.selection import refuse_unknown_parameters
 
 _STATIC = Path(__file__).parent / "static"
 _DESCRIPTION = (
@@ -44,13 +49,27 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.catalogue = Catalogue(settings)
     app.state.extractions = Extractions(app.state.catalogue)
     app.state.metrics = metrics_registry(settings)
-    for routes in (routes_enrich, routes_explore, routes_monitor):
-        app.include_router(routes.router)
+    for routes in (routes_enrich, routes_explore):
+        app.include_router(routes.router, dependencies=[Depends(refuse_unknown_parameters)])
+    # Monitors add parameters of their own.
+    app.include_router(routes_monitor.router)
     _add_pages(app)
     app.exception_handler(RequestValidationError)(_refuse_invalid)
     app.exception_handler(EnricherError)(_report_error)
-    app.add_middleware(Guard, token=settings.serve_token)
+    app.add_middleware(Guard, settings=settings)
+    shared = {route.path for route in routes_explore.router.routes if isinstance(route, APIRoute)}
+    app.add_middleware(_sharing, paths=shared, origins=settings.serve_origins)
     return app
+
+
+def _sharing(app: ASGIApp, paths: set[str], origins: Sequence[str]) -> ASGIApp:
+    """Let the pages of these origins read these paths. It comes before the guard, since a preflight has no token."""
+    shared = CORSMiddleware(app, allow_origins=origins, allow_methods=["GET"], allow_headers=["Authorization"])
+
+    async def choose(scope: Scope, receive: Receive, send: Send) -> None:
+        await (shared if origins and scope.get("path") in paths else app)(scope, receive, send)
+
+    return choose
 
 
 def _add_pages(app: FastAPI) -> None:

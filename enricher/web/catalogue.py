@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from fastapi import HTTPException
 
 from enricher.errors import suggest
+from enricher.index.browsing.browser import Browser
+from enricher.index.browsing.layout import Layout
 from enricher.index.cluster import Cluster, Json
 from enricher.index.facets import Facets
 from enricher.index.sampling import scope_of
@@ -14,6 +16,7 @@ from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.push import shared_targets
 from enricher.settings import Settings
+from enricher.web.selection import own_facets
 
 _REMEMBER_SECONDS = 2
 _ONE_NAME = re.compile(r'(?![-_+]|\.+$)[^\x00-\x20,*:/\\?"<>|#]+')
@@ -23,6 +26,11 @@ _ONE_NAME = re.compile(r'(?![-_+]|\.+$)[^\x00-\x20,*:/\\?"<>|#]+')
 class Collection:
     job: Job
     facets: Facets
+    layout: Layout
+
+    @property
+    def browser(self) -> Browser:
+        return Browser(self.facets, self.layout)
 
     def document(self, id_: str, index: str | None) -> Json:
         if hit := self.facets.document(id_, index):
@@ -55,9 +63,10 @@ class Catalogue:
         if remembered and time.monotonic() < remembered[0]:
             return remembered[1]
         job = self.job(name)
-        source = [*job.read_fields, *job.ours.names]
+        source = [*job.read_fields, *job.ours.names, f"{job.output_field}_facets"]
         facets = Facets(job.index, job.output_field, self.cluster, scope_of(self.cluster, job.index), source)
-        collection = Collection(job, facets)
+        layout = Layout(self.cluster, job.index, facets, job.fields, own_facets(self.settings.serve_filters))
+        collection = Collection(job, facets, layout)
         self._opened[name] = time.monotonic() + _REMEMBER_SECONDS, collection
         return collection
 

@@ -3,9 +3,7 @@
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
-from pydantic import Field
 
-from enricher.web import limits
 from enricher.web.catalogue import Catalogue
 from enricher.web.extraction import Extractions
 from enricher.web.schemas import JOB
@@ -22,10 +20,5 @@ async def _extractions(request: Request) -> Extractions:
 Jobs = Annotated[Catalogue, Depends(_catalogue)]
 Extracting = Annotated[Extractions, Depends(_extractions)]
 JobName = Annotated[str | None, Query(max_length=1000, description=f"{JOB} Needed only if there are several.")]
-Words = Annotated[str, Query(max_length=limits.QUERY_CHARACTERS, description="Plain words, with no query syntax.")]
-Phrases = Annotated[
-    tuple[Annotated[str, Field(min_length=1, max_length=limits.QUERY_CHARACTERS)], ...],
-    Query(max_length=limits.SELECTED_PHRASES, description="Only documents with this phrase. Repeat it for several."),
-]
 DocumentId = Annotated[str, Query(alias="id", min_length=1, max_length=512, description="The document's id.")]
 DocumentIndex = Annotated[str | None, Query(max_length=255, description="Its index, if the job covers several.")]

@@ -15,6 +15,7 @@ from enricher.extraction.result import Extraction
 from enricher.jobs.extractors import extractor_for
 from enricher.jobs.job import Job
 from enricher.methods import EXTRACTOR_VERSION
+from enricher.text.fields import values_at
 from enricher.web import limits
 from enricher.web.catalogue import Catalogue
 from enricher.web.schemas import ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Json
@@ -64,6 +65,7 @@ class Extractions:
             return [_answer(result) for result in extractor.extract_many(texts, [request.language] * len(texts))]
         sources = (request.documents or []) if request.document is None else [request.document]
         job = job or self._unsaved_job(request.fields, extractor)
+        _require_text_fields(sources, job.fields, is_batch=request.document is None)
         results = extractor.extract_many(map(job.texts, sources), map(job.language_of, sources))
         return [_answer(one, job.our_fields(source, one)) for source, one in zip(sources, results, strict=True)]
 
@@ -94,6 +96,14 @@ class Extractions:
                 profile = None if settings.profile in ("auto", "none") else settings.profile
                 self._without_job = Extractor.from_settings(settings.extraction, profile=profile, rules=settings.rules)
             return self._without_job
+
+
+def _require_text_fields(sources: list[Json], fields: tuple[str, ...], is_batch: bool) -> None:
+    for place, source in enumerate(sources):
+        if not any(list(values_at(source, field)) for field in fields):
+            where = f"documents.{place}" if is_batch else "document"
+            remedy = "A job has its own; with no job, name yours in `fields`."
+            raise HTTPException(422, f"{where}: it has none of the text fields ({', '.join(fields)}). {remedy}")
 
 
 def _answer(result: Extraction, fields_to_index: Json | None = None) -> Extracted:

@@ -3,7 +3,6 @@
 import json
 import logging
 import re
-import secrets
 import traceback
 from pathlib import Path
 from typing import Any, NoReturn
@@ -11,16 +10,14 @@ from typing import Any, NoReturn
 import anyio
 from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
-from pydantic import SecretStr
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from enricher.settings import Settings
 from enricher.web import limits
-from enricher.web.addresses import names_loopback
+from enricher.web.access import READING_METHODS, admit
 
 log = logging.getLogger(__name__)
-# These hold no data of the user's. The page has to load before it can ask for the token.
-_OPEN_PATHS = re.compile(r"/(|docs|openapi\.json|healthz|static/.*)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"),
@@ -34,9 +31,9 @@ _TOO_LARGE = f"The body is larger than {limits.BODY_BYTES:,} bytes. Send fewer o
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: SecretStr | None) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
-        self._token = token
+        self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -49,8 +46,8 @@ class Guard:
 
         request = Request(scope, receive)
         try:
-            self._admit(request)
-            body = await _read_json(request) if request.method == "POST" else b""
+            admit(request, self._settings)
+            body = await _read_json(request) if request.method not in READING_METHODS else b""
             return await self._app(scope, _replaying(body, receive), send_with_headers)
         except ClientDisconnect:
             return None
@@ -62,20 +59,6 @@ class Guard:
             log.error("A request raised %s at %s:%s", type(error).__name__, Path(place.filename).name, place.lineno)
             answer = JSONResponse({"detail": "The server failed; its log says where."}, 500)
         await answer(scope, receive, send_with_headers)
-
-    def _admit(self, request: Request) -> None:
-        if self._token is None:
-            # Otherwise any site could point its own name at 127.0.0.1, and read the answers.
-            if not names_loopback(request.headers.get("host", "")):
-                raise HTTPException(403, "The Host header must name localhost, unless ENRICHER_SERVE_TOKEN is set.")
-        elif not _OPEN_PATHS.fullmatch(request.scope["path"]):
-            scheme, _, given = request.headers.get("authorization", "").partition(" ")
-            is_right = secrets.compare_digest(given.strip().encode(), self._token.get_secret_value().encode())
-            if scheme.lower() != "bearer" or not is_right:
-                detail = "The token is missing or wrong. Send `Authorization: Bearer TOKEN`."
-                raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-        if request.method == "POST" and request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            raise HTTPException(403, "A page of another site may not post here.")
 
 
 async def _read_json(request: Request) -> bytes:

@@ -6,10 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from enricher.facets.rules import Rules, loose_key
+from enricher.text.folding import fold
 
 # Chinese has no spaces, so each of its characters counts as a word.
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+[+#]*")
-_WITHIN_A_PHRASE = re.compile(r"[-'./&_]?|'? | & ")
+_WORD = re.compile(r"[\u3400-\u9fff]|(?:[^\W_\u3400-\u9fff][\u0300-\u036f]*)+[+#]*")
+_WITHIN_A_PHRASE = re.compile(r"[-‐‑–'’./&_]?|['’]? | & ")
+_TITLES = tuple(title + end for title in ("Mr", "Mrs", "Ms", "Dr") for end in (" ", ". "))
 _LONGEST_PHRASE = 12
 _LONGEST_MERGED_PHRASE = 4
 
@@ -21,7 +23,11 @@ class Mention(NamedTuple):
 
 
 class Highlighter:
-    def __init__(self, labels: Sequence[str], language: str | None, rules: Rules | None = None) -> None:
+    def __init__(
+        self, labels: Sequence[str], language: str | None, rules: Rules | None = None, document: Sequence[str] = ()
+    ) -> None:
+        """`document` is the whole text, which shows whether a surname is one person's alone."""
+        self._document = document
         self._language = language
         self._rules = rules if rules and rules.ids else None
         self._labels = {self._key(label): label for label in reversed(labels)}
@@ -29,10 +35,12 @@ class Highlighter:
         self._acronyms = {acronym: label for label in reversed(labels) for acronym in _acronyms_of(label)}
         # After "Mr", a text may give only the surname of a label's full name.
         names = (label for label in reversed(labels) if label.istitle() and " " in label)
-        self._surnames = {name.rpartition(" ")[2]: name for name in names}
+        self._surnames = {name.rpartition(" ")[2]: name for name in names if self._owns_surname(name)}
 
     def mentions(self, text: str) -> list[Mention]:
         """In order and without overlaps; the longest wins."""
+        if not self._labels:
+            return []
         words, found = list(_WORD.finditer(text)), list[Mention]()
         for place, word in enumerate(words):
             if found and word.start() < found[-1].end:
@@ -48,7 +56,7 @@ class Highlighter:
         for length, word in enumerate(words, 1):
             if not _WITHIN_A_PHRASE.fullmatch(text, end, word.start()):
                 return
-            key, end = key + _base_form(word[0], self._language), word.end()
+            key, end = key + fold(_base_form(word[0], self._language)), word.end()
             written, label = text[start:end], self._labels.get(key)
             may_be_merged = self._rules is not None and length <= _LONGEST_MERGED_PHRASE
             if (
@@ -65,13 +73,18 @@ class Highlighter:
                 return
 
     def _by_surname(self, text: str, word: re.Match[str]) -> str | None:
-        is_after_a_title = text.endswith(
-            ("Mr ", "Mrs ", "Ms ", "Dr ", "Mr. ", "Mrs. ", "Ms. ", "Dr. "), 0, word.start()
-        )
-        return self._surnames.get(word[0]) if is_after_a_title else None
+        return self._surnames.get(word[0]) if text.endswith(_TITLES, 0, word.start()) else None
+
+    def _owns_surname(self, name: str) -> bool:
+        """Whether the document puts only this name's own words before its surname, and one kind of title."""
+        *given, surname = name.split()
+        before = re.compile(rf"\b(\w{{2,3}}(?=\.)|\w{{2,30}}+(?= ))\.? {re.escape(surname)}\b")
+        words = {word for text in self._document if surname in text for word in before.findall(text) if word.istitle()}
+        titles = {word for word in words if f"{word} " in _TITLES}
+        return words <= {*given, *titles} and not ("Mr" in titles and titles & {"Mrs", "Ms"})
 
     def _key(self, phrase: str) -> str:
-        return "".join(_base_form(word, self._language) for word in _WORD.findall(phrase))
+        return "".join(fold(_base_form(word, self._language)) for word in _WORD.findall(phrase))
 
 
 @lru_cache(maxsize=20_000)

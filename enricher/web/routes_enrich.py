@@ -2,10 +2,20 @@
 
 from fastapi import APIRouter
 
+from enricher import models
 from enricher.extraction.explanation import Explanation
 from enricher.operations import push
+from enricher.text.languages import LANGUAGES
 from enricher.web.dependencies import DocumentId, DocumentIndex, Extracting, JobName, Jobs
-from enricher.web.schemas import EnqueueRequest, ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Queued
+from enricher.web.schemas import (
+    EnqueueRequest,
+    ExplainRequest,
+    Extracted,
+    ExtractedBatch,
+    ExtractRequest,
+    LanguageSummary,
+    Queued,
+)
 
 router = APIRouter(tags=["Enrich"])
 
@@ -35,3 +45,12 @@ async def explain_document(
 ) -> Explanation:
     """The same for an indexed document, under its job's present settings."""
     return await extractions.explain_document(job, id_, index)
+
+
+@router.get("/languages", summary="List the languages")
+def languages() -> list[LanguageSummary]:
+    """Those that have a model. `enricher models install CODE` installs one."""
+    return [
+        LanguageSummary(code=code, name=one.name, is_installed=models.is_usable(code))
+        for code, one in LANGUAGES.items()
+    ]

@@ -54,7 +54,7 @@ class Extracted(BaseModel):
     status: str = Field(description="`ok`, or `skipped` with a reason.")
     reason: str | None
     fields_to_index: Json | None = Field(
-        default=None, description="For a document: add these two fields to it, and the watcher finds it up to date."
+        default=None, description="For a document: add these fields to it, and the watcher finds it up to date."
     )
 
 
@@ -78,64 +78,33 @@ class EnqueueRequest(_Request):
     routing: Name | None = None
 
 
+class LanguageSummary(BaseModel):
+    code: str
+    name: str
+    is_installed: bool
+
+
 class Queued(BaseModel):
     queued: int
 
 
-class JobSummary(BaseModel):
-    id: str
-    index: str
-    fields: list[str]
-    output_field: str
-
-
-class Facet(BaseModel):
-    phrase: str = Field(description="As the documents usually write it.")
-    count: int
-
-
-class Segment(BaseModel):
-    text: str = Field(description="Plain text, never markup.")
-    phrase: str | None = Field(
-        default=None, description="The keyphrase or word of the query that this text is a form of."
-    )
-    is_sought: bool = Field(default=False, description="Whether the search asked for it.")
-
-
-class DocumentView(BaseModel):
-    index: str
-    id: str
-    title: list[Segment] = Field(description="The first field or, if that is long, its first sentence.")
-    paragraphs: list[list[Segment]] = Field(description="The rest of the text; in a list of results, an excerpt.")
-    is_shortened: bool
-    keyphrases: list[str]
-    language: str | None
-    reason: str | None = Field(description="Why it was skipped, if it was.")
-
-
-class SearchResults(BaseModel):
-    total: int
-    page: int
-    pages: int = Field(description="How many pages can be reached.")
-    documents: list[DocumentView]
-    facets: list[Facet]
-    related: list[Facet] = Field(description="Phrases that are far commoner here than in the whole index.")
-
-
-class DocumentDetails(DocumentView):
-    similar: list[DocumentView]
-
-
-class Failure(BaseModel):
+class LeftOut(BaseModel):
     index: str
     id: str
     reason: str
+    remedy: str
+
+
+class Failure(LeftOut):
     time: str
 
 
 class JobReport(JobStatus):
     id: str
     failures: list[Failure] = Field(description="Some of the parked documents. `enricher failures` lists them all.")
+    skips: list[LeftOut] = Field(description="Some of the skipped documents.")
+    watcher_seen_seconds: float | None = Field(description="How long ago the running watcher last reported.")
+    unusable_filters: list[str] = Field(description="Why fields in `ENRICHER_SERVE_FILTERS` give this job no facet.")
 
 
 class Health(BaseModel):

@@ -64,6 +64,8 @@ def _listen(settings: Settings) -> socket.socket:
             f"On {host}, other machines could read your documents. Set ENRICHER_SERVE_TOKEN to a secret "
             "(`openssl rand -hex 16` makes one), or leave out --host."
         )
+    if settings.serve_edit_token and settings.serve_edit_token == settings.serve_token:
+        raise ConfigurationError("ENRICHER_SERVE_EDIT_TOKEN must differ from ENRICHER_SERVE_TOKEN, which only reads.")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:

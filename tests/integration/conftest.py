@@ -12,6 +12,7 @@ from enricher.queue.broker import Broker
 from enricher.servers.opensearch import LocalOpenSearch
 from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
+from tests.support.browser import firefox
 from tests.support.commands import Background, eventually
 from tests.support.site import Site
 
@@ -44,6 +45,22 @@ def site(shared_settings):
     site = Site(shared_settings)
     yield site
     site.clean_up()
+
+
+@pytest.fixture(scope="session")
+def one_browser():
+    """It takes longer to start than most tests do to run."""
+    with firefox() as page:
+        yield page
+
+
+@pytest.fixture
+def browser(one_browser):
+    one_browser.script_errors.clear()
+    yield one_browser
+    one_browser.run("sessionStorage.clear()")
+    one_browser.open("about:blank")
+    assert not one_browser.script_errors
 
 
 @pytest.fixture

@@ -1,53 +1,21 @@
 """The HTTP API, over a real socket and against real servers."""
 
 import json
+import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
-import urllib3
 
 from enricher import Extractor, Facets
-from enricher.facets.rules import Rules
+from enricher.jobs.blobs import change_job
 from enricher.servers.processes import free_port
-from enricher.settings import Settings
 from enricher.web import limits
-from enricher.web.highlighting import Highlighter
-from enricher.web.server import serving_in_background
+from tests.support.api import JSON, TOKEN, Client, serving
 from tests.support.commands import Background, enricher, eventually
 from tests.support.site import Site, article, articles
 
-TOKEN = "a-token-for-the-tests"
-JSON = {"Content-Type": "application/json"}
 TEXT = article("heat pump")["text"]
-
-
-class Client:
-    def __init__(self, address):
-        self.address = address
-
-    def send(self, method, path, **options):
-        return urllib3.request(method, self.address + path, retries=False, timeout=60, **options)
-
-    def get(self, path, expect=200, **parameters):
-        pairs = [
-            (name, one) for name, value in parameters.items() for one in (value if type(value) is list else [value])
-        ]
-        return self._checked(self.send("GET", path, fields=pairs), expect)
-
-    def post(self, path, expect=200, **body):
-        return self._checked(self.send("POST", path, json=body), expect)
-
-    def _checked(self, response, expect):
-        assert response.status == expect, response.data
-        return response.json()
-
-
-@contextmanager
-def serving(settings, **changes):
-    with serving_in_background(Settings(**dict(settings) | {"serve_port": 0} | changes)) as address:
-        yield Client(address)
 
 
 @pytest.fixture(scope="module")
@@ -116,8 +84,8 @@ def test_search_filters_counts_and_pages(api, library):
     assert Facets(library.index, cluster=library.cluster).search("bought", ["solar panel"]).total == 1
 
 
-@pytest.mark.parametrize("text", ["*", "salary:confidential", "confidential", 'a" OR *:* {{', "/.*/ \\ [(~", "\0😀"])
-def test_query_syntax_is_only_text(api, library, text):
+@pytest.mark.parametrize("text", ["*", "salary:confidential", "confidential", 'zz" OR *:* {{', "/.*/ \\ [(~", "\0😀"])
+def test_the_engines_query_syntax_is_only_text(api, library, text):
     assert api.get("/search", job=library.index, q=text)["total"] == 0
     assert api.get("/search", job=library.index, phrase=text)["total"] == 0
     assert api.get("/suggest", job=library.index, q=text) == []
@@ -133,27 +101,6 @@ def test_a_document_is_plain_text_with_its_phrases_marked_and_no_other_field(api
     assert "confidential" not in json.dumps(document)
     explanation = api.get("/explain", job=library.index, id="a/b?c#<d>")
     assert [entry["phrase"] for entry in explanation["phrases"]] == document["keyphrases"]
-
-
-@pytest.mark.parametrize(
-    ("label", "language", "text", "expected"),
-    [
-        ("smartphone", "en", "Smart phones, a smart. Phone", ["Smart phones"]),
-        ("heat pump", "en", "heatpumps preheat pumpkins", ["heatpumps"]),
-        ("child", "en", "The children's childhood", ["children"]),
-        ("virus", "en", "A virus, two viruses", ["virus", "viruses"]),
-        ("World Health Organization", "en", "The WHO, who said so", ["WHO"]),
-        ("US", "en", "The US told us", ["US"]),
-        ("John Howard", "en", "Mr Howard met Howard Jones", ["Howard"]),
-        ("C++", "en", "C and C++", ["C++"]),
-        ("car", "en", "Automobiles and cars", ["Automobiles", "cars"]),
-        ("journal local", "fr", "Les journaux locaux", ["journaux locaux"]),
-        ("热泵", "zh", "空气源热泵很好", ["热泵"]),
-    ],
-)
-def test_a_label_is_found_however_the_text_writes_it(label, language, text, expected):
-    mentions = Highlighter([label], language, Rules("merge: automobile => car")).mentions(text)
-    assert [text[mention.start : mention.end] for mention in mentions] == expected
 
 
 def test_only_what_a_job_covers_can_be_read(api, site):
@@ -203,6 +150,8 @@ def test_status_and_metrics_agree(api, library):
         pytest.param(b'{"document": %s1%s}' % (b'{"a":' * 40, b"}" * 40), 400, "nested", id="deep"),
         pytest.param(b'{"text": 1}', 422, "text: ", id="type"),
         pytest.param(b'{"txet": "a"}', 422, "txet", id="unknown key"),
+        pytest.param(b'{"document": {"body": "a"}}', 422, "none of the text fields (title, text)", id="no text field"),
+        pytest.param(b'{"documents": [{"text": null}, {}]}', 422, "documents.1: ", id="no text field in a batch"),
         pytest.param(b"{}", 422, "exactly one", id="empty"),
         pytest.param(b'{"document": {}, "fields": ["keyphrases"]}', 400, "read and write", id="our field"),
         pytest.param(json.dumps({"texts": [""] * (limits.BATCH + 1)}), 422, "at most 100", id="batch"),
@@ -235,6 +184,59 @@ def test_another_site_can_neither_read_nor_post(api, library):
     assert api.send("POST", "/enqueue", body=body, headers={"Content-Type": "text/plain"}).status == 415
     assert api.send("POST", "/enqueue", body=body, headers=JSON | {"Sec-Fetch-Site": "cross-site"}).status == 403
     assert api.send("POST", "/enqueue", body=body, headers=JSON).status == 202
+
+
+@pytest.mark.parametrize("method", ["POST", "PUT", "PATCH", "DELETE"])
+@pytest.mark.parametrize(
+    "header", [{"Sec-Fetch-Site": "same-site"}, {"Origin": "http://localhost:1"}, {"Origin": "null"}]
+)
+def test_every_changing_method_is_refused_to_another_site(api, method, header):
+    response = api.send(method, "/enqueue", body="{}", headers=JSON | header)
+    assert (response.status, response.json()["detail"]) == (403, f"A page of another site may not {method} here.")
+
+
+def test_listed_origins_may_read_and_no_more(shared_settings, library):
+    def allowed(method, path, origin, **headers):
+        return api.send(method, path, headers={"Origin": origin} | headers).headers.get("access-control-allow-origin")
+
+    ours, search = "https://www.example.org", f"/search?job={library.index}"
+    preflight = {"Access-Control-Request-Method": "GET", "Access-Control-Request-Headers": "authorization"}
+    with serving(shared_settings, serve_token=TOKEN, serve_origins="HTTPS://www.example.org:443/") as api:
+        assert allowed("OPTIONS", search, ours, **preflight) == ours
+        assert allowed("GET", search, ours, Authorization=f"Bearer {TOKEN}") == ours
+        assert api.send("GET", search, headers={"Origin": ours}).status == 401
+        assert allowed("GET", search, "https://example.org", Authorization=f"Bearer {TOKEN}") is None
+        for path in ("/status", "/enqueue", "/rules"):
+            assert allowed("OPTIONS", path, ours, **preflight) is None
+    with pytest.raises(ValueError, match="no path or wildcard"):
+        serving(shared_settings, serve_origins="*").__enter__()
+
+
+def test_a_body_that_does_not_arrive_gets_a_408(api, monkeypatch):
+    monkeypatch.setattr(limits, "BODY_SECONDS", 0.2)
+    with socket.create_connection(("127.0.0.1", int(api.address.rpartition(":")[2])), timeout=60) as connection:
+        headers = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 9"
+        connection.sendall(f"POST /extract HTTP/1.1\r\n{headers}\r\n\r\n{{".encode())
+        assert connection.recv(100).startswith(b"HTTP/1.1 408")
+
+
+def test_a_job_of_another_release_gets_a_409(api, site):
+    site.create(documents=articles(1))
+    change_job(site.store, site.register().id, lambda job: job.changed(extractor_version=job.extractor_version + 1))
+    assert "another version" in api.post("/extract", 409, text=TEXT, job=site.index)["detail"]
+
+
+def test_a_full_queue_of_extractions_gets_a_429(shared_settings, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(limits, "EXTRACTIONS_AT_ONCE", 1)
+    monkeypatch.setattr(limits, "EXTRACTIONS_WAITING", 1)
+    monkeypatch.setattr(Extractor, "extract_many", lambda *_: released.wait(60) and [])
+    with serving(shared_settings) as api, ThreadPoolExecutor(3) as pool:
+        sent = [pool.submit(api.send, "POST", "/extract", json={"texts": []}) for _ in range(3)]
+        refused = next(as_completed(sent)).result()
+        released.set()
+        assert (refused.status, refused.headers["Retry-After"]) == (429, "1")
+        assert sorted(one.result().status for one in sent) == [200, 200, 429]
 
 
 def test_a_token_guards_all_data_and_is_needed_beyond_loopback(shared_settings):

@@ -1,167 +1,284 @@
-"""The page, in real Chromium."""
+"""The page, in a real browser, as a reader and an operator use it."""
 
-import re
-import shutil
+import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from selenium.webdriver import Keys
 
 from enricher.index.writeback import Destination
 from enricher.jobs.failures import park
-from tests.integration.test_api import TOKEN, serving
-from tests.support.site import Site, articles
+from enricher.servers.processes import free_port
+from tests.support.api import TOKEN, serving
+from tests.support.browser import PHONE
+from tests.support.newsroom import FILTERS, MARKUP, open_newsroom
+from tests.support.proxy import Proxy
+from tests.support.site import articles
 
-MARKUP = "<img src=x onerror=alert(1)>"
-FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-# The limit only keeps a failure from hanging.
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "These tests need chromium on PATH. On Debian: apt-get install chromium"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*FLAGS.split(), "--disable-sync"])
+FRENCH = "Les pompes à chaleur remplacent les chaudières à gaz. Une pompe à chaleur coûte moins cher à l'usage."
 
 
 @pytest.fixture(scope="module")
-def library(shared_settings):
-    site = Site(shared_settings)
-    both = {"title": "Heat pumps and solar panels", "text": "The heat pump runs on solar panels. Buy a heat pump."}
-    odd = {"title": "&lt;img src=x onerror=alert(1)&gt; zebra", "text": f"<script>alert(1)</script>{MARKUP} A zebra."}
-    site.create(documents=articles(24) | {"both": both, MARKUP: odd})
-    site.run_once()
-    site.patch(MARKUP, {"keyphrases": [MARKUP, "zebra", "x" * 150, "&view=status#"]})
-    site.hits()
+def newsroom(shared_settings):
+    site = open_newsroom(shared_settings)
     yield site
     site.clean_up()
 
 
 @pytest.fixture(scope="module")
 def address(shared_settings):
-    with serving(shared_settings) as server:
+    with serving(shared_settings, serve_filters=FILTERS) as server:
         yield server.address
 
 
-@pytest.fixture(scope="module")
-def tab(browser, address):
-    """One for all the tests, since opening it takes longer than most of them."""
-    page, faults = browser.new_page(base_url=address), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
-    yield page, faults
-    page.close()
+@pytest.fixture
+def start(address, newsroom):
+    return f"{address}/?job={newsroom.index}"
 
 
 @pytest.fixture
-def page(tab, library):
-    page, faults = tab
-    faults.clear()
-    page.set_viewport_size({"width": 1000, "height": 700})
-    page.goto(f"/?job={library.index}")
-    expect(page.locator("h1")).to_have_text("26 documents")
-    yield page
-    assert not faults
+def page(browser, start):
+    browser.open(start)
+    browser.expect("h1", "32 documents")
+    return browser
+
+
+def tick(page, facet, label):
+    page.click(f"[data-facet='{facet}'] .value label span", label)
+
+
+def hold_requests(page, path):
+    """Make them hang, as on a slow link."""
+    page.run(
+        "const [usual, held] = [fetch, arguments[0]];"
+        "window.fetch = (path, options) => path.includes(held) ? new Promise(() => {}) : usual(path, options)",
+        path,
+    )
 
 
 def test_facets_narrow_the_results_and_the_url_remembers(page):
-    total = page.locator("h1")
-    page.get_by_role("link", name="Next").click()
-    expect(page.get_by_text("Page 2 of 3")).to_be_visible()
-    page.get_by_role("checkbox", name="heat pump").click()
-    expect(total).to_have_text("5 documents")
-    page.get_by_role("checkbox", name="solar panel").click()
-    expect(total).to_have_text("1 document")
-    page.reload()
-    expect(page.locator(".result h2 mark.sought")).to_have_text(["Heat pumps", "solar panels"])
-    page.get_by_role("link", name="Remove heat pump").click()
-    expect(total).to_have_text("5 documents")
-    page.go_back()
-    expect(total).to_have_text("1 document")
+    tick(page, "phrase", "heat pump")
+    page.expect("h1", "5 documents")
+    tick(page, "phrase", "solar panel")
+    page.expect("h1", "1 document")
+    page.driver.refresh()
+    page.expect(".result h2 mark.sought", "Heat pumps", "solar panels")
+    page.click("[data-facet=phrase] button", "any of these")
+    page.expect("h1", "9 documents")
+    page.click("a", "Remove heat pump")
+    page.expect("h1", "5 documents")
+    page.driver.back()
+    page.expect("h1", "9 documents")
+
+
+def test_topics_names_and_own_fields_combine(page):
+    page.expect(".facet summary", "TOPICS", "PEOPLE", "PLACES", "KEYPHRASES", "SECTION", "PUBLISHED", "PAGE")
+    tick(page, "topic", "sport")
+    page.expect("[data-facet=topic] label", "sport 3", "cricket 2", "tennis 1", "politics 2", "war 1")
+    tick(page, "topic", "cricket")
+    page.expect(".filters > *", "2 documents", "cricket ×")
+    page.click("a", "Exclude Ashes")
+    page.expect("h1", "1 document")
+    page.click("a", "Clear all")
+    page.expect("h1", "32 documents")
+    tick(page, "place", "Israel")
+    page.expect("h1", "1 document")
+    tick(page, "place", "Afghanistan")
+    page.expect(".filters > *", "3 documents", "Israel ×", "or", "Afghanistan ×", "Clear all")
+    page.run("arguments[0].value = '2001-07-01'", page.find("input", "From"))
+    page.click("button", "Apply")
+    page.expect("h1", "2 documents")
+
+
+def test_a_facet_is_searched_and_paged_to_its_end_without_losing_the_place(page):
+    page.fill("[data-facet=phrase] .find", "rare phrases")
+    page.expect("[data-facet=phrase] label", *(f"rare phrase 00{number} 1" for number in range(6)))
+    for length in (26, 52, 104, 204, 240):
+        more = page.find("[data-facet=phrase] button", "Show more")
+        page.run("arguments[0].scrollIntoView({block: 'center'})", more)
+        last = page.all("[data-facet=phrase] label")[-1]
+        more.click()
+        page.until(lambda length=length: len(page.all("[data-facet=phrase] label")) == length)
+        assert page.is_in_view(last)
+    tick(page, "phrase", "rare phrase 239")
+    page.expect("h1", "1 document")
+    assert page.is_in_view(page.find("label", "rare phrase 239"))
 
 
 def test_the_keyboard_is_enough(page):
-    page.keyboard.type("/turb")
-    expect(page.get_by_role("listbox")).to_contain_text("wind turbine")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text("4 documents")
-    page.get_by_role("checkbox", name="wind turbine").press("Space")
-    expect(page.locator("h1")).to_have_text("26 documents")
-    expect(page.get_by_role("checkbox", name="wind turbine")).to_be_focused()
-    page.keyboard.type("/unheard")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("No document matches")).to_be_visible()
+    page.press("/cricket")
+    page.expect("[role=option]", "cricket topic 2", "Search the text for “cricket” 2")
+    page.press(Keys.DOWN, Keys.ENTER)
+    page.expect("h1", "2 documents")
+    page.find("[data-facet=topic] input:checked").send_keys(Keys.SPACE)
+    page.expect("h1", "32 documents")
+    assert page.run("return document.activeElement.dataset.key") == "topic sport > cricket"
+    page.press("/unheard", Keys.ENTER)
+    page.find("h2", "No document matches")
 
 
-def test_a_document_explains_its_phrases_and_leads_to_similar_ones(page):
-    page.get_by_role("combobox", name="Search").fill("buy")
-    page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text("1 document")
-    page.get_by_role("link", name="Why these phrases?").click()
-    page.get_by_role("button", name="heat pump", exact=True).click()
-    page.reload()
-    expect(page.locator(".graph .current text")).to_have_text("heat pump")
-    expect(page.locator(".parts")).to_contain_text("Frequency")
-    page.locator(".similar a").first.click()
-    expect(page.locator("h1")).to_contain_text("About the")
+def test_a_stale_suggestion_is_never_chosen(page):
+    page.press("/talib")
+    page.find("[role=option]", "Taliban")
+    hold_requests(page, "suggest")
+    page.run("query.select()")
+    page.press("qantas", Keys.DOWN, Keys.ENTER)
+    page.expect(".filters .chip", "“qantas” ×")
 
 
-def test_a_pasted_text_is_explained_and_not_indexed(page, library):
-    page.get_by_role("link", name="Try a text").click()
-    page.get_by_label("Try a text").fill("Tidal lagoons make power. A tidal lagoon needs a sea wall.")
-    page.get_by_role("button", name="Extract keyphrases").click()
-    expect(page.locator(".graph")).to_contain_text("tidal lagoon")
-    assert len(library.hits()) == 26
+def test_going_back_returns_to_the_readers_place(page):
+    page.click("a", "Next")
+    page.find(".pager", "Page 2 of 4")
+    for go_back in (page.driver.back, lambda: page.click("a", "Back to the results")):
+        eighth = page.all(".result h2 a")[7]
+        page.run("arguments[0].scrollIntoView({block: 'center'})", eighth)
+        place, title = page.run("return scrollY"), eighth.text
+        eighth.click()
+        page.until(lambda title=title: page.driver.title == f"{title} · Facet explorer")
+        assert page.run("return scrollY") == 0 < place
+        go_back()
+        page.find(".pager")
+        assert page.run("return [scrollY, document.activeElement.innerText]") == [place, title]
 
 
-def test_markup_stays_text_and_a_phone_needs_no_sideways_scrolling(page, library):
+def test_on_a_phone_a_tapped_facet_leaves_the_count_and_a_result_in_view(page, start):
+    page.open(start, PHONE)
+    page.click("button", "Filters")
+    tick(page, "phrase", "heat pump")
+    page.expect("h1", "5 documents")
+    assert page.is_in_view(page.find("h1"))
+    assert page.is_in_view(page.find(".result h2"))
+    page.click("button", "Done")
+    page.expect(".facets")
+
+
+def test_a_document_explains_its_phrases_and_leads_to_similar_ones(page, start):
+    page.open(f"{start}&id=both", PHONE)
+    page.find(".why")
+    for phrase in page.texts(".why > .row button"):
+        page.click(".why > .row button", phrase)
+        *parts, score = (round(100 * float(text.replace("−", "-"))) for text in page.texts(".amount"))
+        assert sum(parts) == score > 0
+    page.click(".why > .row button", "heat pump")
+    page.driver.refresh()
+    page.expect(".graph .on", "heat pump")
+    assert "How early it comes" in page.texts(".parts")[0]
+    assert page.texts(".reason")[0].startswith("Mainly, ")
+    page.find(".graph button", "solar panel").send_keys(Keys.ENTER)
+    page.expect(".graph .on", "solar panel")
+    page.click(".similar a")
+    page.find("h1", "About the")
+
+
+def test_a_pasted_text_shows_its_language_and_is_kept(page, newsroom):
+    def text():
+        return page.find("#text").get_property("value")
+
+    page.click("a", "Try a text")
+    page.fill("#text", FRENCH)
+    page.click("button", "Extract keyphrases")
+    page.expect(".language", "Read as French, found automatically.")
+    page.find(".why button", "pompe à chaleur")
+    page.click("#language option[value=en]")
+    page.expect(".language", "Read as English, as you chose.")
+    page.click("button", "Use an example")
+    page.find(".why button", "heat pump")
+    page.click("button", "Restore my text")
+    assert text() == FRENCH
+    page.click("a", "API")
+    page.find("h1", "API reference")
+    page.click("a", "Try a text")
+    assert text() == FRENCH
+    assert len(newsroom.hits()) == 32
+
+
+def test_a_missing_job_or_cluster_leaves_a_way_on(page, address, newsroom):
+    page.open(f"{address}/?job=gone")
+    page.click("main a", newsroom.index)
+    page.expect("h1", "32 documents")
+    with serving(newsroom.settings, opensearch_url=f"http://127.0.0.1:{free_port()}") as alone:
+        page.open(f"{alone.address}/?job={newsroom.index}")
+        page.click("a", "Meanwhile, try a text")
+        page.click("button", "Use an example")
+        page.find(".why button", "heat pump")
+
+
+def test_markup_stays_text_and_a_phone_needs_no_sideways_scrolling(page, start, newsroom):
     def is_tidy():
-        return page.evaluate("!document.querySelector('main img, main script') && document.body.scrollWidth <= 360")
+        return page.run("return !document.querySelector('main img, main script') && document.body.scrollWidth <= 360")
 
-    page.set_viewport_size({"width": 360, "height": 740})
-    page.goto(f"/?job={library.index}&q=zebra")
+    page.open(f"{start}&q=zebra", PHONE)
     for phrase in (MARKUP, "&view=status#"):
-        page.locator(".result").get_by_role("link", name=phrase, exact=True).click()
-        expect(page.get_by_role("link", name=f"Remove {phrase}")).to_be_visible()
+        page.click(".result a.chip", phrase)
+        page.find("a", f"Remove {phrase}")
     assert is_tidy()
-    page.locator(".result h2 a").click()
-    expect(page.locator(".reading")).to_contain_text(f"{library.index} / {MARKUP}")
-    expect(page.locator(".why")).to_be_visible()
+    page.click(".result h2 a")
+    page.find(".reading", f"{newsroom.index} / {MARKUP}")
+    page.find(".why")
     assert is_tidy()
 
 
-def test_status_shows_coverage_and_new_failures(page, library):
-    page.get_by_role("link", name="Status").click()
-    card = page.locator("section", has_text=library.index)
-    expect(card).to_contain_text("26 of 26 documents")
-    job = library.store.jobs(library.index)[0]
-    park(library.store, job, Destination(library.index, "", None), [({"_id": MARKUP, "_source": {}}, "it was odd")])
-    expect(card.locator("tbody tr")).to_contain_text(f"{MARKUP}it was odd")
+def test_status_names_and_links_what_failed_or_was_skipped(page, address, site):
+    russian = {"text": "Городской совет заплатит за тепловые насосы в арендованных домах."}
+    site.create(documents=articles(1) | {"ru": russian})
+    job = site.run_once().job
+    site.put({MARKUP: {"text": "An odd text."}})
+    park(site.store, job, Destination(site.index, "", None), [(site.get(MARKUP), "it was odd")])
+    page.open(f"{address}/?view=status")
+    assert "--retry" in page.find(".failed tr", f"{site.index} / {MARKUP}").text
+    page.click(".failed a", MARKUP)
+    page.find(".reading .alert", "Failed: it was odd. Mend the cause")
 
 
-def test_an_error_says_why_and_can_be_retried(page):
-    page.route("**/search?*", lambda route: route.abort(), times=1)
-    page.get_by_role("link", name="Next").click()
-    expect(page.get_by_role("alert")).to_contain_text("does not answer")
-    page.get_by_role("button", name="Try again").click()
-    expect(page.get_by_text("Page 2 of 3")).to_be_visible()
+def test_status_is_green_only_while_that_is_true(page, site):
+    site.create(documents=articles(1))
+    thawed = threading.Event()
+    thawed.set()
+
+    def badge_says(text):
+        page.until(lambda: page.find(".job", site.index).find_element("css selector", ".badge").text == text)
+
+    with Proxy(site.env()["ENRICHER_OPENSEARCH_URL"]) as proxy, serving(site.settings, opensearch_url=proxy.url) as api:
+        proxy.refuse = lambda *_: thawed.wait(60) and None
+        with site.watching():
+            page.open(f"{api.address}/?view=status")
+            badge_says("Up to date")
+        badge_says("Not watching")
+        thawed.clear()
+        badge_says("Unknown")
+        page.find(".age", "s ago")
+        thawed.set()
 
 
-def test_the_page_asks_for_the_token(page, library):
-    with serving(library.settings, serve_token=TOKEN) as guarded:
-        page.goto(f"{guarded.address}/?job={library.index}")
-        for token, heading in (("wrong", "not the right one"), (TOKEN, "26 documents")):
-            page.get_by_label("Token").fill(token)
-            page.keyboard.press("Enter")
-            expect(page.get_by_role("heading", name=heading)).to_be_visible()
-    assert TOKEN not in page.url
+def test_an_error_says_why_and_can_be_retried(page, start):
+    page.run("const usual = fetch; window.fetch = () => (window.fetch = usual) && Promise.reject(new TypeError())")
+    page.click("a", "Next")
+    page.find("[role=alert]", "does not answer")
+    page.click("button", "Try again")
+    page.find(".pager", "Page 2 of 4")
+    page.open(f"{start}&colour=red")
+    page.find("[role=alert]", "colour: there is no such parameter")
+    page.click("a", "Start again")
+    page.expect("h1", "32 documents")
 
 
-def test_the_reference_can_call_the_api(page):
-    page.get_by_role("link", name="API").click()
-    page.locator("summary", has_text="/extract").click()
-    page.get_by_role("button", name="Send").click()
-    expect(page.locator("pre")).to_contain_text(re.compile(r"200 OK.*heat pump", re.S))
+def test_the_page_asks_for_the_token_in_a_focused_field(page, newsroom):
+    with serving(newsroom.settings, serve_token=TOKEN) as guarded:
+        page.open(f"{guarded.address}/?job={newsroom.index}")
+        for heading, token in (("needs its token", "wrong"), ("not the right one", TOKEN)):
+            page.find("h2", heading)
+            page.press(token, Keys.ENTER)
+        page.expect("h1", "32 documents")
+    assert TOKEN not in page.driver.current_url
+
+
+def test_the_reference_calls_the_api_and_gives_a_curl_line(page, address):
+    page.click("a", "API")
+    page.click("summary", "/extract")
+    assert page.texts(".curl")[0].startswith(
+        f"curl -s '{address}/extract' \\ -H 'Content-Type: application/json' -d '{{"
+    )
+    page.click("button", "Send")
+    assert "heat pump" in page.find(".answer", "200 OK").text
+    hold_requests(page, "extract")
+    page.click("button", "Send")
+    page.find("[role=status]", "Waiting for the answer")

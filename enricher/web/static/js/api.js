@@ -1,6 +1,10 @@
 // Talk to the server. Paths are relative, so the explorer also works under a proxy's prefix.
 
-export const rememberToken = (token) => sessionStorage.setItem("token", token);
+export const READER = "ENRICHER_SERVE_TOKEN";
+export const EDITOR = "ENRICHER_SERVE_EDIT_TOKEN";
+
+/** The name of the token that a path needs, under which this tab keeps it. */
+export const tokenFor = (path) => (/^(\.\/)?(rules|review)\b/.test(path) ? EDITOR : READER);
 
 export function queryString(values) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
@@ -8,7 +12,7 @@ export function queryString(values) {
 }
 
 export async function send(path, { body, signal } = {}) {
-  const token = sessionStorage.getItem("token");
+  const token = sessionStorage.getItem(tokenFor(path)) ?? sessionStorage.getItem(READER);
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   try {
     return await fetch(path, { method: body === undefined ? "GET" : "POST", headers, body, signal });
@@ -17,12 +21,15 @@ export async function send(path, { body, signal } = {}) {
   }
 }
 
-async function parsed(response) {
+async function call(path, options) {
+  const response = await send(path, options);
   if (response.ok) return response.json();
   const { detail } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(detail ?? `The server answered ${response.status}.`), { status: response.status });
+  throw Object.assign(new Error(detail ?? `The server answered ${response.status}.`), { status: response.status, path });
 }
 
-export const get = (path, values = {}, signal) => send(`${path}?${queryString(values)}`, { signal }).then(parsed);
+export const get = (path, values = {}, signal) => call(`${path}?${queryString(values)}`, { signal });
 
-export const post = (path, values, signal) => send(path, { body: JSON.stringify(values), signal }).then(parsed);
+export const post = (path, values, signal) => call(path, { body: JSON.stringify(values), signal });
+
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));

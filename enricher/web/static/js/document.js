@@ -1,20 +1,24 @@
 // One document: its text, why it has its phrases, and the documents like it.
 import { get } from "./api.js";
-import { el, highlighted, samePhrase, show } from "./dom.js";
+import { button, el, highlighted, plainText, samePhrase, show } from "./dom.js";
 import { explanationPanel } from "./explanation.js";
-import { titleOf, whyNoPhrases } from "./explore.js";
+import { condition, titleOf } from "./explore.js";
 import { failure, loading } from "./notices.js";
-import { documentLink, link, searchLink } from "./state.js";
+import { chosenIn, documentLink, freshLink, link, searchParameters } from "./state.js";
+
+const TAGS = { topic: "Topics", person: "People", organisation: "Organisations", place: "Places" };
+const linkTo = (facet, value) => freshLink({ filters: { [facet]: [value] } });
 
 export async function documentView(state, signal) {
-  const { job, index, id, q, phrase } = state;
-  const found = await get("document", { job, index, id, q, phrase }, signal);
+  const { job, index, id } = state;
+  const found = await get("document", { ...searchParameters(), index, id }, signal);
   const article = el("article", { class: "card stack reading" },
     el("p", { class: "muted" }, `${found.index} / ${found.id}`),
     el("h1", { lang: found.language }, titleOf(found)),
+    condition(found),
     found.paragraphs.map((segments) => el("p", { lang: found.language }, highlighted(segments))),
     found.is_shortened && el("p", { class: "muted" }, "Only the start of this long document is shown."),
-    !found.keyphrases.length && el("p", { class: "muted" }, whyNoPhrases(found)));
+    tagList(found));
   const why = el("div", { tabindex: -1 });
 
   function onChoice(chosen, isByUser) {
@@ -26,8 +30,7 @@ export async function documentView(state, signal) {
     show(why, loading("Working out why…"));
     try {
       const explanation = await get("explain", { job, index, id }, signal);
-      const linkTo = (one) => searchLink({ q: "", phrase: [one] });
-      show(why, explanationPanel(explanation, { wanted: [state.why, ...phrase], onChoice, linkTo }));
+      show(why, explanationPanel(explanation, { wanted: [state.why, ...chosenIn("phrase")], onChoice, linkTo }));
     } catch (error) {
       show(why, failure(error, explain));
     }
@@ -38,19 +41,29 @@ export async function documentView(state, signal) {
     why.scrollIntoView();
   }
 
-  explain();
-  return el("div", { class: "stack" },
+  // A text that crashed a worker might do the same to the server.
+  if (found.status !== "failed") explain();
+  return el("div", { class: "stack", "data-title": nameOf(found) },
     el("div", { class: "row spread" },
-      el("a", { href: link({ index: "", id: "", why: "" }) }, "← Back to the results"),
-      el("button", { type: "button", class: "chip jump", onclick: jumpToWhy }, "Why these phrases? ↓")),
+      el("a", { href: link({ index: "", id: "", why: "" }), "data-returns": true }, "← Back to the results"),
+      found.keyphrases.length > 0 && button("Why these phrases? ↓", jumpToWhy, { class: "chip jump" })),
     el("div", { class: "halves document" }, article, why, similarDocuments(found)));
 }
+
+const nameOf = ({ title, id }) => plainText(title) || `Document ${id}`;
+
+const tagList = ({ tags }) =>
+  Object.keys(tags).length > 0 &&
+  el("dl", { class: "tags" }, Object.entries(tags).map(([facet, some]) => [
+    el("dt", { class: "label" }, TAGS[facet]),
+    el("dd", { class: "row" }, some.map(({ value, label }) => el("a", { class: `chip ${facet}`, href: linkTo(facet, value) }, label))),
+  ]));
 
 function similarDocuments({ similar, keyphrases }) {
   const shared = (other) => other.keyphrases.filter((phrase) => keyphrases.some((own) => samePhrase(own, phrase)));
   const item = (other) =>
     el("li", {},
-      el("a", { href: documentLink(other) }, other.title.map(({ text }) => text).join("") || `Document ${other.id}`),
+      el("a", { href: documentLink(other) }, nameOf(other)),
       el("p", { class: "muted" }, `Shares ${shared(other).join(", ")}`));
   return el("section", { class: "card stack similar" },
     el("h2", {}, "Similar documents"),

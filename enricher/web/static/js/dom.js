@@ -39,3 +39,9 @@ export const table = (headings, rows) =>
     el("thead", {}, el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)))),
     el("tbody", {}, rows.map((cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell))))),
   );
+
+export const button = (text, onclick, attributes = {}) => el("button", { type: "button", onclick, ...attributes }, text);
+
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+export const plainText = (segments) => segments.map(({ text }) => text).join("");

@@ -1,26 +1,31 @@
 // Show the view that the URL names, and keep the header in step.
-import { get } from "./api.js";
+import { get, pause } from "./api.js";
 import { documentView } from "./document.js";
 import { el, show } from "./dom.js";
 import { exploreView } from "./explore.js";
-import { failure, loading, noJob } from "./notices.js";
+import { failure, loading, noJob, noSuchJob } from "./notices.js";
+import { present } from "./place.js";
 import { setUpSearchBox } from "./search-box.js";
-import { currentState, go, link, searchLink } from "./state.js";
+import { currentState, freshLink, go, link, searchLink } from "./state.js";
 import { statusView } from "./status.js";
 import { textView } from "./text.js";
 
 const TABS = { "": "Explore", text: "Try a text", status: "Status" };
+// These views are of use while the cluster is away, so they wait only briefly for its jobs.
+const WITHOUT_JOBS = ["text", "status"];
+const PATIENCE_MS = 2000;
 const [view, picker, tabs, announcer] = ["view", "jobs", "tabs", "announcer"].map((id) => document.getElementById(id));
 const searchBox = setUpSearchBox();
 let jobs = [];
 let rendering = new AbortController();
-let shownPlace = null;
+
+const jobNamed = (name) => jobs.find((job) => job.id === name) ?? jobs.find((job) => job.index === name);
 
 async function contentFor(state, signal) {
   if (state.view === "status") return statusView(signal);
-  // A text can be tried even while the cluster is away.
-  if (state.view === "text") return textView(state, signal);
+  if (state.view === "text") return textView(jobNamed(state.job), state.job, signal);
   if (!jobs.length) return noJob();
+  if (!jobNamed(state.job)) return noSuchJob(state.job, jobs);
   return state.id ? documentView(state, signal) : exploreView(state, signal);
 }
 
@@ -29,69 +34,56 @@ function showHeader(state) {
     Object.entries(TABS).map(([name, title]) =>
       el("a", { href: searchLink({ view: name }), "aria-current": name === state.view && "page" }, title)),
     el("a", { href: "docs" }, "API"));
-  const isAmbiguous = (job) => jobs.some((other) => other !== job && other.index === job.index);
-  show(picker, jobs.map((job) =>
-    el("option", { value: job.id, selected: [job.id, job.index].includes(state.job) }, isAmbiguous(job) ? job.id : job.index)));
+  const job = jobNamed(state.job);
+  const isAmbiguous = (one) => jobs.some((other) => other !== one && other.index === one.index);
+  show(picker,
+    !job && el("option", { selected: true, disabled: true }, "Choose an index"),
+    jobs.map((one) => el("option", { value: one.id, selected: one === job }, isAmbiguous(one) ? one.id : one.index)));
   picker.hidden = !jobs.length;
-  searchBox.update(state, jobs.length > 0 && !state.view && !state.id);
+  searchBox.value = state.q;
 }
 
 async function loadJobs(state, signal) {
-  try {
-    if (!jobs.length) jobs = await get("jobs", {}, signal);
-  } catch (error) {
-    if (state.view !== "text" || error.status === 401) throw error;
+  const load = async () => (jobs = await get("jobs", {}, signal));
+  const unlessLocked = (error) => error.status === 401 && Promise.reject(error);
+  if (!jobNamed(state.job)) {
+    await (WITHOUT_JOBS.includes(state.view) ? Promise.race([load().catch(unlessLocked), pause(PATIENCE_MS)]) : load());
   }
-  if (!state.job && jobs.length) history.replaceState(null, "", link({ job: jobs[0].id }));
+  if (!state.job && jobs.length && !signal.aborted) history.replaceState(null, "", link({ job: jobs[0].id }));
 }
 
-async function render() {
+async function render(isReturn = false) {
   rendering.abort();
   const { signal } = (rendering = new AbortController());
   view.setAttribute("aria-busy", "true");
   let content;
   try {
-    await loadJobs(currentState(), signal);
-    showHeader(currentState());
+    await loadJobs(currentState(), signal).finally(() => signal.aborted || showHeader(currentState()));
     content = await contentFor(currentState(), signal);
   } catch (error) {
-    if (!signal.aborted) showHeader(currentState());
-    content = failure(error, render, el("a", { href: "./" }, "Start again"));
+    if (error.status === 404) jobs = [];
+    const [href, text] = error.status === 503 ? [searchLink({ view: "text" }), "Meanwhile, try a text"] : [freshLink(), "Start again"];
+    content = failure(error, () => render(), el("a", { href }, text));
   }
-  if (!signal.aborted) present(content);
-}
-
-/** Swap the view without losing a keyboard user's place. */
-function present(content) {
-  const state = currentState();
-  const place = JSON.stringify([state.view, state.page, state.index, state.id]);
-  const hadFocus = view.contains(document.activeElement);
-  const key = document.activeElement?.dataset.key;
-  show(view, content).setAttribute("aria-busy", "false");
-  const same = key && [...view.querySelectorAll("[data-key]")].find((element) => element.dataset.key === key);
-  const hasMoved = shownPlace !== null && place !== shownPlace;
-  if (hasMoved || (hadFocus && !same)) scrollTo(0, 0);
-  if (same && !hasMoved) same.focus();
-  else if (hadFocus || (hasMoved && document.activeElement === document.body)) view.focus({ preventScroll: true });
-  shownPlace = place;
+  if (signal.aborted) return;
+  present(content, isReturn);
   announcer.textContent = view.querySelector("h1, h2")?.textContent ?? "";
-  document.title = [TABS[state.view] ?? "", state.q, ...state.phrase, "Facet explorer"].filter(Boolean).join(" · ");
+  document.title = `${content.dataset.title || TABS[currentState().view] || "Explore"} · Facet explorer`;
 }
 
 document.addEventListener("click", (event) => {
-  const address = event.target.closest("a")?.getAttribute("href");
-  if (address?.startsWith("?") && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
+  const anchor = event.target.closest("a");
+  if (anchor?.getAttribute("href")?.startsWith("?") && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
     event.preventDefault();
-    go(address);
+    go(anchor.getAttribute("href"), "returns" in anchor.dataset);
   }
 });
 document.querySelector(".skip").addEventListener("click", (event) => {
   event.preventDefault();
-  view.focus();
+  (view.querySelector(".results") ?? view).focus();
 });
-picker.addEventListener("change", () =>
-  go(searchLink({ view: currentState().view, job: picker.value, q: "", phrase: [] })));
-addEventListener("popstate", render);
-addEventListener("navigated", render);
+picker.addEventListener("change", () => go(freshLink({ view: currentState().view, job: picker.value })));
+addEventListener("popstate", () => render(true));
+addEventListener("navigated", ({ detail }) => render(detail.isReturn));
 show(view, loading("Loading…"));
-render();
+render(performance.getEntriesByType("navigation")[0]?.type !== "navigate");

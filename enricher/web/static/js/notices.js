@@ -1,6 +1,7 @@
 // The empty, loading and error states.
-import { rememberToken } from "./api.js";
-import { el, withCode } from "./dom.js";
+import { EDITOR, tokenFor } from "./api.js";
+import { button, el, withCode } from "./dom.js";
+import { currentState, freshLink } from "./state.js";
 
 export const notice = (title, text, action) =>
   el("section", { class: "card notice" }, el("h2", {}, title), el("p", {}, withCode(text)), action);
@@ -11,22 +12,29 @@ export const noJob = () =>
   notice("No index is enriched yet", "Start with `enricher run INDEX --fields title,text`, then reload this page.",
     el("a", { href: "?view=text" }, "Meanwhile, try a text of your own"));
 
+export const noSuchJob = (name, jobs) =>
+  notice(`There is no job “${name}”`, "It may have been removed. These can be explored:",
+    el("div", { class: "row" },
+      jobs.map(({ id }) => el("a", { class: "button", href: freshLink({ view: currentState().view, job: id }) }, id))));
+
 export function failure(error, retry, wayOut) {
-  if (error.status === 401) return tokenForm(retry);
-  const card = notice("That did not work", error.message,
-    el("div", { class: "row" }, el("button", { type: "button", onclick: retry }, "Try again"), wayOut));
+  if (error.status === 401) return tokenForm(tokenFor(error.path), retry);
+  const card = notice("That did not work", error.message, el("div", { class: "row" }, button("Try again", () => retry()), wayOut));
   card.setAttribute("role", "alert");
   return card;
 }
 
-function tokenForm(retry) {
-  const input = el("input", { type: "password", "aria-label": "Token", required: true, pattern: "\\s*[!-~]+\\s*" });
+function tokenForm(name, retry) {
+  const input = el("input", { type: "password", "aria-label": "Token", autofocus: true, required: true, pattern: "\\s*[!-~]+\\s*" });
   const onsubmit = (event) => {
     event.preventDefault();
-    rememberToken(input.value.trim());
+    sessionStorage.setItem(name, input.value.trim());
     retry();
   };
-  const title = sessionStorage.getItem("token") ? "That token is not the right one" : "This server needs its token";
-  return notice(title, "It is the value of `ENRICHER_SERVE_TOKEN`. This tab keeps it until you close it.",
+  // `autofocus` works only once in a page's life.
+  requestAnimationFrame(() => input.focus());
+  const need = name === EDITOR ? "Editing needs its own token" : "This server needs its token";
+  return notice(sessionStorage.getItem(name) ? "That token is not the right one" : need,
+    `It is the value of \`${name}\`. This tab keeps it until you close it.`,
     el("form", { class: "row", onsubmit }, input, el("button", { class: "primary" }, "Unlock")));
 }

@@ -1,7 +1,7 @@
 // The API's reference, drawn from its OpenAPI description, with a form to try each endpoint.
-import { get, send } from "./api.js";
+import { get, send, tokenFor } from "./api.js";
 import { el, show, table, withCode } from "./dom.js";
-import { failure } from "./notices.js";
+import { failure, loading } from "./notices.js";
 
 const view = document.getElementById("view");
 const BOUNDS = { minimum: "at least %", maximum: "at most %", maxLength: "up to % characters", maxItems: "up to % items" };
@@ -35,26 +35,46 @@ const objectTables = (schema, isRequest) =>
     table([name, "Type", ""], Object.entries(schemas[name].properties ?? {}).map(([field, part]) =>
       fieldRow(field, part, isRequest && schemas[name].required?.includes(field)))));
 
+const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** The token is named and not shown, so the line is safe to paste anywhere. */
+function curlLine(address, body) {
+  const token = tokenFor(address);
+  return [
+    `curl -s ${quoted(new URL(address, location.href).href)}`,
+    sessionStorage.getItem(token) && `-H "Authorization: Bearer $${token}"`,
+    body !== undefined && `-H 'Content-Type: application/json' -d ${quoted(body.replace(/\s*\n\s*/g, " "))}`,
+  ].filter(Boolean).join(" \\\n  ");
+}
+
 function trial(path, request, hasParameters) {
   const input = request
     ? el("textarea", { rows: 5, "aria-label": "Body" }, JSON.stringify(schemas[nameOf(request)].examples[0], null, 2))
     : hasParameters && el("input", { "aria-label": "Query string", placeholder: "name=value&name=value" });
-  const answer = el("div");
+  const [curl, answer, sender] = [el("pre", { class: "curl", tabindex: 0 }), el("div"), el("button", { class: "primary" }, "Send")];
+  const address = () => (request || !input.value ? `.${path}` : `.${path}?${input.value}`);
+  const body = () => (request ? input.value : undefined);
+  const showCurl = () => show(curl, curlLine(address(), body()));
 
   async function onsubmit(event) {
     event?.preventDefault();
+    if (sender.ariaDisabled === "true") return;
+    sender.ariaDisabled = "true";
+    showCurl();
+    show(answer, loading("Waiting for the answer…"));
     try {
-      const response = await (request ? send(`.${path}`, { body: input.value }) : send(`.${path}?${input.value ?? ""}`));
-      if (response.status === 401) throw response;
+      const response = await send(address(), { body: body() });
+      if (response.status === 401) throw { status: 401, path: address() };
       const isJson = response.headers.get("content-type")?.includes("json");
       const text = isJson ? JSON.stringify(await response.json(), null, 2) : await response.text();
-      show(answer, el("pre", { tabindex: 0 }, `${response.status} ${response.statusText}\n${text}`));
+      show(answer, el("pre", { class: "answer", tabindex: 0 }, `${response.status} ${response.statusText}\n${text}`));
     } catch (error) {
       show(answer, failure(error, onsubmit));
     }
+    sender.ariaDisabled = "false";
   }
 
-  return [el("form", { class: "stack", onsubmit }, input, el("p", {}, el("button", { class: "primary" }, "Send"))), answer];
+  return [el("form", { class: "stack", onsubmit, oninput: showCurl }, input, showCurl(), el("p", {}, sender)), answer];
 }
 
 function operationCard({ path, method, summary, description, parameters = [], requestBody, responses }) {
@@ -64,7 +84,7 @@ function operationCard({ path, method, summary, description, parameters = [], re
   return el("details", { class: "card operation" },
     el("summary", {}, el("span", { class: "badge" }, method.toUpperCase()), el("code", {}, path), el("span", { class: "muted" }, summary)),
     el("div", { class: "stack" },
-      el("p", {}, withCode(description)),
+      description.split("\n\n").map((paragraph) => el("p", {}, withCode(paragraph))),
       parameters.length > 0 && table(["Parameter", "Type", ""], parameters.map(({ name, schema, required }) => fieldRow(name, schema, required))),
       request && objectTables(request, true),
       trial(path, request, parameters.length > 0),
@@ -73,6 +93,7 @@ function operationCard({ path, method, summary, description, parameters = [], re
 }
 
 async function render() {
+  show(view, loading("Loading…"));
   try {
     const { info, paths, components } = await get("openapi.json");
     schemas = components.schemas;

@@ -1,9 +1,21 @@
-// The search box: Enter searches the text, and choosing a suggestion filters by that phrase.
+// The search box: Enter searches the text, and choosing a suggestion filters by it.
 import { get } from "./api.js";
-import { el, number, show } from "./dom.js";
-import { currentState, go, searchLink, toggleLink } from "./state.js";
+import { el, number, samePhrase, show } from "./dom.js";
+import { go, searchLink, searchParameters, valueLink } from "./state.js";
 
 const PAUSE_MS = 100;
+// In the order in which they are offered, with the most of each.
+const KINDS = { topic: 4, person: 2, organisation: 2, place: 2, phrase: 4, text: 1 };
+
+/** A label is offered once, under the first facet that has it. */
+function shortlist(found) {
+  const firsts = found.filter((one, place) =>
+    one.facet === "text" || !found.slice(0, place).some((earlier) => samePhrase(earlier.phrase, one.phrase)));
+  return Object.entries(KINDS).flatMap(([facet, most]) => firsts.filter((one) => one.facet === facet).slice(0, most));
+}
+
+const describe = ({ facet, phrase }) =>
+  facet === "text" ? `Search the text for “${phrase}”` : [phrase, " ", el("span", { class: "kind" }, facet === "phrase" ? "keyphrase" : facet)];
 
 export function setUpSearchBox() {
   const [form, input, list] = ["search", "query", "suggestions"].map((id) => document.getElementById(id));
@@ -12,13 +24,13 @@ export function setUpSearchBox() {
   let timer;
   let asking = new AbortController();
 
-  function offer(facets, place = -1) {
-    [suggestions, active] = [facets, place];
-    show(list, facets.map(({ phrase, count }, at) =>
-      el("li", { id: `suggestion-${at}`, role: "option", "aria-selected": String(at === active), onclick: () => choose(phrase) },
-        el("span", {}, phrase), el("span", { class: "count" }, number(count)))));
-    list.hidden = !facets.length;
-    input.setAttribute("aria-expanded", String(facets.length > 0));
+  function offer(some, place = -1) {
+    [suggestions, active] = [some, place];
+    show(list, some.map((one, at) =>
+      el("li", { id: `suggestion-${at}`, role: "option", "aria-selected": String(at === active), onclick: () => choose(one) },
+        el("span", {}, describe(one)), el("span", { class: "count" }, number(one.count)))));
+    list.hidden = !some.length;
+    input.setAttribute("aria-expanded", String(some.length > 0));
     input.setAttribute("aria-activedescendant", active < 0 ? "" : `suggestion-${active}`);
   }
 
@@ -28,25 +40,29 @@ export function setUpSearchBox() {
     offer([]);
   }
 
-  function choose(phrase) {
+  function choose({ facet, value }) {
     close();
-    input.value = "";
-    go(toggleLink(phrase, { q: "" }));
+    input.value = facet === "text" ? value : "";
+    go(facet === "text" ? searchLink({ q: value }) : valueLink(facet, value, "chosen", { q: "" }));
   }
 
   async function suggest() {
     const { signal } = (asking = new AbortController());
-    const { job, phrase } = currentState();
     // A failure shows when the user searches; here it would only interrupt the typing.
-    const facets = await get("suggest", { job, phrase, q: input.value }, signal).catch(() => []);
-    if (!signal.aborted) offer(facets);
+    const found = await get("suggest", { ...searchParameters(), q: input.value, facet: Object.keys(KINDS) }, signal).catch(() => []);
+    const some = shortlist(found);
+    const isActive = ({ facet, value }) => facet === suggestions[active]?.facet && value === suggestions[active].value;
+    if (!signal.aborted) offer(some, some.findIndex(isActive));
   }
 
   input.addEventListener("input", () => {
     clearTimeout(timer);
     asking.abort();
-    offer(input.value.trim() ? suggestions : []);
-    if (input.value.trim()) timer = setTimeout(suggest, PAUSE_MS);
+    // Until the answer comes, only those stay that fit what is typed now.
+    const typed = input.value.trim().toLowerCase();
+    const stillFits = ({ facet, phrase }) => typed && facet !== "text" && ` ${phrase.toLowerCase()}`.includes(` ${typed}`);
+    offer(suggestions.filter(stillFits));
+    if (typed) timer = setTimeout(suggest, PAUSE_MS);
   });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -61,21 +77,14 @@ export function setUpSearchBox() {
   list.addEventListener("mousedown", (event) => event.preventDefault());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (active >= 0) return choose(suggestions[active].phrase);
-    close();
-    go(searchLink({ q: input.value.trim() }));
+    choose(suggestions[active] ?? { facet: "text", value: input.value.trim() });
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || form.hidden || event.target.matches("input:not([type=checkbox]), textarea")) return;
+    if (event.key !== "/" || !form.offsetParent || event.target.matches("input:not([type=checkbox]), textarea, select")) return;
     event.preventDefault();
     input.select();
     input.focus();
   });
 
-  return {
-    update(state, isShown) {
-      form.hidden = !isShown;
-      input.value = state.q;
-    },
-  };
+  return input;
 }

@@ -1,0 +1,41 @@
+// Swap the view without losing the reader's place: how far they had scrolled, and what had the focus.
+import { show } from "./dom.js";
+import { currentState } from "./state.js";
+
+const view = document.getElementById("view");
+const sidebar = () => view.querySelector(".facets");
+let shownAddress = null;
+let shownPage = null;
+
+const depthInSidebar = (element) =>
+  sidebar()?.contains(element) ? element.getBoundingClientRect().top - sidebar().getBoundingClientRect().top : null;
+
+const presentPlace = ({ activeElement } = document) =>
+  ({ top: scrollY, sidebarTop: sidebar()?.scrollTop, key: activeElement?.dataset.key, depth: depthInSidebar(activeElement) });
+
+const savePlace = () => shownAddress !== null && sessionStorage.setItem(`place ${shownAddress}`, JSON.stringify(presentPlace()));
+
+export function present(content, isReturn) {
+  const { view: tab, page, index, id } = currentState();
+  const isSamePage = shownPage === (shownPage = JSON.stringify([tab, page, index, id]));
+  const isFirst = shownAddress === null;
+  const hadFocus = view.contains(document.activeElement) || (!isFirst && document.activeElement === document.body);
+  const isRedraw = shownAddress === location.search;
+  const before = presentPlace();
+  savePlace();
+  shownAddress = location.search;
+  const saved = isRedraw ? before : isReturn && JSON.parse(sessionStorage.getItem(`place ${shownAddress}`));
+  const place = saved || { ...before, top: 0, key: isSamePage && before.key };
+
+  show(view, content).setAttribute("aria-busy", "false");
+  sidebar()?.scrollTo(0, place.sidebarTop ?? 0);
+  const same = [...view.querySelectorAll("[data-key]")].find((element) => element.dataset.key === place.key);
+  // The facets above a ticked value may have grown or gone.
+  if (same && depthInSidebar(same) !== null) sidebar().scrollBy(0, depthInSidebar(same) - place.depth);
+  (view.querySelector("[autofocus]") ?? same ?? (hadFocus ? view : null))?.focus({ preventScroll: true });
+  if (!saved && view.querySelector(".facets.open")) view.querySelector("h1").scrollIntoView();
+  else scrollTo(0, place.top ?? 0);
+}
+
+history.scrollRestoration = "manual";
+addEventListener("pagehide", savePlace);

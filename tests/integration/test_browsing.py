@@ -1,0 +1,140 @@
+"""A reader's searches, through the API."""
+
+import pytest
+
+from tests.support.api import serving
+from tests.support.newsroom import FILTERS, RARE_PHRASES, open_newsroom
+
+
+@pytest.fixture(scope="module")
+def newsroom(shared_settings):
+    site = open_newsroom(shared_settings)
+    yield site
+    site.clean_up()
+
+
+@pytest.fixture(scope="module")
+def get(newsroom):
+    with serving(newsroom.settings, serve_filters=FILTERS) as api:
+        yield lambda path, expect=200, **parameters: api.get(path, expect, job=newsroom.index, **parameters)
+
+
+def ids(results):
+    return " ".join(sorted(document["id"] for document in results["documents"]))
+
+
+def counts(group):
+    return {one["value"]: one["count"] for one in group["values"]}
+
+
+def facets(results):
+    return {group["name"]: counts(group) for group in results["groups"]}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected"),
+    [
+        ({"topic": "sport"}, "ashes spin tennis"),
+        ({"topic": "sport > cricket"}, "ashes spin"),
+        ({"topic": "tennis"}, "tennis"),
+        ({"topic": "a > b > c > d"}, ""),
+        ({"topic": "sport", "not_topic": "sport > cricket"}, "tennis"),
+        ({"place": ["Israel", "Afghanistan"]}, "boat caves talks"),
+        ({"place": ["Australia", "Afghanistan"], "all": "place"}, "boat"),
+        ({"phrase": ["taliban", "Qantas"]}, ""),
+        ({"phrase": ["taliban", "Qantas"], "any": "phrase"}, "caves talks"),
+        ({"section": "games", "not_person": "Shane Warne"}, "tennis"),
+        ({"field.page": "front", "not_section": "games"}, "boat caves talks"),
+        ({"published": "2002"}, "spin tennis"),
+        ({"published": "2001-08..2001-12-31"}, "ashes talks"),
+        ({"published": ["..2001-06", "2002-01-02.."]}, "boat tennis"),
+        ({"q": "Australia NOT cricket"}, "tennis"),
+        ({"q": "tennis OR Qantas -bushfires"}, "tennis"),
+        ({"q": '"australia\'s spin"'}, "spin"),
+        ({"q": '"cricket won"'}, ""),
+        ({"q": "asylum seekers"}, "boat"),
+        ({"q": "governor general"}, "boat"),
+        ({"q": "al-qaeda email"}, "caves"),
+        ({"q": "cafe"}, "tennis"),
+        ({"q": "city bush fires"}, "talks"),
+        ({"q": "Australia's bowler"}, "spin"),
+        ({"q": " ".join(f"{number}" for number in range(65))}, ""),
+    ],
+)
+def test_a_search_finds_just_these(get, parameters, expected):
+    assert ids(get("/search", **parameters)) == expected
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        {"place": "Israel"},
+        {"topic": "sport", "place": "Australia", "all": "place"},
+        {"q": "a OR an", "not_topic": "war"},
+    ],
+)
+def test_each_count_is_what_choosing_that_value_finds(get, search):
+    groups = get("/search", **search)["groups"]
+    assert [group["name"] for group in groups[:5]] == ["topic", "person", "organisation", "place", "phrase"]
+    for group in groups:
+        kept = [search[group["name"]]] if group["match"] == "all" and group["name"] in search else []
+        for value in group["values"][:4] + group["chosen"]:
+            assert get("/search", **search | {group["name"]: [*kept, value["value"]]})["total"] == value["count"] > 0
+
+
+def test_a_facet_of_any_keeps_its_other_values_and_narrows_the_other_facets(get):
+    found = facets(get("/search", place="Israel"))
+    assert found["place"] == {"Australia": 4, "Afghanistan": 2, "Israel": 1}
+    assert (found["person"], found["section"], found["published"]) == ({"Ariel Sharon": 1}, {"news": 1}, {"2001": 1})
+
+
+def test_the_tree_opens_level_by_level_and_is_searched_at_every_level(get):
+    def level(**parameters):
+        values = get("/values", facet="topic", **parameters)["values"]
+        return [(one["value"], one["count"], one["has_narrower"]) for one in values]
+
+    assert level() == [("sport", 3, True), ("politics", 2, False), ("war", 1, False)]
+    assert level(under="sport") == [("sport > cricket", 2, True), ("sport > tennis", 1, False)]
+    assert level(under="sport > cricket") == [("sport > cricket > Ashes", 1, False)]
+    assert level(find="crick") == [("sport > cricket", 2, False)]
+    assert get("/document", id="ashes")["tags"]["topic"] == [{"value": "sport > cricket > Ashes", "label": "Ashes"}]
+
+
+def test_a_facet_pages_to_its_very_end(get):
+    pages = [get("/values", facet="phrase", find="rare", offset=offset, size=100) for offset in (0, 100, 200)]
+    assert [value for page in pages for value in counts(page)] == RARE_PHRASES
+    assert [page["has_more"] for page in pages] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("asylum seekers", ["phrase asylum seeker 1", "text asylum seekers 1"]),
+        ("al-qaeda", ["phrase Al Qaeda 1", "text al-qaeda 1"]),
+        ("governor gen", ["phrase Governor-General 1", "text governor gen 0"]),
+        ("CAFE", ["phrase café 1", "text CAFE 1"]),
+        ("zoe o'b", ["person Zoë O’Brien 1", "text zoe o'b 0"]),
+        ("te", ["topic tennis 1", "phrase Test match 1", "text te 0"]),
+    ],
+)
+def test_type_ahead_offers_topics_first_and_forgives_spelling(get, typed, expected):
+    found = get("/suggest", q=typed, facet=["topic", "person", "phrase", "text"])
+    assert [f"{one['facet']} {one['phrase']} {one['count']}" for one in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "parameters", "status", "cause"),
+    [
+        ("/search", {"secton": "games"}, 422, "Did you mean 'section'"),
+        ("/search", {"salary": "1"}, 422, "ENRICHER_SERVE_FILTERS"),
+        ("/explain", {"id": "0", "topic": "x"}, 422, "no such parameter"),
+        ("/search", {"any": "colour"}, 422, "no facet 'colour'"),
+        ("/search", {"not_place": ""}, 422, "not_place: "),
+        ("/search", {"published": "2001-02-30"}, 400, "published: give a year"),
+        ("/search", {"words": "5"}, 400, "it is long, and not a keyword or a date"),
+        ("/search", {"missing": "x"}, 400, "no such field"),
+        ("/values", {"facet": "title"}, 400, "no such facet"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused(get, path, parameters, status, cause):
+    assert cause in get(path, status, **parameters)["detail"]
