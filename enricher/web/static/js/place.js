@@ -2,6 +2,8 @@
 import { show } from "./dom.js";
 import { currentState } from "./state.js";
 
+// Scrolled to this far above the view, the facets stand where they stick, and the count is in sight.
+const SIDEBAR_MARGIN = 12;
 const view = document.getElementById("view");
 const sidebar = () => view.querySelector(".facets");
 let shownAddress = null;
@@ -25,7 +27,7 @@ export function present(content, isReturn) {
   savePlace();
   shownAddress = location.search;
   const saved = isRedraw ? before : isReturn && JSON.parse(sessionStorage.getItem(`place ${shownAddress}`));
-  const place = saved || { ...before, top: 0, key: isSamePage && before.key };
+  const place = saved || { ...before, key: isSamePage && before.key };
 
   show(view, content).setAttribute("aria-busy", "false");
   sidebar()?.scrollTo(0, place.sidebarTop ?? 0);
@@ -34,7 +36,8 @@ export function present(content, isReturn) {
   if (same && depthInSidebar(same) !== null) sidebar().scrollBy(0, depthInSidebar(same) - place.depth);
   (view.querySelector("[autofocus]") ?? same ?? (hadFocus ? view : null))?.focus({ preventScroll: true });
   if (!saved && view.querySelector(".facets.open")) view.querySelector("h1").scrollIntoView();
-  else scrollTo(0, place.top ?? 0);
+  else if (!saved && same && sidebar()?.contains(same)) scrollTo(0, Math.min(before.top, view.offsetTop - SIDEBAR_MARGIN));
+  else scrollTo(0, saved ? saved.top : 0);
 }
 
 history.scrollRestoration = "manual";
