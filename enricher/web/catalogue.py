@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from dataclasses import dataclass
 
 from fastapi import HTTPException
@@ -12,6 +13,7 @@ from enricher.index.browsing.layout import Layout
 from enricher.index.cluster import Cluster, Json
 from enricher.index.facets import Facets
 from enricher.index.sampling import scope_of
+from enricher.jobs.blobs import profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.push import shared_targets
@@ -19,6 +21,7 @@ from enricher.settings import Settings
 from enricher.web.selection import own_facets
 
 _REMEMBER_SECONDS = 2
+_MAIN_SHARE = 0.05
 _ONE_NAME = re.compile(r'(?![-_+]|\.+$)[^\x00-\x20,*:/\\?"<>|#]+')
 
 
@@ -27,6 +30,7 @@ class Collection:
     job: Job
     facets: Facets
     layout: Layout
+    language: str
 
     @property
     def browser(self) -> Browser:
@@ -65,10 +69,18 @@ class Catalogue:
         job = self.job(name)
         source = [*job.read_fields, *job.ours.names, f"{job.output_field}_facets"]
         facets = Facets(job.index, job.output_field, self.cluster, scope_of(self.cluster, job.index), source)
-        layout = Layout(self.cluster, job.index, facets, job.fields, own_facets(self.settings.serve_filters))
-        collection = Collection(job, facets, layout)
+        languages = self._main_languages(job)
+        layout = Layout(self.cluster, job.index, facets, job.fields, own_facets(self.settings.serve_filters), languages)
+        collection = Collection(job, facets, layout, languages[0])
         self._opened[name] = time.monotonic() + _REMEMBER_SECONDS, collection
         return collection
+
+    def _main_languages(self, job: Job) -> list[str]:
+        if job.extraction.language:
+            return [job.extraction.language]
+        profile = profile_of(self.store, job)
+        counts = Counter(profile.languages if profile else {})
+        return [code for code, count in counts.most_common(3) if count > _MAIN_SHARE * counts.total()] or ["en"]
 
     def require_covered(self, index: str) -> None:
         """The refusal is the same whether or not the index exists, so it tells nothing of the rest of the cluster."""

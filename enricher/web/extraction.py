@@ -28,6 +28,7 @@ class Extractions:
         self._catalogue = catalogue
         self._settings = catalogue.settings
         self._threads = anyio.CapacityLimiter(limits.EXTRACTIONS_AT_ONCE)
+        self._accepted = 0
         self._loading = threading.Lock()
         self._without_job: Extractor | None = None
 
@@ -52,10 +53,15 @@ class Extractions:
         return await self._in_turn(work)
 
     async def _in_turn(self, work: Callable[[], Result]) -> Result:
-        if self._threads.statistics().tasks_waiting >= limits.EXTRACTIONS_WAITING:
+        # Counted here, since the limiter learns of a request only after others of its burst have passed this check.
+        if self._accepted >= limits.EXTRACTIONS_AT_ONCE + limits.EXTRACTIONS_WAITING:
             detail = f"{limits.EXTRACTIONS_WAITING} extractions are already waiting. Try again shortly."
             raise HTTPException(429, detail, {"Retry-After": "1"})
-        return await anyio.to_thread.run_sync(work, limiter=self._threads)
+        self._accepted += 1
+        try:
+            return await anyio.to_thread.run_sync(work, limiter=self._threads)
+        finally:
+            self._accepted -= 1
 
     def _extract(self, request: ExtractRequest) -> list[Extracted]:
         job = self._job(request.job)

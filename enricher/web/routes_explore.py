@@ -145,7 +145,12 @@ def _completions(browser: Browser, search: Search, names: list[str], typed: str)
 
 def _group(group: Group) -> FacetGroup:
     def shown(values: list[Value]) -> list[FacetValue]:
-        return [FacetValue(value=as_unicode(one.value), label=as_unicode(one.label), count=one.count, has_narrower=one.has_narrower) for one in values]
+        return [
+            FacetValue(
+                value=as_unicode(one.value), label=as_unicode(one.label), count=one.count, has_narrower=one.has_narrower
+            )
+            for one in values
+        ]
 
     return FacetGroup(
         name=group.dimension.name,

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enricher.facets.rules import Rules
-from enricher.index.browsing.patterns import LONGEST_PATTERN, label_pattern
+from enricher.index.browsing.patterns import LONGEST_PATTERN, Patterns
 from enricher.index.browsing.words import parse
 from enricher.web.highlighting import Highlighter
 from enricher.web.reading import paragraphs_of
@@ -76,6 +76,6 @@ def test_only_operators_in_capitals_with_something_to_act_on_are_operators(typed
 
 @given(st.lists(st.text("abesoyéÉœßøAS", min_size=1, max_size=30), min_size=1, max_size=6), st.sampled_from(" -"))
 def test_a_label_is_found_by_any_of_its_words_onward_within_the_engines_limit(words, gap):
-    pattern = label_pattern(" ".join(words[len(words) // 2 :]).lower())
+    pattern = Patterns().label(" ".join(words[len(words) // 2 :]).lower())
     assert len(pattern) <= LONGEST_PATTERN
     assert re.fullmatch(pattern, gap.join(words))

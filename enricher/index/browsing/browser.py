@@ -116,7 +116,9 @@ class Browser:
 
     def _aggregations(self, dimension: Dimension, listing: Listing, search: Search) -> Json:
         chosen = [dimension.having(value) for value in search.choices.get(dimension.name, Choice()).values]
-        return dimension.aggregations(listing) | ({"chosen": {"filters": {"filters": chosen}}} if chosen else {})
+        return dimension.aggregations(listing, self._layout.text.patterns) | (
+            {"chosen": {"filters": {"filters": chosen}}} if chosen else {}
+        )
 
     def _group(self, dimension: Dimension, listing: Listing, search: Search, reply: Json) -> Group:
         values = dimension.values(reply, listing)[listing.offset :]

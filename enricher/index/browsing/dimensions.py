@@ -7,7 +7,7 @@ from datetime import date
 from typing import ClassVar
 
 from enricher.errors import InputError
-from enricher.index.browsing.patterns import LONGEST_PATTERN, label_pattern
+from enricher.index.browsing.patterns import LONGEST_PATTERN, Patterns
 from enricher.index.cluster import Json
 from enricher.index.facets import Facets
 from enricher.index.keyword_field import KeywordField, literally
@@ -57,7 +57,7 @@ class Dimension(ABC):
     def having(self, value: str) -> Json: ...
 
     @abstractmethod
-    def aggregations(self, listing: Listing) -> Json: ...
+    def aggregations(self, listing: Listing, patterns: Patterns) -> Json: ...
 
     @abstractmethod
     def values(self, reply: Json, listing: Listing) -> list[Value]:
@@ -77,8 +77,8 @@ class Labels(Dimension):
     def having(self, value: str) -> Json:
         return self.field.having(value)
 
-    def aggregations(self, listing: Listing) -> Json:
-        return {"values": _terms(self.field, listing.depth, _finding(listing.find))}
+    def aggregations(self, listing: Listing, patterns: Patterns) -> Json:
+        return {"values": _terms(self.field, listing.depth, listing.find and patterns.label(listing.find))}
 
     def values(self, reply: Json, listing: Listing) -> list[Value]:
         return [Value(key, key, count) for key, count in _counts(reply["values"]).items()]
@@ -110,9 +110,9 @@ class Topics(Dimension):
     def label_of(self, value: str) -> str:
         return value.rpartition(PATH_SEPARATOR)[2]
 
-    def aggregations(self, listing: Listing) -> Json:
+    def aggregations(self, listing: Listing, patterns: Patterns) -> Json:
         if listing.find:
-            include = _finding(listing.find, rest="[^>]*")
+            include = patterns.label(listing.find, rest="[^>]*")
             fields = [*self.levels, self.field]
             return {f"found{place}": _terms(field, listing.depth, include) for place, field in enumerate(fields)}
         depth = listing.under.count(PATH_SEPARATOR) + 1 if listing.under else 0
@@ -161,18 +161,13 @@ class Dates(Dimension):
                 f"{self.name}: give a year, month or day, or a range of them, as in 2024, 2024-03 or 2024-03-01..2025."
             ) from None
 
-    def aggregations(self, listing: Listing) -> Json:
+    def aggregations(self, listing: Listing, patterns: Patterns) -> Json:
         years = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1, "order": {"_key": "desc"}}
         return {"years": {"date_histogram": {"field": self.field} | years}}
 
     def values(self, reply: Json, listing: Listing) -> list[Value]:
         years = ((bucket["key_as_string"], bucket["doc_count"]) for bucket in reply["years"]["buckets"])
         return [Value(year, year, count) for year, count in years if year.startswith(listing.find)]
-
-
-def _finding(typed: str, rest: str = ".*") -> str | None:
-    # "#" is the pattern that nothing matches.
-    return (label_pattern(typed, rest) or "#") if typed else None
 
 
 def _terms(field: KeywordField, size: int, include: str | None = None) -> Json:

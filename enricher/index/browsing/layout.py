@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count, takewhile
 
 from enricher.index.browsing.dimensions import Dates, Dimension, Labels, Phrases, Topics
+from enricher.index.browsing.patterns import Patterns
 from enricher.index.browsing.words import TextSearch
 from enricher.index.cluster import Cluster
 from enricher.index.facets import Facets
@@ -18,7 +19,13 @@ _KEYWORD = {"keyword", "constant_keyword"}
 
 class Layout:
     def __init__(
-        self, cluster: Cluster, index: str, facets: Facets, text_fields: Sequence[str], own_fields: Mapping[str, str]
+        self,
+        cluster: Cluster,
+        index: str,
+        facets: Facets,
+        text_fields: Sequence[str],
+        own_fields: Mapping[str, str],
+        languages: Sequence[str],
     ) -> None:
         """`own_fields` are those of the user's to filter by, each under the name of its facet."""
         phrases = facets.phrase_field
@@ -41,7 +48,7 @@ class Layout:
         self.dimensions = {dimension.name: dimension for dimension in found if dimension}
         texts = [name for name, types in self._types.items() if types <= _TEXT]
         loose = [name for name in texts if name in searched or name.startswith(tuple(f"{f}." for f in text_fields))]
-        self.text = TextSearch(searched, loose, [phrases.name])
+        self.text = TextSearch(searched, loose, [phrases.name], Patterns(languages))
 
     def _keyword(self, name: str) -> KeywordField:
         return KeywordField(name, self._types.get(name, set()))

@@ -6,9 +6,10 @@ They ask nothing of the user's analysers, which we may not change.
 import re
 import string
 from collections import defaultdict
-from itertools import product
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from enricher.facets.rules import loose_key
+from enricher import models
 from enricher.index.keyword_field import literally
 from enricher.text.folding import fold
 
@@ -17,7 +18,7 @@ LONGEST_PATTERN = 1000
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*[+#]*")
 _GAP = "[- '’./&_]"
 _APOSTROPHE = "['’]"
-_ENDINGS = ("", "s", "es", "x", "y", "ies", "l", "ux", "f", "fe", "ves", "is")
+_NOTHING = "#"
 # Latin, Greek and Cyrillic.
 _ALPHABETS = [*string.ascii_letters, *map(chr, [*range(0xC0, 0x180), *range(0x218, 0x21C), *range(0x386, 0x460)])]
 _WRITTEN_AS: dict[str, set[str]] = defaultdict(set)
@@ -30,36 +31,36 @@ def words_of(typed: str) -> list[str]:
     return [word.removesuffix("'s") for word in _WORD.findall(fold(typed, keep_accents=True))]
 
 
-def forms_of(word: str) -> list[str]:
-    """A word, with its singular or its plural."""
-    key = loose_key(word)
-    stems = {key, *(word[: len(word) - cut] for cut in range(4) if len(word) - cut > 1)}
-    guesses = {stem + ending for stem, ending in product(stems, _ENDINGS)}
-    return [word, *sorted(guess for guess in guesses - {word} if len(word) > 2 and loose_key(guess) == key)]
+@dataclass(frozen=True)
+class Patterns:
+    # Of the documents. A query is too short to show its own.
+    languages: Sequence[str] = ("en",)
 
+    def token(self, *spellings: str) -> str:
+        """A word of a text as an analyser leaves it: in lower case, with any elided article and possessive on it."""
+        forms = [form for spelling in spellings for form in self._forms(spelling)]
+        return f"([a-z]{{1,2}}{_APOSTROPHE})?{_one_of(forms, f'{_APOSTROPHE}?', False)}({_APOSTROPHE}s)?"
 
-def token_pattern(*spellings: str) -> str:
-    """A word of a text as an analyser leaves it: in lower case, with any elided article and possessive still on it."""
-    forms = dict.fromkeys(form for spelling in spellings for form in forms_of(spelling))
-    return f"([a-z]{{1,2}}{_APOSTROPHE})?{_one_of(list(forms), f'{_APOSTROPHE}?', False)}({_APOSTROPHE}s)?"
+    def whole_label(self, word: str) -> str:
+        """A lower-case label that is this word, however it is divided: "e-mail" for "email"."""
+        return _one_of(self._forms(word), f"{_GAP}?", False)
 
+    def label(self, typed: str, rest: str = ".*") -> str:
+        """Labels in which a word starts as typed, or as much of that as the engine takes."""
+        words = words_of(typed)
+        while words:
+            body = f"({_APOSTROPHE}s)?{_GAP}*".join(_one_of(self._forms(word), f"{_GAP}?", True) for word in words)
+            # Chinese has no spaces, so there a word may start anywhere.
+            pattern = (".*" if "\u3400" <= words[0][0] <= "\u9fff" else f"(.*{_GAP})?") + body + rest
+            if len(pattern) <= LONGEST_PATTERN:
+                return pattern
+            words = words[:-1] if len(words[-1]) == 1 else [*words[:-1], words[-1][:-1]]
+        return _NOTHING
 
-def whole_label_pattern(word: str) -> str:
-    """A lower-case label that is this word, however it is divided: "e-mail" for "email"."""
-    return _one_of(forms_of(word), f"{_GAP}?", False)
-
-
-def label_pattern(typed: str, rest: str = ".*") -> str | None:
-    """Labels in which a word starts as typed. None if nothing typed is a word."""
-    words = words_of(typed)
-    while words:
-        body = f"({_APOSTROPHE}s)?{_GAP}*".join(_one_of(forms_of(word), f"{_GAP}?", True) for word in words)
-        # Chinese has no spaces, so there a word may start anywhere.
-        pattern = (".*" if "\u3400" <= words[0][0] <= "\u9fff" else f"(.*{_GAP})?") + body + rest
-        if len(pattern) <= LONGEST_PATTERN:
-            return pattern
-        words = words[:-1] if len(words[-1]) == 1 else [*words[:-1], words[-1][:-1]]
-    return None
+    def _forms(self, word: str) -> list[str]:
+        """Too short a word has no plural: "a" is not "as"."""
+        languages = self.languages if len(word) > 2 else ()
+        return sorted({word}.union(*(models.open_inflection(code).forms(word) for code in languages)))
 
 
 def _one_of(forms: list[str], between: str, any_case: bool) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from enricher.index.browsing.patterns import LONGEST_PATTERN, token_pattern, whole_label_pattern, words_of
+from enricher.index.browsing.patterns import LONGEST_PATTERN, Patterns, words_of
 from enricher.index.cluster import Json
 
 _TERM = re.compile(r'(-(?=[^\s\d-]))?(?:["“„]([^"“”]*)["“”]|(\S+))')
+_ENGLISH = Patterns()
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class TextSearch:
     # Also asked for the other ways to write a word: fields of text, and of lower-case labels.
     loose_fields: Sequence[str] = ()
     label_fields: Sequence[str] = ()
+    patterns: Patterns = _ENGLISH
 
     def query(self, typed: str) -> Json:
         groups = parse(typed)
@@ -80,10 +82,10 @@ class TextSearch:
         word = words[place]
         # "bush fire" finds "bushfire".
         joined = ["".join(words[start : start + 2]) for start in (place - 1, place) if 0 <= start < len(words) - 1]
-        patterns = dict.fromkeys(self.loose_fields, token_pattern(word, *joined))
+        patterns = dict.fromkeys(self.loose_fields, self.patterns.token(word, *joined))
         if any(len(pattern) > LONGEST_PATTERN for pattern in patterns.values()):
-            patterns = dict.fromkeys(self.loose_fields, token_pattern(word))
-        patterns |= dict.fromkeys(self.label_fields, whole_label_pattern(word))
+            patterns = dict.fromkeys(self.loose_fields, self.patterns.token(word))
+        patterns |= dict.fromkeys(self.label_fields, self.patterns.whole_label(word))
         loose = [{"regexp": {name: pattern}} for name, pattern in patterns.items() if len(pattern) <= LONGEST_PATTERN]
         return _any([self._match(word, "cross_fields"), *loose])
 
