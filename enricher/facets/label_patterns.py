@@ -25,8 +25,9 @@ def _word(word: str, exactly: bool) -> str:
     forms = sorted(models.open_inflection("en").forms(word))
     trunk = commonprefix(forms)  # noqa: RUF071
     if exactly:
-        endings = "|".join(_letters(form[len(trunk) :], True) or "()" for form in forms)
-        return f"{_letters(trunk, True)}{_GAP}({endings})"
+        # An empty `()` matches nothing once the engine ignores case.
+        endings = "|".join(_letters(form[len(trunk) :], True) for form in forms if form != trunk)
+        return _letters(trunk, True) + (f"({_GAP}({endings})){'?' * (trunk in forms)}" if endings else "")
     # A plural and its singular differ only near their ends, in all of our languages.
     trunk = trunk[: max(len(word) - _LONGEST_ENDING, 1)]
     return f"{_letters(trunk, False)}.{{0,{len(word) - len(trunk) + _LONGEST_ENDING}}}"
