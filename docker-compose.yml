@@ -77,6 +77,7 @@ services:
     environment:
       <<: *environment
       ENRICHER_SERVE_TOKEN: ${TOKEN:-}
+      ENRICHER_SERVE_EDIT_TOKEN: ${EDIT_TOKEN:-}
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test: ["CMD", "python", "-c", "import urllib.request as web; web.urlopen('http://localhost:8000/healthz')"]

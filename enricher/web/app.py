@@ -14,11 +14,11 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from enricher.errors import EnricherError, InputError
+from enricher.errors import ConflictError, EnricherError, InputError
 from enricher.index.cluster import RejectedError
 from enricher.operations.metrics import metrics_registry
 from enricher.settings import Settings
-from enricher.web import limits, routes_enrich, routes_explore, routes_monitor
+from enricher.web import limits, routes_edit, routes_enrich, routes_explore, routes_monitor
 from enricher.web.catalogue import Catalogue
 from enricher.web.extraction import Extractions
 from enricher.web.guard import Guard
@@ -44,12 +44,14 @@ def create_app(settings: Settings) -> FastAPI:
         redirect_slashes=False,
         responses={"4XX": {"model": Refusal, "description": "Refused"}},
         # Only so that generated clients know of the token. The guard checks it.
-        dependencies=[Depends(HTTPBearer(auto_error=False))] if settings.serve_token else [],
+        dependencies=[Depends(HTTPBearer(auto_error=False))]
+        if settings.serve_token or settings.serve_edit_token
+        else [],
     )
     app.state.catalogue = Catalogue(settings)
     app.state.extractions = Extractions(app.state.catalogue)
     app.state.metrics = metrics_registry(settings)
-    for routes in (routes_enrich, routes_explore):
+    for routes in (routes_enrich, routes_explore, routes_edit):
         app.include_router(routes.router, dependencies=[Depends(refuse_unknown_parameters)])
     # Monitors add parameters of their own.
     app.include_router(routes_monitor.router)
@@ -99,4 +101,5 @@ async def _report_error(_: Request, error: EnricherError) -> JSONResponse:
     if isinstance(error, RejectedError):
         # Without the engine's reason, which may quote mappings and other fields.
         return JSONResponse({"detail": f"The cluster refused this request ({error.kind or error.status})."}, 400)
-    return JSONResponse({"detail": str(error)}, 400 if isinstance(error, InputError) else 503)
+    status = 400 if isinstance(error, InputError) else 409 if isinstance(error, ConflictError) else 503
+    return JSONResponse({"detail": str(error)}, status)

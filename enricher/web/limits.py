@@ -1,4 +1,4 @@
-"""What one request may ask for. docs/explorer.md states the same numbers."""
+"""What one request may ask for. docs/api.md states the same numbers."""
 
 BODY_BYTES = 5_000_000
 BODY_SECONDS = 30
@@ -6,6 +6,7 @@ NESTING = 32
 JSON_VALUES = 100_000
 BATCH = 100
 IDS = 1000
+EDITED_LINES = 1000
 EXPLAINED_CHARACTERS = 200_000
 QUERY_CHARACTERS = 200
 LABEL_CHARACTERS = 1000

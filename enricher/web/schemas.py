@@ -18,11 +18,11 @@ Id = Annotated[Name, BeforeValidator(lambda value: str(value) if type(value) is 
 _EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
 
 
-class _Request(BaseModel):
+class StrictRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class ExtractRequest(_Request):
+class ExtractRequest(StrictRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": _EXAMPLE}]})
 
     text: str | None = Field(default=None, description="One text: plain, HTML or Markdown.")
@@ -62,7 +62,7 @@ class ExtractedBatch(BaseModel):
     results: list[Extracted] = Field(description="In the order of the request.")
 
 
-class ExplainRequest(_Request):
+class ExplainRequest(StrictRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": _EXAMPLE}]})
 
     text: str = Field(max_length=limits.EXPLAINED_CHARACTERS)
@@ -70,7 +70,7 @@ class ExplainRequest(_Request):
     language: Language = None
 
 
-class EnqueueRequest(_Request):
+class EnqueueRequest(StrictRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"index": "articles", "ids": ["1", "2"]}]})
 
     index: Name = Field(description="The index or alias that you wrote to. A job must cover it.")

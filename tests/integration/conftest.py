@@ -14,6 +14,7 @@ from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
 from tests.support.browser import firefox
 from tests.support.commands import Background, eventually
+from tests.support.newsroom import open_newsroom
 from tests.support.site import Site
 
 
@@ -43,6 +44,13 @@ def shared_settings(opensearch_url, extractor):
 @pytest.fixture
 def site(shared_settings):
     site = Site(shared_settings)
+    yield site
+    site.clean_up()
+
+
+@pytest.fixture(scope="module")
+def newsroom(shared_settings):
+    site = open_newsroom(shared_settings)
     yield site
     site.clean_up()
 

@@ -3,14 +3,7 @@
 import pytest
 
 from tests.support.api import serving
-from tests.support.newsroom import FILTERS, RARE_PHRASES, open_newsroom
-
-
-@pytest.fixture(scope="module")
-def newsroom(shared_settings):
-    site = open_newsroom(shared_settings)
-    yield site
-    site.clean_up()
+from tests.support.newsroom import FILTERS, RARE_PHRASES
 
 
 @pytest.fixture(scope="module")

@@ -10,18 +10,11 @@ from enricher.jobs.failures import park
 from enricher.servers.processes import free_port
 from tests.support.api import TOKEN, serving
 from tests.support.browser import PHONE
-from tests.support.newsroom import FILTERS, MARKUP, open_newsroom
+from tests.support.newsroom import FILTERS, MARKUP
 from tests.support.proxy import Proxy
 from tests.support.site import articles
 
 FRENCH = "Les pompes à chaleur remplacent les chaudières à gaz. Une pompe à chaleur coûte moins cher à l'usage."
-
-
-@pytest.fixture(scope="module")
-def newsroom(shared_settings):
-    site = open_newsroom(shared_settings)
-    yield site
-    site.clean_up()
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 import { get, pause } from "./api.js";
 import { documentView } from "./document.js";
 import { el, show } from "./dom.js";
+import { editView } from "./edit.js";
 import { exploreView } from "./explore.js";
 import { failure, loading, noJob, noSuchJob } from "./notices.js";
 import { present } from "./place.js";
@@ -10,7 +11,7 @@ import { currentState, freshLink, go, link, searchLink } from "./state.js";
 import { statusView } from "./status.js";
 import { textView } from "./text.js";
 
-const TABS = { "": "Explore", text: "Try a text", status: "Status" };
+const TABS = { "": "Explore", edit: "Edit", text: "Try a text", status: "Status" };
 // These views are of use while the cluster is away, so they wait only briefly for its jobs.
 const WITHOUT_JOBS = ["text", "status"];
 const PATIENCE_MS = 2000;
@@ -26,6 +27,7 @@ async function contentFor(state, signal) {
   if (state.view === "text") return textView(jobNamed(state.job), state.job, signal);
   if (!jobs.length) return noJob();
   if (!jobNamed(state.job)) return noSuchJob(state.job, jobs);
+  if (state.view === "edit") return editView(state, signal);
   return state.id ? documentView(state, signal) : exploreView(state, signal);
 }
 

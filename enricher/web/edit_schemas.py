@@ -1,0 +1,73 @@
+"""The requests and answers of the editors' routes."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from enricher.web import limits
+from enricher.web.rule_lines import Action, LineEdit
+from enricher.web.schemas import JOB, StrictRequest
+
+_Job = Annotated[str | None, Field(min_length=1, max_length=1000, description=JOB)]
+_Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.QUERY_CHARACTERS)]
+_Line = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\r\n]+$")]
+_Lines = Annotated[list[_Line], Field(max_length=limits.EDITED_LINES)]
+
+
+class Wish(StrictRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"action": "hide", "label": "spokesman"}]})
+
+    job: _Job = None
+    action: Action = Field(description="`hide`; `merge`, which also renames; or `move`, for a topic.")
+    label: _Label = Field(min_length=1)
+    target: _Label = Field(default="", description="The label to show instead, or the broader topic, if any.")
+
+    @model_validator(mode="after")
+    def _check_target(self) -> Self:
+        if self.action != "move" and (self.action == "merge") != bool(self.target):
+            raise ValueError("a merge needs a target, and hiding takes none")
+        return self
+
+
+class Edit(StrictRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"add": ["block: spokesman"], "remove": []}]})
+
+    job: _Job = None
+    add: _Lines = Field(default=[], description="Lines for the end of the rules file.")
+    remove: _Lines = Field(default=[], description="Lines of the file to take out.")
+
+    @property
+    def lines(self) -> LineEdit:
+        return LineEdit(self.add, self.remove)
+
+
+class PlannedEdit(BaseModel):
+    add: list[str]
+    remove: list[str]
+    documents: int = Field(description="About how many documents it rewrites.")
+
+
+class RulesFile(BaseModel):
+    lines: list[str] = Field(description="Without blank lines and comments.")
+
+
+class EditProgress(BaseModel):
+    remaining: int = Field(description="About how many documents a search still shows as they were.")
+    is_finished: bool = Field(description="Whether the watcher has been through them all.")
+    obstacle: str | None = Field(description="Why nothing is being rewritten now.")
+
+
+class Doubtful(BaseModel):
+    facet: str
+    label: str
+    count: int
+
+
+class Duplicate(Doubtful):
+    target: str = Field(description="The label to merge it into.")
+    target_count: int
+
+
+class Review(BaseModel):
+    duplicates: list[Duplicate]
+    junk: list[Doubtful]

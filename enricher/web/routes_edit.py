@@ -1,0 +1,92 @@
+"""Routes by which editors mend the facets. They change the rules file that `enricher rules` prints."""
+
+from fastapi import APIRouter, Depends, HTTPException
+
+from enricher.errors import ConfigurationError, ConflictError, UnavailableError
+from enricher.facets.rules import LARGEST_FILE, Rules
+from enricher.jobs.blobs import rules_of
+from enricher.jobs.job import Job
+from enricher.jobs.reports import read_report
+from enricher.jobs.store import Store
+from enricher.operations.rule_edits import RuleEdit, apply_rules, preview_rules
+from enricher.web import rule_lines
+from enricher.web.access import require_editor
+from enricher.web.dependencies import JobName, Jobs
+from enricher.web.edit_schemas import Edit, EditProgress, PlannedEdit, RulesFile, Wish
+from enricher.web.rule_lines import LineEdit
+
+router = APIRouter(tags=["Edit"], dependencies=[Depends(require_editor)])
+# Each failed attempt means that another editor's has succeeded.
+_ATTEMPTS = 50
+
+
+@router.get("/rules", summary="Read a job's rules")
+def read_rules(jobs: Jobs, job: JobName = None) -> RulesFile:
+    """The lines of its rules file."""
+    return RulesFile(lines=rule_lines.lines_of(rules_of(jobs.store, jobs.job(job))))
+
+
+@router.post("/rules/plan", summary="Plan to hide, merge or move a label")
+def plan(wish: Wish, jobs: Jobs) -> PlannedEdit:
+    """The lines that would do it, and how many documents they touch. Nothing is stored."""
+    job = jobs.job(wish.job)
+    return _planned(jobs.store, job, rule_lines.plan(rules_of(jobs.store, job), wish.action, wish.label, wish.target))
+
+
+@router.post("/rules/preview", summary="Count what an edit touches")
+def preview(edit: Edit, jobs: Jobs) -> PlannedEdit:
+    """Nothing is stored."""
+    return _planned(jobs.store, jobs.job(edit.job), edit.lines)
+
+
+@router.post("/rules", summary="Edit a job's rules")
+def edit_rules(edit: Edit, jobs: Jobs) -> RulesFile:
+    """Other editors' lines are kept. To undo an edit, send it again with `add` and `remove` swapped."""
+    store, job = jobs.store, jobs.job(edit.job)
+    for _ in range(_ATTEMPTS):
+        try:
+            new = _edited(rules_of(store, job), edit.lines)
+            apply_rules(store, job.id, new, edited_version=job.rules)
+            return RulesFile(lines=rule_lines.lines_of(new))
+        # Rules that have just been replaced can no longer be read.
+        except (ConflictError, UnavailableError):
+            present = store.job(job.id)
+            if present is None or present.rules == job.rules:
+                raise
+            job = present
+    raise HTTPException(409, "Too many others are editing the rules. Nothing was changed; try again.")
+
+
+@router.post("/rules/progress", summary="Follow an edit")
+def progress(edit: Edit, jobs: Jobs) -> EditProgress:
+    """How far the watcher has got with an edit that was made."""
+    store, job = jobs.store, jobs.job(edit.job)
+    present = rules_of(store, job)
+    return EditProgress(
+        remaining=RuleEdit(job, edit.lines.before(present), present).preview(store.cluster).documents,
+        is_finished=False,
+        obstacle=_obstacle(store, job),
+    )
+
+
+def _planned(store: Store, job: Job, lines: LineEdit) -> PlannedEdit:
+    documents = preview_rules(store, job, _edited(rules_of(store, job), lines)).documents
+    return PlannedEdit(add=lines.add, remove=lines.remove, documents=documents)
+
+
+def _edited(rules: Rules, lines: LineEdit) -> Rules:
+    if len(rules.text) + sum(map(len, lines.add)) > LARGEST_FILE + sum(map(len, lines.remove)):
+        raise HTTPException(413, f"The rules would be longer than {LARGEST_FILE:,} characters, the limit.")
+    try:
+        return lines.applied_to(rules)
+    except ConfigurationError as mistake:
+        raise HTTPException(422, str(mistake)) from None
+
+
+def _obstacle(store: Store, job: Job) -> str | None:
+    report = read_report(store, job.id)
+    if not (report and report.is_alive):
+        return f"No watcher is running. The documents change when `enricher run {job.index}` next runs."
+    if (store.get("controls", job.id) or {}).get("paused"):
+        return "The job is paused. The documents change after `enricher resume`."
+    return None if report.workers else "No worker is running. Start one with `enricher worker`."

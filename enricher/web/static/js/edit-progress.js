@@ -1,0 +1,63 @@
+// Make an edit, follow it through the documents, and offer to undo it.
+import { pause, post } from "./api.js";
+import { button, counted, el, number, show, withCode } from "./dom.js";
+import { currentState, go } from "./state.js";
+
+const POLL_MS = 700;
+const banner = el("section", { class: "card stack latest", "aria-label": "Your latest edit" });
+let latest = null;
+
+export const latestEdit = (job) => latest?.job === job && banner;
+
+const redraw = () => currentState().view === "edit" && go(location.search);
+
+export async function applyEdit(edit) {
+  const { job, add, remove } = edit;
+  await post("rules", { job, add, remove });
+  latest = edit;
+  follow(edit);
+  redraw();
+}
+
+async function follow(edit) {
+  const { job, add, remove, documents, summary, isUndoing } = edit;
+  const [bar, words] = [el("progress", { max: documents || 1, value: 0, "aria-label": "Progress" }), el("p", { class: "muted", role: "status" }, "Saved.")];
+  const complain = (error) => show(words, el("span", { class: "alert" }, withCode(error.message)));
+  const say = (text) => words.textContent === text.replaceAll("`", "") || show(words, withCode(text));
+
+  async function undo({ target }) {
+    target.disabled = true;
+    try {
+      const planned = await post("rules/preview", { job, add: remove, remove: add });
+      await applyEdit({ ...planned, job, summary, isUndoing: !isUndoing });
+    } catch (error) {
+      complain(error);
+      target.disabled = false;
+    }
+  }
+
+  function dismiss() {
+    latest = null;
+    banner.remove();
+  }
+
+  show(banner,
+    el("div", { class: "row spread" },
+      el("strong", {}, isUndoing && "Undid: ", summary),
+      el("div", { class: "row" }, button(isUndoing ? "Redo" : "Undo", undo, { "data-key": "undo" }), button("Close", dismiss))),
+    bar, words);
+  while (latest === edit) {
+    const progress = await post("rules/progress", { job, add, remove }).catch((error) => void complain(error));
+    if (latest !== edit) return;
+    if (progress && (!progress.remaining || progress.is_finished)) {
+      bar.value = bar.max;
+      say(progress.remaining ? "Done. The lists show it when the index next refreshes." : "Done.");
+      return redraw();
+    }
+    if (progress) {
+      bar.value = Math.max(documents - progress.remaining, 0);
+      say(progress.obstacle ? `Saved. ${progress.obstacle}` : `Rewriting: ${number(bar.value)} of ${counted(documents, "document")}.`);
+    }
+    await pause(POLL_MS);
+  }
+}

@@ -1,0 +1,118 @@
+"""Editors mend the facets, through the API and in a real browser."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from selenium.webdriver import Keys
+
+from enricher.jobs.blobs import rules_of
+from tests.support.api import EDIT_TOKEN, TOKEN, serving
+from tests.support.browser import PHONE
+from tests.support.site import article, articles, users_fields
+
+
+@pytest.fixture(scope="module")
+def api(shared_settings):
+    with serving(shared_settings) as client:
+        yield client
+
+
+def stored_rules(site):
+    return rules_of(site.store, site.store.jobs(site.index)[0]).text
+
+
+def confirm(page, documents):
+    page.find(".effect", f"about {documents} document")
+    page.click("dialog button", "Confirm")
+    page.expect("dialog")
+
+
+def test_editors_at_once_lose_nothing_of_each_other_or_of_the_file(api, site, tmp_path):
+    (file := tmp_path / "rules.txt").write_text("# Ours\nblock: town\n")
+    site.create(documents=articles(1))
+    site.register(rules=file)
+    lines = [f"block: word {number}" for number in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda line: api.post("/rules", job=site.index, add=[line]), lines))
+    assert sorted(stored_rules(site).splitlines()) == ["# Ours", "block: town", *lines]
+
+    before = stored_rules(site)
+    assert "no longer have" in api.post("/rules", 409, job=site.index, remove=["block: city"])["detail"]
+    assert "contradicts" in api.post("/rules", 422, job=site.index, add=["town => city"])["detail"]
+    api.post("/rules", 422, job=site.index, add=["block: a\nblock: b"])
+    api.post("/rules/plan", 422, job=site.index, action="merge", label="a")
+    assert stored_rules(site) == before
+
+
+@pytest.mark.parametrize(
+    ("settings", "headers", "status"),
+    [
+        ({"serve_token": TOKEN}, {"Authorization": f"Bearer {TOKEN}"}, 403),
+        ({"serve_token": TOKEN, "serve_edit_token": EDIT_TOKEN}, {"Authorization": f"Bearer {TOKEN}"}, 401),
+        ({"serve_edit_token": EDIT_TOKEN}, {}, 401),
+        ({}, {"X-Forwarded-For": "192.0.2.1"}, 403),
+        ({}, {"Origin": "https://facets.example.org", "Sec-Fetch-Site": "same-origin"}, 403),
+    ],
+)
+def test_whoever_may_only_read_gets_no_editors_route(newsroom, settings, headers, status):
+    with serving(newsroom.settings, **settings) as api:
+        assert api.send("GET", f"/search?job={newsroom.index}", headers=headers).status == 200
+        routes = [
+            (method, path)
+            for path, methods in api.get("/openapi.json")["paths"].items()
+            for method, operation in methods.items()
+            if operation["tags"] == ["Edit"]
+        ]
+        assert ("post", "/rules") in routes
+        body = {"job": newsroom.index, "add": ["block: town"]}
+        assert {api.send(*route, json=body, headers=headers).status for route in routes} == {status}
+    assert stored_rules(newsroom) == ""
+
+
+def test_an_editor_renames_merges_hides_and_undoes(browser, api, site):
+    def edit(label, choice, target=""):
+        browser.click("[data-facet=phrase] button", f"Edit {label}")
+        browser.click("dialog label", choice)
+        if target:
+            browser.fill("dialog .target input", target)
+
+    def await_label(label, count):
+        browser.until(lambda: f"{label} {count} Edit" in browser.texts("[data-facet=phrase] .pick"))
+
+    documents = articles(12)
+    site.create(documents=documents)
+    site.run_once()
+    with site.watching():
+        browser.open(f"{api.address}/?view=edit&job={site.index}")
+        edit("heat pump", "Rename", "Heating, electric")
+        confirm(browser, 2)
+        browser.find(".latest", "Done.")
+        await_label("Heating, electric", 2)
+        edit("gas boiler", "Merge", "Heating, electric")
+        confirm(browser, 2)
+        await_label("Heating, electric", 4)
+        edit("Heating, electric", "Hide")
+        confirm(browser, 4)
+        browser.until(lambda: not browser.all(".pick", "Heating"))
+        browser.click(".latest button", "Undo")
+        await_label("Heating, electric", 4)
+        browser.click(".rules button", "Remove merge: gas boiler")
+        confirm(browser, 2)
+        await_label("gas boiler", 2)
+    assert stored_rules(site) == "merge: heat pump => Heating\\, electric\n"
+    assert {id_: users_fields(source) for id_, source in site.sources().items()} == documents
+
+
+def test_the_page_asks_for_the_editors_token_and_says_when_no_watcher_runs(browser, site):
+    site.create(documents={"0": article("heat pump")})
+    site.run_once()
+    with serving(site.settings, serve_token=TOKEN, serve_edit_token=EDIT_TOKEN) as api:
+        browser.open(f"{api.address}/?view=edit&job={site.index}", PHONE)
+        for heading, token in (("This server needs", TOKEN), ("Editing needs its own token", EDIT_TOKEN)):
+            browser.find("h2", heading)
+            browser.press(token, Keys.ENTER)
+        browser.click("button", "Edit heat pump")
+        browser.click("dialog label", "Hide")
+        confirm(browser, 1)
+        browser.find(".latest", "No watcher is running")
+        assert browser.run("return document.body.scrollWidth") <= PHONE[0]
