@@ -15,6 +15,8 @@ from enricher.language_codes import language_code
 _PREFIX = "ENRICHER_"
 # Read elsewhere, meant for the tests, or set by Kubernetes for a service named "enricher".
 _NOT_SETTINGS = re.compile(r"home|config|test_.*|(.*_)?(service_(host|port).*|port_\d+_(tcp|udp).*)")
+# "internal" is the user's word that no writer sets versions of its own.
+WriterVersions = Literal["unknown", "internal"]
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -59,7 +61,7 @@ class Settings(ExtractionSettings):
     # A file, or "auto" to learn one for an index that is large enough, or "none".
     profile: str = "auto"
     rules: Path | None = None
-    allow_external_versions: bool = False
+    writer_versions: WriterVersions = "unknown"
     max_rate: Annotated[float, Field(ge=0)] | None = None
 
     workers: Annotated[int, Field(ge=1, le=1024)] | None = None

@@ -12,10 +12,12 @@ from enricher.errors import EnricherError
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.result import Extraction
 from enricher.index.cluster import Json
-from enricher.index.preflight import proves_external_version
-from enricher.index.writeback import Change, Destination, Reference, fetch, reference_of, write
+from enricher.index.documents import Reference, fetch, reference_of
+from enricher.index.routes import Change
+from enricher.index.writeback import Destination, Outcome, write
 from enricher.jobs.extractors import extractor_for
 from enricher.jobs.failures import park
+from enricher.jobs.holds import why_hold
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.models import installed_languages
@@ -25,6 +27,10 @@ from enricher.queue.messages import Receipt
 # The first attempt is shared with the rest of a batch, so only the later ones prove anything.
 MOST_ATTEMPTS = 3
 _DOCUMENTS_AT_ONCE = 50
+_NOT_OURS = (
+    "its {field} came without our {meta}, so it may be your writer's own. Have the writer leave it out, or keep "
+    "both; or use another --output-field"
+)
 
 
 class Enrichment:
@@ -43,18 +49,36 @@ class Enrichment:
         self._receipt = Receipt()
         self._counts: Counter[str] = Counter()
 
-    def run(self, references: Sequence[Reference]) -> Receipt:
-        job, languages = self._job, installed_languages()
-        documents = fetch(self._store.cluster, self._destination.index, references)
-        stale = [
-            document
-            for document in documents
-            if not job.is_current(document["_source"], languages, self._extractor.rules)
-        ]
-        if not job.allow_external_versions and any(map(proves_external_version, stale)):
-            return Receipt(saw_external_version=True)
-        self._counts.update(current=len(documents) - len(stale), superseded=len(references) - len(documents))
-        self._receipt.highest = max((document["_seq_no"] for document in documents), default=-1)
+    def run(self, stale: Sequence[Reference], departed: Sequence[Reference] = (), seen_to: int = -1) -> Receipt:
+        """Enrich the `stale` documents, and take our fields from the `departed`. For `seen_to`, see `Batch`."""
+        job, references, leaving = self._job, [*stale, *departed], set(departed)
+        needed, found = [*job.read_fields, *job.ours.names], 0
+        for documents in fetch(self._store.cluster, self._destination.index, references, needed, seen_to):
+            found += len(documents)
+            self._receipt.highest = max([self._receipt.highest, *(document["_seq_no"] for document in documents)])
+            self._clear([one for one in documents if reference_of(one) in leaving], seen_to)
+            self._enrich([one for one in documents if reference_of(one) not in leaving])
+            if self._receipt.hold or self._receipt.trouble or (found < len(references) and self._is_out_of_time):
+                break
+        else:
+            self._counts["superseded"] += len(references) - found
+        self._receipt.counts = dict(+self._counts)
+        return self._receipt
+
+    @property
+    def _is_out_of_time(self) -> bool:
+        return time.monotonic() > self._last_start
+
+    def _clear(self, documents: list[Json], seen_to: int) -> None:
+        """One that has changed since the watcher saw it may be back in the alias."""
+        changes = [Change(one, remove=self._job.ours.names) for one in documents if one["_seq_no"] <= seen_to]
+        self._counts["superseded"] += len(documents) - len(changes)
+        self._counts["cleared"] += sum(outcome.kind == "written" for outcome in self._apply(changes))
+
+    def _enrich(self, documents: list[Json]) -> None:
+        languages, rules = installed_languages(), self._extractor.rules
+        stale = [one for one in documents if not self._job.is_current(one["_source"], languages, rules)]
+        self._counts["current"] += len(documents) - len(stale)
         by_attempts = defaultdict(list)
         for document, attempts in zip(stale, self._broker.attempts(self._attempt_keys(stale)), strict=True):
             by_attempts[attempts].append(document)
@@ -65,8 +89,6 @@ class Enrichment:
         for attempts, group in sorted(by_attempts.items()):
             together = [[document] for document in group] if attempts else [group]
             self._write([result for some in together for result in self._extract(some, attempts + 1)])
-        self._receipt.counts = dict(+self._counts)
-        return self._receipt
 
     def _extract(self, documents: list[Json], attempt: int) -> list[tuple[Json, Extraction]]:
         """Count the attempt before it is made, since a crash leaves no chance to count it afterwards."""
@@ -76,7 +98,7 @@ class Enrichment:
         try:
             for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
                 results += self._try(extractor, documents[start : start + _DOCUMENTS_AT_ONCE])
-                if time.monotonic() > self._last_start:
+                if self._is_out_of_time:
                     break
         finally:
             self._broker.set_attempts(keys, 0)
@@ -99,7 +121,7 @@ class Enrichment:
         found = []
         for document in documents:
             found += self._try(extractor, [document])
-            if time.monotonic() > self._last_start:
+            if self._is_out_of_time:
                 break
         return found
 
@@ -111,29 +133,47 @@ class Enrichment:
         return f"its extraction raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
 
     def _write(self, results: list[tuple[Json, Extraction]]) -> None:
-        job, receipt, failures = self._job, self._receipt, []
-        changes = [Change(document, job.our_fields(document["_source"], result)) for document, result in results]
-        outcomes = write(self._store.cluster, self._destination, changes, job.read_fields)
-        for (document, result), outcome in zip(results, outcomes, strict=True):
+        planned, taken = [], []
+        for document, result in results:
+            change = Change(document, self._job.our_fields(document["_source"], result))
+            # Our own phrases, carried along without the meta field, lose nothing by being written again.
+            foreign = self._job.ours.foreign_values(document["_source"])
+            if names := [name for name, value in foreign.items() if value != change.set.get(name)]:
+                taken.append((document, _NOT_OURS.format(field=names[0], meta=self._job.meta_field)))
+            else:
+                planned.append((change, result))
+        self._park(taken)
+        for (_, result), outcome in zip(planned, self._apply([change for change, _ in planned]), strict=True):
             if outcome.kind == "written":
                 self._counts["skipped" if result.reason else "enriched"] += 1
-                receipt.highest = max(receipt.highest, outcome.seq_no)
                 # The model may have arrived since we looked, so the watcher must see such a document again.
-                receipt.written += [] if result.lacks_model else [outcome.seq_no]
-            elif outcome.kind == "superseded":
+                self._receipt.written += [] if result.lacks_model else [outcome.seq_no]
+
+    def _apply(self, changes: list[Change]) -> list[Outcome]:
+        """Write, and account for every change that was not written."""
+        receipt = self._receipt
+        if changes and (hold := why_hold(self._store, self._job.id, self._destination.index)):
+            receipt.hold = hold
+            return [Outcome("later")] * len(changes)
+        outcomes = write(self._store.cluster, self._destination, changes, self._job.read_fields)
+        failures = []
+        for change, outcome in zip(changes, outcomes, strict=True):
+            receipt.highest = max(receipt.highest, outcome.seq_no)
+            if outcome.kind == "superseded":
                 self._counts["superseded"] += 1
             elif outcome.kind == "later":
-                receipt.trouble = f"the cluster takes no writes now ({outcome.reason})"
-            else:
-                failures.append((document, outcome.reason))
+                receipt.trouble = f"it takes no writes of ours now ({outcome.reason})"
+            elif outcome.kind == "failed":
+                failures.append((change.document, outcome.reason))
         self._park(failures)
+        return outcomes
 
     def _park(self, failures: list[tuple[Json, str]]) -> None:
         park(self._store, self._job, self._destination, failures)
         self._counts["failed"] += len(failures)
 
     def _attempt_keys(self, documents: list[Json]) -> list[str]:
-        scope = f"{self._destination.identity}/{self._job.recipe}"
+        scope = f"{self._destination.identity}/{self._job.settings_hash}"
         return [f"{scope}/{reference_of(document)!a}" for document in documents]
 
 

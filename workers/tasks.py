@@ -9,11 +9,14 @@ from typing import Any
 from celery import Task
 
 from enricher.errors import EnricherError, UnavailableError
-from enricher.index import preflight
 from enricher.index.cluster import Cluster
 from enricher.index.description import describe, read_settings
+from enricher.index.hazards import Hazard
+from enricher.index.preflight import prepare
 from enricher.index.targets import Target
-from enricher.index.writeback import Destination
+from enricher.index.writeback import Destination, VersionChangedError
+from enricher.jobs.admission import Admission
+from enricher.jobs.holds import why_hold
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION
@@ -60,8 +63,11 @@ class Tasks:
         try:
             self._broker.mark_running(batch.id, self._worker, self._settings.task_timeout)
             job = self._job(batch.job)
-            is_wanted = job is not None and job.recipe == batch.recipe
-            receipt = self._enrichment(job, batch.destination).run(batch.references) if job and is_wanted else Receipt()
+            receipt = Receipt()
+            if job and job.settings_hash == batch.settings_hash:
+                receipt = self._enrichment(job, batch.destination).run(batch.stale, batch.departed, batch.seen_to)
+        except VersionChangedError as error:
+            receipt = Receipt(refusal=str(error))
         except EnricherError as error:
             receipt = Receipt(trouble=str(error))
         receipt.batch = batch.id
@@ -74,19 +80,23 @@ class Tasks:
         job = self._job(job_id)
         if job is None:
             return
-        if (self._store.get("controls", job.id) or {}).get("paused") == "all":
-            raise UnavailableError(f"The job for {job.index} is paused.")
         # Only a search can apply an alias's filter, so such documents are left to the watcher.
         for target in shared_targets(self._store.cluster, job, index):
+            if hold := why_hold(self._store, job.id, target.name):
+                raise UnavailableError(f"{target.name}: {hold}.")
             destination = None if target.filter else self._destination(job, target)
             if destination is None:
                 continue
             start, enrichment = time.monotonic(), self._enrichment(job, destination)
-            receipt = enrichment.run([(id_, routing) for id_ in ids])
+            try:
+                receipt = enrichment.run([(id_, routing) for id_ in ids])
+            except VersionChangedError:
+                self._prepared[job.id, destination.identity] = None
+                raise
             self._broker.post_receipt(None, receipt, time.monotonic() - start)
-            if receipt.trouble or (sum(receipt.counts.values()) < len(ids) and not receipt.saw_external_version):
+            if receipt.trouble or sum(receipt.counts.values()) < len(ids):
                 self._prepared.clear()
-                raise UnavailableError(f"{target.name}: {receipt.trouble or 'time ran out'}.")
+                raise UnavailableError(f"{target.name}: {receipt.trouble or receipt.hold or 'time ran out'}.")
 
     def _job(self, id_: str) -> Job | None:
         stored = self._store.get("job", id_)
@@ -101,10 +111,12 @@ class Tasks:
         key = (job.id, read_settings(cluster, target.name).identity)
         if key not in self._prepared:
             index = describe(cluster, target.name)
-            hazard = preflight.find_hazard(cluster, index, job.output_field, job.allow_external_versions)
-            if hazard:
-                log.error("Refusing to write to %s: %s.", target.name, hazard)
-            self._prepared[key] = None if hazard else preflight.prepare(cluster, target, index, job.output_field)
+            verdict = Admission(self._store, job).judge(target, index)
+            if isinstance(verdict, Hazard):
+                log.error("Refusing to write to %s: %s.", target.name, verdict.reason)
+                self._prepared[key] = None
+            else:
+                self._prepared[key] = prepare(cluster, target, index, job.output_field, verdict)
         return self._prepared[key]
 
 

@@ -22,8 +22,10 @@ for command in (demo.demo, run.run, run.watch, run.worker, serve.serve, extract.
 app.command("eval")(evaluate.evaluate)
 for step in (curate.preview, curate.learn, rules.rules):
     app.command()(step)
-for control in (operate.status, operate.failures, operate.pause, operate.resume, operate.throttle, operate.remove):
+for control in (operate.status, operate.failures, operate.pause, operate.resume, operate.throttle):
     app.command()(control)
+for ending in (operate.forget, operate.remove):
+    app.command()(ending)
 app.add_typer(models.app, name="models")
 
 

@@ -10,6 +10,8 @@ from enricher.cli.extract import print_json
 from enricher.errors import ConfigurationError
 
 if TYPE_CHECKING:
+    from enricher.jobs.job import Job
+    from enricher.jobs.store import Store
     from enricher.operations.status import JobStatus
 
 
@@ -30,12 +32,18 @@ def status(index: options.JobIndex = None, as_json: options.AsJson = False) -> N
 def failures(
     index: options.JobIndex = None,
     retry: Annotated[bool, typer.Option("--retry", help="Try them all again.")] = False,
+    skipped: Annotated[bool, typer.Option("--skipped", help="List the skipped documents instead.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
 ) -> None:
     """List the documents that were parked, and why."""
     from enricher.jobs.reports import read_report
 
+    if skipped and retry:
+        raise ConfigurationError("--retry is for parked documents. A skipped one is done again when its cause is gone.")
     _, store = options.connect()
+    if skipped:
+        _list_skipped(store, index, as_json)
+        return
     total = 0
     for job in store.jobs(index):
         count = store.count("failure", job.id)
@@ -47,7 +55,7 @@ def failures(
             print(f"{job.index}: {count:,} will be tried again {when}.")
         for record in () if retry else store.all("failure", job.id):
             if as_json:
-                print_json({name: value for name, value in record.items() if name != "fingerprint"})
+                print_json({name: value for name, value in record.items() if name not in ("fingerprint", "seen")})
             else:
                 print(f"{record['time']}  {record['index']}  {record['id']!r}  {record['reason']}")
     if not total and not as_json:
@@ -58,12 +66,16 @@ def pause(
     index: options.JobIndex = None,
     everything: Annotated[bool, typer.Option("--all", help="Stop enriching new and changed documents too.")] = False,
 ) -> None:
-    """Pause the backfill, until `resume`."""
-    _control(
-        index,
-        "all work is paused" if everything else "the backfill is paused",
-        paused="all" if everything else "backfill",
-    )
+    """Pause the backfill, until `resume`. With --all, return when our last write has ended and is searchable."""
+    if not everything:
+        _control(index, "the backfill is paused", paused="backfill")
+        return
+    from enricher.operations.pausing import pause_all
+
+    _, store = options.connect()
+    jobs = _some_jobs(store, index)
+    pause_all(store, jobs)
+    print("\n".join(f"{job.index}: all work is paused." for job in jobs))
 
 
 def resume(index: options.JobIndex = None) -> None:
@@ -79,15 +91,33 @@ def throttle(
     _control(index, f"the backfill is limited to {rate:g} a second" if rate else "no limit", max_rate=rate or None)
 
 
+def forget(index: options.Index, yes: options.Yes = False, output_field: options.OutputField = None) -> None:
+    """End a job and drop its state and aliases, leaving the documents as they are."""
+    from enricher.operations import removal
+    from enricher.operations.job_choice import choose_job
+
+    settings, store = options.connect(output_field=output_field)
+    job = choose_job(store, index, settings.given("output_field"))
+    if not yes and job.rules and sum(other.rules == job.rules for other in store.jobs()) == 1:
+        question = f"No other job has this one's rules, which `enricher rules {index}` prints. Drop them with the job?"
+        typer.confirm(question, abort=True, err=True)
+    leftovers = removal.forget(store, job)
+    print(f"Forgot the job for {job.index}. Its documents keep {job.ours}.")
+    for leftover in leftovers:
+        print(f"Left: {leftover}.")
+    raise typer.Exit(1 if leftovers else 0)
+
+
 def remove(
     index: options.Index,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    yes: options.Yes = False,
     output_field: options.OutputField = None,
+    writer_versions: options.WriterVersions = None,
 ) -> None:
     """Take our fields, aliases and state away again."""
     from enricher.operations.removal import Removal
 
-    settings, store = options.connect(output_field=output_field)
+    settings, store = options.connect(output_field=output_field, writer_versions=writer_versions)
     removal = Removal(store, index, settings)
     ours = removal.job.ours
     question = f"Remove {ours} from the documents of {removal.describe_scope()}, and end the job?"
@@ -104,12 +134,29 @@ def remove(
 
 def _control(index: str | None, outcome: str, **changes: object) -> None:
     _, store = options.connect()
-    jobs = store.jobs(index)
-    if not jobs:
-        raise ConfigurationError("There is no job yet. Start one with `enricher run INDEX --fields ...`.")
-    for job in jobs:
+    for job in _some_jobs(store, index):
         store.change_controls(job.id, **changes)
         print(f"{job.index}: {outcome}.")
+
+
+def _some_jobs(store: "Store", index: str | None) -> "list[Job]":
+    if jobs := store.jobs(index):
+        return jobs
+    raise ConfigurationError("There is no job yet. Start one with `enricher run INDEX --fields ...`.")
+
+
+def _list_skipped(store: "Store", index: str | None, as_json: bool) -> None:
+    from enricher.operations.status import skipped_documents
+
+    is_empty = True
+    for record in (record for job in store.jobs(index) for record in skipped_documents(store, job)):
+        is_empty = False
+        if as_json:
+            print_json(record)
+        else:
+            print(f"{record['index']}  {record['id']!r}  {record['reason']}")
+    if is_empty and not as_json:
+        print("No skipped documents.")
 
 
 def _describe(job: "JobStatus") -> str:

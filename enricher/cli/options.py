@@ -27,9 +27,14 @@ Profile = Annotated[
 Rules = Annotated[Path | None, Option(help="A file of vocabulary rules.")]
 Workers = Annotated[int | None, Option(help="Worker processes.", show_default="one for each core")]
 MaxRate = Annotated[float | None, Option(help="Backfill at most this many documents a second; 0 lifts the limit.")]
-AllowExternalVersions = Annotated[
-    bool | None, Option("--allow-external-versions", help="Write although documents carry external versions.")
+WriterVersions = Annotated[
+    str | None,
+    Option(help="internal, if no writer of yours sets versions: docs/operations.md.", show_default="unknown"),
 ]
+Like = Annotated[
+    str | None, Option(metavar="JOB", help="Take this job's settings, profile and rules, as before an alias moves.")
+]
+Yes = Annotated[bool, Option("--yes", help="Do not ask.")]
 MetricsPort = Annotated[int | None, Option(help="Serve Prometheus metrics on this port.")]
 Once = Annotated[bool, Option("--once", help="Exit when every document is done.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

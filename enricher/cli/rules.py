@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def rules(
     index: options.Index,
     file: Annotated[Path | None, typer.Argument(help="The new rules. Without it, print the present ones.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    yes: options.Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the effect.")] = False,
     output_field: options.OutputField = None,
 ) -> None:

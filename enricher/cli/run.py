@@ -19,6 +19,7 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         index: options.Index,
         fields: options.Fields = None,
         once: options.Once = False,
+        like: options.Like = None,
         workers: int | None = typer.Option(
             None, help="Worker processes.", show_default="one for each core", hidden=not with_worker
         ),
@@ -32,14 +33,14 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         profile: options.Profile = None,
         rules: options.Rules = None,
         max_rate: options.MaxRate = None,
-        allow_external_versions: options.AllowExternalVersions = None,
+        writer_versions: options.WriterVersions = None,
         metrics_port: options.MetricsPort = None,
     ) -> None:
         settings = options.settings_from(locals())
         from enricher.operations.runner import Runner
 
         exit_on_sigterm()
-        with Runner(index, settings, with_worker, once) as runner:
+        with Runner(index, settings, with_worker, once, like) as runner:
             result = runner.watch(once)
         if result:
             print_summary(index, result)

@@ -1,6 +1,7 @@
 """The one connection to OpenSearch or Elasticsearch, and the translation of its failures."""
 
 import json
+import re
 import ssl
 from collections.abc import Callable
 from functools import cached_property
@@ -14,6 +15,8 @@ from enricher.settings import Settings, without_credentials
 
 Json = dict[str, Any]
 _TIMEOUT = 30
+# A string, or what the engines accept between a source's tokens and JSON does not: comments and a byte order mark.
+_STRING_OR_LITTER = re.compile(r'("(?:[^"\\]++|\\.)*+")|/\*.*?\*/|//[^\r\n]*|\ufeff', re.S)
 
 
 class RejectedError(EnricherError):
@@ -24,6 +27,21 @@ class RejectedError(EnricherError):
         self.status = status
         self.kind = kind
         self.reason = reason
+
+
+class BusyError(UnavailableError):
+    """The engine cannot serve the request now."""
+
+    def __init__(self, status: int, kind: str) -> None:
+        super().__init__(f"The cluster cannot serve us now ({status} {kind}).")
+        self.kind = kind
+
+
+class UnreadableReplyError(ConfigurationError):
+    """The reply is not JSON: another server gave it, or it holds a source that only the engine can parse."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(f"{url} does not answer as OpenSearch or Elasticsearch does. Check ENRICHER_OPENSEARCH_URL.")
 
 
 class DeniedError(ConfigurationError):
@@ -49,6 +67,7 @@ class Cluster:
     def __init__(self, settings: Settings) -> None:
         self.url = without_credentials(settings.opensearch_url.get_secret_value())
         self.namespace = settings.namespace
+        self.may_list_tasks = True
         self._client = opensearchpy.OpenSearch(
             self.url, serializer=_RawReplies(), timeout=_TIMEOUT, max_retries=1, retry_on_status=(), **_access(settings)
         )
@@ -58,21 +77,21 @@ class Cluster:
         method: str,
         path: str,
         body: Json | str | None = None,
-        parse_float: Callable[[str], float] | None = None,
+        parse_float: Callable[[str], object] | None = None,
         **params: str | int,
     ) -> Any:
         """Send JSON, or newline-delimited JSON if `body` is a string."""
-        headers = {"content-type": "application/x-ndjson"} if isinstance(body, str) else None
+        # The opaque id marks our requests in the cluster's task list and slow logs.
+        headers = {"x-opaque-id": self.namespace}
+        headers |= {"content-type": "application/x-ndjson"} if isinstance(body, str) else {}
         payload = json.dumps(body) if isinstance(body, dict) else body
         try:
             reply = self._client.transport.perform_request(method, path, params, payload, headers=headers)
-            return json.loads(reply, parse_float=parse_float)
+            return _parse(reply, parse_float)
         except opensearchpy.TransportError as error:
             raise self._translate(error) from None
-        except (opensearchpy.SerializationError, ValueError):
-            raise ConfigurationError(
-                f"{self.url} does not answer as OpenSearch or Elasticsearch does. Check ENRICHER_OPENSEARCH_URL."
-            ) from None
+        except (opensearchpy.SerializationError, ValueError, ArithmeticError, RecursionError):
+            raise UnreadableReplyError(self.url) from None
 
     def find(self, path: str, **params: Any) -> Any:
         """GET something that may not exist; None if it does not."""
@@ -95,16 +114,24 @@ class Cluster:
             raise UnavailableError(f"Not every shard of {index} answered.")
         return reply
 
-    @cached_property
+    @property
     def is_opensearch(self) -> bool:
-        about = self.request("GET", "/")
-        if "version" not in about:
-            raise ConfigurationError(f"{self.url} is not the root of a cluster. Check ENRICHER_OPENSEARCH_URL.")
         # By the tagline, since OpenSearch can be set to give Elasticsearch's version.
-        return "OpenSearch" in about.get("tagline", "")
+        return "OpenSearch" in self._about.get("tagline", "")
+
+    @property
+    def release(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self._about["version"]["number"])[:2]))
 
     def close(self) -> None:
         self._client.close()
+
+    @cached_property
+    def _about(self) -> Json:
+        about = self.request("GET", "/")
+        if "version" not in about:
+            raise ConfigurationError(f"{self.url} is not the root of a cluster. Check ENRICHER_OPENSEARCH_URL.")
+        return about
 
     def _translate(self, error: opensearchpy.TransportError) -> EnricherError:
         if isinstance(error, opensearchpy.SSLError):
@@ -121,7 +148,7 @@ class Cluster:
         status = int(error.status_code)
         kind, reason = _cause(error.info)
         if is_temporary(status, kind):
-            return UnavailableError(f"The cluster cannot serve us now ({status} {kind}).")
+            return BusyError(status, kind)
         if status == 401:
             return ConfigurationError(
                 f"{self.url} did not accept our credentials (401). Set ENRICHER_OPENSEARCH_USERNAME and "
@@ -130,6 +157,13 @@ class Cluster:
         if status == 403:
             return DeniedError(f"{self.url} denied us (403) {reason}. docs/roles.md lists the role we need.")
         return RejectedError(status, kind, reason)
+
+
+def _parse(reply: str, parse_float: Callable[[str], object] | None) -> Any:
+    try:
+        return json.loads(reply, parse_float=parse_float)
+    except json.JSONDecodeError:
+        return json.loads(_STRING_OR_LITTER.sub(lambda found: found[1] or "", reply), parse_float=parse_float)
 
 
 def _cause(reply: object) -> tuple[str, str]:

@@ -59,10 +59,19 @@ class Description:
         """Each mapped path that can be in a source, which leaves out subfields and field aliases."""
         return dict(_walk(self.mapping, ""))
 
+    def has_type(self, *types: str) -> bool:
+        fields = self.source_fields().values()
+        return any(kind.get("type") in types for field in fields for kind in (field, *field.get("fields", {}).values()))
+
 
 def describe(cluster: Cluster, index: str) -> Description:
-    entry = _entry(cluster.find(path_of(index), flat_settings="true"), index)
-    return Description(index, IndexSettings(entry["settings"]), entry["mappings"], frozenset(entry["aliases"]))
+    return _description(index, _entry(cluster.find(path_of(index), flat_settings="true"), index))
+
+
+def describe_all(cluster: Cluster, name: str) -> list[Description]:
+    """Every index that a name stands for now, which may be none."""
+    entries = cluster.find(path_of(name), flat_settings="true") or {}
+    return [_description(index, entry) for index, entry in entries.items()]
 
 
 def read_settings(cluster: Cluster, index: str) -> IndexSettings:
@@ -82,6 +91,10 @@ def default_refresh_interval(cluster: Cluster) -> dict[str, str]:
         if level in reply:
             return {"index.refresh_interval": reply[level]["cluster"]["default"]["index"]["refresh_interval"]}
     return {}
+
+
+def _description(index: str, entry: Json) -> Description:
+    return Description(index, IndexSettings(entry["settings"]), entry["mappings"], frozenset(entry["aliases"]))
 
 
 def _entry(reply: Json | None, index: str) -> Json:

@@ -1,10 +1,12 @@
 """Follow an index's changes by sequence number, one shard at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from enricher.errors import UnavailableError
+from enricher.index.bulk import in_groups
 from enricher.index.cluster import Cluster, Json, path_of
+from enricher.index.sizes import READ_SIZE, Measurer, size_of
 from enricher.index.targets import chunks
 
 _STATS_FIELDS = ",".join(
@@ -12,7 +14,6 @@ _STATS_FIELDS = ",".join(
     for path in ("uuid", "shards.*.routing.primary", "shards.*.seq_no", "shards.*.commit.user_data.history_uuid")
 )
 LARGEST_PAGE = 250
-_PAGE_CHARACTERS = 1_000_000
 _WIDEST_WINDOW = 10_000_000
 
 
@@ -55,6 +56,15 @@ def refresh(cluster: Cluster, index: str) -> None:
         raise UnavailableError(f"Not every shard of {index} could be refreshed.")
 
 
+@dataclass(frozen=True)
+class Page:
+    """All the matching documents in (low, high] of one shard. Their whole sources fit into one read."""
+
+    hits: list[Json]
+    low: int
+    high: int
+
+
 class ShardReader:
     """Reads a range of sequence numbers from its newest end, a page at a time.
 
@@ -64,6 +74,7 @@ class ShardReader:
 
     def __init__(self, cluster: Cluster, index: str, shard: int, fields: Sequence[str]) -> None:
         self._cluster = cluster
+        self._measurer = Measurer(cluster)
         self._index = index
         # Under segment replication, replicas trail a refresh. Elasticsearch has neither that nor `_primary`.
         self._preference = f"_shards:{shard}" + ("|_primary" if cluster.is_opensearch else "")
@@ -71,42 +82,42 @@ class ShardReader:
         self._page = 16
         self._window = 4 * LARGEST_PAGE
 
-    def read(
-        self, low: int, high: int, filters: Sequence[Json] = (), most: int = LARGEST_PAGE
-    ) -> tuple[list[Json], int]:
-        """Return hits, and the number `reached` such that they are all the documents in (reached, high]."""
+    def read(self, low: int, high: int, filters: Sequence[Json] = (), most: int = LARGEST_PAGE) -> Page:
+        """The newest page of (low, high]."""
         reached, size = max(low, high - self._window), min(self._page, most)
-        body = {
-            "size": size,
-            "query": {"bool": {"filter": [{"range": {"_seq_no": {"gt": reached, "lte": high}}}, *filters]}},
-            "sort": by_seq_no("desc"),
-            "_source": self._source,
-            "version": True,
-            "seq_no_primary_term": True,
-            "track_total_hits": False,
-        }
-        reply = self._cluster.search(self._index, body, preference=self._preference)
-        if reply["_shards"]["total"] != 1:
-            raise UnavailableError(f"A shard of {self._index} is gone.")
-        hits = reply["hits"]["hits"]
-        if hits:
-            sample = hits[:: max(len(hits) // 16, 1)]
-            characters = sum(len(str(hit.get("_source"))) for hit in sample) / len(sample)
-            self._page = max(1, min(LARGEST_PAGE, 4 * self._page, int(_PAGE_CHARACTERS / characters)))
-        if len(hits) == size:
-            reached = hits[-1]["_seq_no"] - 1
+        measured = self._hits(self._measurer.search, reached, high, filters, {"size": size})
+        taken = next(in_groups(measured, size_of, READ_SIZE), [])
+        if taken:
+            self._page = min(LARGEST_PAGE, 4 * self._page if taken == measured else 2 * len(taken))
+        if len(taken) == size or taken != measured:
+            reached = taken[-1]["_seq_no"] - 1
             self._window = max(4 * LARGEST_PAGE, min(self._window, 4 * (high - reached)))
         elif reached > low:
             self._window = min(4 * self._window, _WIDEST_WINDOW)
-        return hits, reached
+        # A range can only lose documents meanwhile, so this reply is no larger than was measured.
+        wanted = {"size": size, "_source": self._source, "version": True}
+        return Page(self._hits(self._cluster.search, reached, high, filters, wanted) if taken else [], reached, high)
+
+    def _hits(
+        self, search: Callable[..., Json], low: int, high: int, filters: Sequence[Json], wanted: Json
+    ) -> list[Json]:
+        body = {
+            "query": {"bool": {"filter": [{"range": {"_seq_no": {"gt": low, "lte": high}}}, *filters]}},
+            "sort": by_seq_no("desc"),
+            "seq_no_primary_term": True,
+            "track_total_hits": False,
+        }
+        reply = search(self._index, body | wanted, preference=self._preference)
+        if reply["_shards"]["total"] != 1:
+            raise UnavailableError(f"A shard of {self._index} is gone.")
+        return reply["hits"]["hits"]
 
 
-def scan_index(
-    cluster: Cluster, index: str, fields: Sequence[str], filters: Sequence[Json] = ()
-) -> Iterator[list[Json]]:
+def scan_index(cluster: Cluster, index: str, fields: Sequence[str], filters: Sequence[Json] = ()) -> Iterator[Page]:
     """Pages of all the documents that are searchable now."""
-    for shard, checkpoint in read_checkpoints(cluster, [index])[index].items():
+    for shard, checkpoint in read_checkpoints(cluster, [index]).get(index, {}).items():
         reader, high = ShardReader(cluster, index, shard, fields), checkpoint.highest
         while high >= 0:
-            hits, high = reader.read(-1, high, filters)
-            yield hits
+            page = reader.read(-1, high, filters)
+            high = page.low
+            yield page

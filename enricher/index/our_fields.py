@@ -61,6 +61,17 @@ class OurFields:
         # The engine leaves an empty array out of a filtered source.
         return source.get(self.phrases) or []
 
+    def foreign_values(self, source: Json) -> Json:
+        """What a source holds under our names without our mark, and so may be the user's own."""
+        values = {name: source[name] for name in self.names if _has_value(source.get(name))}
+        return {} if self.are_marked_in(source) else values
+
     def are_marked_in(self, source: Json) -> bool:
         meta = source.get(self.meta)
         return isinstance(meta, dict) and "fingerprint" in meta
+
+
+def _has_value(node: object) -> bool:
+    if isinstance(node, dict | list):
+        return any(map(_has_value, node.values() if isinstance(node, dict) else node))
+    return node not in (None, "")

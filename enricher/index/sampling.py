@@ -1,14 +1,20 @@
 """A seeded random sample of an index's documents. It only reads."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+from operator import itemgetter
 
+from enricher.errors import UnavailableError
+from enricher.index.bulk import in_groups
 from enricher.index.cluster import Cluster, Json, path_of
+from enricher.index.documents import Reference, reference_of
 from enricher.index.feed import by_seq_no
+from enricher.index.sizes import READ_SIZE, Measurer, size_of
 from enricher.index.targets import resolve
 
 _IDS_AT_ONCE = 5000
-_SOURCES_AT_ONCE = 50
+_MEASURED_AT_ONCE = 100
 
 
 def scope_of(cluster: Cluster, index: str) -> Json:
@@ -29,14 +35,27 @@ def count_documents(cluster: Cluster, index: str) -> int:
 def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None) -> Iterator[Json]:
     """Yield up to `size` hits with these fields, optionally only those that have a value in `having`."""
     chosen = islice(_in_random_order(cluster, index, size, having), size if count_documents(cluster, index) else 0)
-    while hits := list(islice(chosen, _SOURCES_AT_ONCE)):
+    for group in in_groups(_measured(cluster, chosen), itemgetter(1), READ_SIZE):
         wanted = [
             {"_index": hit["_index"], "_id": hit["_id"], "_source": list(fields)}
             | ({"routing": hit["_routing"]} if "_routing" in hit else {})
-            for hit in hits
+            for hit, _ in group
         ]
         documents = cluster.request("POST", "/_mget", {"docs": wanted})["docs"]
         yield from ({"_source": {}} | document for document in documents if document.get("found"))
+
+
+def _measured(cluster: Cluster, hits: Iterator[Json]) -> Iterator[tuple[Json, int]]:
+    """Each hit with its size. One that cannot be found again counts as large, and so is read alone."""
+    measurer = Measurer(cluster)
+    while some := list(islice(hits, _MEASURED_AT_ONCE)):
+        sizes: dict[tuple[str, Reference], int] = {}
+        for index in {hit["_index"] for hit in some}:
+            ids = [hit["_id"] for hit in some if hit["_index"] == index]
+            with suppress(UnavailableError):
+                found = measurer.search(index, {"size": len(ids), "query": {"ids": {"values": ids}}})["hits"]["hits"]
+                sizes |= {(index, reference_of(hit)): size_of(hit) for hit in found}
+        yield from ((hit, sizes.get((hit["_index"], reference_of(hit)), READ_SIZE)) for hit in some)
 
 
 def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None) -> Iterator[Json]:

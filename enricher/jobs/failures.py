@@ -4,11 +4,13 @@ import json
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from enricher.errors import EnricherError
 from enricher.index.cluster import Json
-from enricher.index.writeback import Destination, fetch, reference_of
+from enricher.index.documents import read_fields, read_heads, reference_of
+from enricher.index.writeback import Destination
 from enricher.jobs.blobs import rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
@@ -27,7 +29,8 @@ def park(store: Store, job: Job, destination: Destination, failures: Sequence[tu
             "id": id_,
             "routing": routing,
             "reason": reason,
-            "fingerprint": job.fingerprint(document["_source"]),
+            "fingerprint": job.failure_fingerprint(document["_source"]),
+            "seen": _seen(job, document),
             "time": datetime.now(UTC).isoformat(timespec="seconds"),
         }
         records[_name(record)] = record
@@ -43,36 +46,43 @@ def why_parked(store: Store, job: Job, hits: Sequence[Json]) -> list[str | None]
     names = [_name({"index": hit["_index"], "id": hit["_id"], "routing": hit.get("_routing")}) for hit in hits]
     records = store.get_many([("failure", job.id, name) for name in names])
     return [
-        record["reason"] if record and record["fingerprint"] == job.fingerprint(hit.get("_source", {})) else None
+        record["reason"] if record and record["fingerprint"] == job.failure_fingerprint(hit.get("_source", {})) else None
         for hit, record in zip(hits, records, strict=True)
     ]
 
 
 def review(store: Store, job: Job, records: Sequence[Json]) -> Iterator[tuple[Json, Json | None]]:
-    """Pair each record with its document, or with None if that was since deleted, changed or enriched."""
+    """Pair each record with its document's head, or with None if that was since deleted, changed or enriched."""
     by_index = defaultdict(list)
     for record in records:
         by_index[record["index"]].append(record)
     for index, parked in by_index.items():
-        # A few at a time: it may be their size that made them fail.
-        for start in range(0, len(parked), 20):
-            some = parked[start : start + 20]
-            try:
-                found = fetch(store.cluster, index, [(record["id"], record["routing"]) for record in some])
-            except EnricherError:
-                break  # The index is closed or down, so its records stay as they are.
-            documents = {reference_of(document): document for document in found}
-            for record in some:
-                document = documents.get((record["id"], record["routing"]))
-                source = document["_source"] if document else {}
-                still_fails = record["fingerprint"] == job.fingerprint(source) and not job.is_current(
-                    source, (), rules_of(store, job)
-                )
-                yield record, document if still_fails else None
+        # If the index is closed or down, its records stay as they are.
+        with suppress(EnricherError):
+            references = [(record["id"], record["routing"]) for record in parked]
+            heads = {reference_of(head): head for head in read_heads(store.cluster, index, references)}
+            for record, reference in zip(parked, references, strict=True):
+                head = heads.get(reference)
+                yield record, head if head and _still_fails(store, job, record, head) else None
 
 
 def forget(store: Store, job: Job, records: Sequence[Json]) -> None:
     store.delete("failure", job.id, [_name(record) for record in records])
+
+
+def _still_fails(store: Store, job: Job, record: Json, head: Json) -> bool:
+    if record.get("seen") == _seen(job, head):
+        return True
+    # Alone: it may be its size that made it fail.
+    document = read_fields(store.cluster, record["index"], reference_of(head), [*job.read_fields, *job.ours.names])
+    source = document["_source"] if document else {}
+    is_same = record["fingerprint"] == job.failure_fingerprint(source)
+    return is_same and not job.is_current(source, (), rules_of(store, job))
+
+
+def _seen(job: Job, document: Json) -> str:
+    """While this is the same, neither the document nor the job has changed, and there is no need to read it."""
+    return f"{job.settings_and_rules}/{document.get('_primary_term')}/{document.get('_seq_no')}"
 
 
 def _name(record: Json) -> str:

@@ -7,13 +7,13 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from enricher.errors import ConfigurationError
 from enricher.facets.rules import Rules
 from enricher.index.our_fields import OurFields
 from enricher.methods import EXTRACTOR_VERSION
-from enricher.settings import ExtractionSettings, Settings, validated
+from enricher.settings import ExtractionSettings, Settings, WriterVersions, validated
 from enricher.text.fields import read_texts, stated_language
 
 if TYPE_CHECKING:
@@ -46,16 +46,23 @@ class Job(BaseModel):
     language_field: str | None = None
     extraction: ExtractionSettings = ExtractionSettings()
     vectors_digest: str | None = None
-    allow_external_versions: bool = False
+    writer_versions: WriterVersions = "unknown"
     extractor_version: int = EXTRACTOR_VERSION
     # The profile's id, with when it was learnt and how many documents the index had then.
     wants_profile: bool = True
     profile: str | None = None
     profile_learnt: date | None = None
     profile_documents: int = 0
-    # The rules' version. It is no part of the recipe, so that an edit leaves most documents up to date.
+    # The rules' version. It is no part of `settings_hash`, so that an edit leaves most documents up to date.
     rules: str | None = None
     rules_sweep: RulesSweep | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, stored: Any) -> Any:
+        """Release 0.1 stored `allow_external_versions`, for versions that only came along with an old reindex."""
+        is_allowed = isinstance(stored, dict) and stored.get("allow_external_versions")
+        return {"writer_versions": "internal"} | stored if is_allowed else stored
 
     @classmethod
     def from_settings(cls, index: str, settings: Settings) -> "Job":
@@ -66,7 +73,7 @@ class Job(BaseModel):
             language_field=settings.language_field,
             extraction=settings.extraction,
             vectors_digest=digest_of_vectors(settings.extraction),
-            allow_external_versions=settings.allow_external_versions,
+            writer_versions=settings.writer_versions,
             wants_profile=settings.profile != "none",
         )
         for field in job.read_fields:
@@ -79,10 +86,10 @@ class Job(BaseModel):
 
     def completing(self, settings: Settings) -> Settings:
         """This job's settings, changed only by those that the user gave."""
-        own = {name: getattr(self, name) for name in ("output_field", "language_field", "allow_external_versions")}
+        own = {name: getattr(self, name) for name in ("output_field", "language_field", "writer_versions")}
         own |= dict(self.extraction) | {"profile": "auto" if self.wants_profile else "none"}
         given = {name: value for name, value in settings if name in settings.model_fields_set}
-        return validated(Settings, own | given | {"fields": self.fields})
+        return validated(Settings, own | given | {"fields": settings.fields or self.fields})
 
     @property
     def id(self) -> str:
@@ -101,7 +108,7 @@ class Job(BaseModel):
         return (*self.fields, self.language_field) if self.language_field else self.fields
 
     @cached_property
-    def recipe(self) -> str:
+    def settings_hash(self) -> str:
         """A hash of everything but the text that decides a document's phrases."""
         parts = {
             "fields": self.fields,
@@ -111,13 +118,13 @@ class Job(BaseModel):
             "extractor": self.extractor_version,
             **self.extraction.model_dump(exclude={"vectors"}, exclude_defaults=True),
         }
-        # Without what is unset, so that a setting added later changes no recipe.
+        # Without what is unset, so that a setting added later changes no hash.
         return _hash({name: value for name, value in parts.items() if value is not None}, 6)
 
     @property
-    def standard(self) -> str:
-        """Two jobs with the same standard agree on every document."""
-        return f"{self.recipe}/{self.rules}"
+    def settings_and_rules(self) -> str:
+        """Two jobs that share this agree on every document."""
+        return f"{self.settings_hash}/{self.rules}"
 
     def texts(self, source: Json) -> list[str]:
         return read_texts(source, self.fields)
@@ -127,7 +134,7 @@ class Job(BaseModel):
 
     def state(self, outcome: str) -> str:
         """The one searchable value of the meta field. It is opaque, so that no user's search for "ok" can match it."""
-        return f"{self.recipe}_{outcome}"
+        return f"{self.settings_hash}_{outcome}"
 
     def waiting_state(self, language: str) -> str:
         return self.state(f"needs_{language}")
@@ -135,7 +142,7 @@ class Job(BaseModel):
     def is_current(self, source: Json, languages: Container[str], rules: Rules) -> bool:
         """Whether our fields match the text. A document skipped for want of one of `languages` is due again."""
         meta = source.get(self.meta_field)
-        if not isinstance(meta, dict) or not str(meta.get("state")).startswith(self.recipe):
+        if not isinstance(meta, dict) or not str(meta.get("state")).startswith(self.settings_hash):
             return False
         language = str(meta.get("language"))
         if language in languages and meta["state"] == self.waiting_state(language):
@@ -147,7 +154,11 @@ class Job(BaseModel):
 
     def fingerprint(self, source: Json, content: object = ()) -> str:
         """It covers what we wrote too, so that a writer that drops or alters only that is noticed."""
-        return _hash([self.recipe, self.texts(source), self.language_of(source), content], 16)
+        return _hash([self.settings_hash, self.texts(source), self.language_of(source), content], 16)
+
+    def failure_fingerprint(self, source: Json) -> str:
+        """A parked document is tried again when this changes."""
+        return self.fingerprint(source, sorted(self.ours.foreign_values(source)))
 
     def our_fields(self, source: Json, result: "Extraction") -> Json:
         content = self.ours.content(result)

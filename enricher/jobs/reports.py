@@ -8,7 +8,7 @@ import socket
 import time
 from pathlib import Path
 
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
@@ -25,6 +25,8 @@ class Problem(BaseModel):
 
 
 class Report(BaseModel):
+    model_config = ConfigDict(serialize_by_alias=True)
+
     watcher: str
     job: str
     host: str
@@ -33,12 +35,15 @@ class Report(BaseModel):
     started: float
     seen: float = 0
     output_field: str = ""
-    recipe: str = ""
+    settings_and_rules: str = Field(default="", alias="recipe")
     indices: list[str] = []
     # The socket of the private Redis that `enricher run` started, for other commands on its machine.
     private_redis: str | None = None
     rate: float = 0
     lag: float = 0
+    is_lag_growing: bool = False
+    # The pause that it obeys, which is how `pause --all` knows that no more batches are sent.
+    paused: str | None = None
     in_flight: int = 0
     workers: int = 0
     problems: list[Problem] = []
@@ -76,7 +81,9 @@ def rivals_of(store: Store, job: Job, started: float) -> dict[str, str]:
     return {
         index: report.job
         for report in reports
-        if report.job != job.id and report.output_field == job.output_field and report.recipe != job.standard
+        if report.job != job.id
+        and report.output_field == job.output_field
+        and report.settings_and_rules != job.settings_and_rules
         if report.started < started and report.is_alive
         for index in report.indices
     }

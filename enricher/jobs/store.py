@@ -23,12 +23,12 @@ class Store:
 
     def __init__(self, cluster: Cluster) -> None:
         self.cluster = cluster
-        self._index = cluster.namespace + STATE_SUFFIX
+        self.index = cluster.namespace + STATE_SUFFIX
         # Writes go through an alias, so that none can recreate a deleted state index as an ordinary one.
-        self._alias = f"{self._index}-writes"
+        self.alias = f"{self.index}-writes"
 
     def create(self) -> None:
-        if self.cluster.alias_holders(self._alias):
+        if self.cluster.alias_holders(self.alias):
             return
         body = {
             "settings": {
@@ -46,15 +46,15 @@ class Store:
             },
         }
         try:
-            self.cluster.request("PUT", path_of(self._index), body)
+            self.cluster.request("PUT", path_of(self.index), body)
         except RejectedError as error:
             if error.kind != "resource_already_exists_exception":
                 raise
-        add = {"index": self._index, "alias": self._alias, "is_hidden": True}
+        add = {"index": self.index, "alias": self.alias, "is_hidden": True}
         self.cluster.request("POST", "/_aliases", {"actions": [{"add": add}]})
 
     def drop(self) -> None:
-        self.cluster.request("DELETE", path_of(self._index), ignore_unavailable="true")
+        self.cluster.request("DELETE", path_of(self.index), ignore_unavailable="true")
 
     def get(self, kind: Kind, job: str, name: str = "") -> Json | None:
         return self.get_many([(kind, job, name)])[0]
@@ -92,15 +92,15 @@ class Store:
         """Delete every record of a job."""
         self.make_searchable()
         body = {"query": {"term": {"job": job}}}
-        path = path_of(self._index, "_delete_by_query")
+        path = path_of(self.index, "_delete_by_query")
         self.cluster.request("POST", path, body, conflicts="proceed", refresh="true", ignore_unavailable="true")
 
     def make_searchable(self) -> None:
-        self.cluster.request("POST", path_of(self._index, "_refresh"), ignore_unavailable="true")
+        self.cluster.request("POST", path_of(self.index, "_refresh"), ignore_unavailable="true")
 
     def pages(self, kind: Kind, job: str | None = None) -> Iterator[list[Json]]:
         body: Json = {"size": _PAGE, "query": _matching(kind, job), "sort": ["key"]}
-        while hits := self.cluster.search(self._index, body, ignore_unavailable="true")["hits"]["hits"]:
+        while hits := self.cluster.search(self.index, body, ignore_unavailable="true")["hits"]["hits"]:
             yield [_data(hit) for hit in hits]
             if len(hits) < _PAGE:
                 return
@@ -111,7 +111,7 @@ class Store:
 
     def count(self, kind: Kind, job: str) -> int:
         body = {"size": 0, "track_total_hits": True, "query": _matching(kind, job)}
-        return self.cluster.search(self._index, body, ignore_unavailable="true")["hits"]["total"]["value"]
+        return self.cluster.search(self.index, body, ignore_unavailable="true")["hits"]["total"]["value"]
 
     def job(self, id_: str) -> Job | None:
         data = self.get("job", id_)
@@ -135,19 +135,19 @@ class Store:
         if not addresses:
             return []
         ids = [_key(*address) for address in addresses]
-        records = self.cluster.request("POST", path_of(self._index, "_mget"), {"ids": ids}, _source=_source)["docs"]
+        records = self.cluster.request("POST", path_of(self.index, "_mget"), {"ids": ids}, _source=_source)["docs"]
         for record in records:
             if record.get("error", {}).get("type") not in (None, "index_not_found_exception"):
-                raise UnavailableError(f"Our state in {self._index} cannot be read now ({record['error']['type']}).")
+                raise UnavailableError(f"Our state in {self.index} cannot be read now ({record['error']['type']}).")
         return records
 
     def _write(self, actions: list[str], searchable: bool) -> bool:
         """Return whether the conditions of all the actions held."""
         refresh = str(searchable).lower()
-        results = list(send_bulk(self.cluster, self._alias, actions, require_alias="true", refresh=refresh))
+        results = list(send_bulk(self.cluster, self.alias, actions, require_alias="true", refresh=refresh))
         for result in results:
             if "error" in result and result["status"] != 409:
-                raise UnavailableError(f"Our state in {self._index} cannot be written now ({result['error']['type']}).")
+                raise UnavailableError(f"Our state in {self.index} cannot be written now ({result['error']['type']}).")
         return all(result["status"] != 409 for result in results)
 
 

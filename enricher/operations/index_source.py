@@ -6,12 +6,14 @@ from typing import Any
 from enricher.files.records import DEFAULT_FIELDS, Record
 from enricher.index.cluster import Cluster
 from enricher.index.description import describe
+from enricher.index.hazards import Hazard, find_hazard
 from enricher.index.our_fields import OurFields
-from enricher.index.preflight import check_fields, find_hazard
+from enricher.index.preflight import check_fields
 from enricher.index.sampling import count_documents, sample
 from enricher.index.targets import require_targets
+from enricher.jobs.admission import Admission
 from enricher.jobs.blobs import profile_of, rules_of
-from enricher.jobs.job import job_id
+from enricher.jobs.job import Job, job_id
 from enricher.jobs.store import Store
 from enricher.operations.sources import named_curation
 from enricher.settings import Settings
@@ -20,7 +22,8 @@ from enricher.settings import Settings
 class IndexSource:
     def __init__(self, index: str, settings: Settings, size: int, having: str | None) -> None:
         self.store = Store(cluster := Cluster(settings))
-        self._indices = [describe(cluster, one.name) for one in require_targets(cluster, index) if not one.is_closed]
+        self._targets = [target for target in require_targets(cluster, index) if not target.is_closed]
+        self._indices = [describe(cluster, target.name) for target in self._targets]
         self.job = self.store.job(job_id(index, settings.output_field))
         self._is_like_the_job = self.job is not None and settings.fields in ((), self.job.fields)
         self.settings = self.job.completing(settings) if self.job and self._is_like_the_job else settings
@@ -46,8 +49,13 @@ class IndexSource:
         return curation
 
     def warnings(self) -> list[str]:
-        field, allowed = self.settings.output_field, self.settings.allow_external_versions
-        hazards = (
-            (one.name, find_hazard(self.store.cluster, one, field, allowed, may_refresh=False)) for one in self._indices
+        field = self.settings.output_field
+        job = Job(
+            index=self.name, fields=self.fields, output_field=field, writer_versions=self.settings.writer_versions
         )
-        return [f"We would refuse to write to {name}: {hazard}." for name, hazard in hazards if hazard]
+        warnings = []
+        for target, index in zip(self._targets, self._indices, strict=True):
+            verdict = find_hazard(self.store.cluster, index, field, may_refresh=False)
+            if isinstance(hazard := verdict or Admission(self.store, job).route(target, index, may_try=False), Hazard):
+                warnings.append(f"We would refuse to write to {index.name}: {hazard.reason}.")
+        return warnings

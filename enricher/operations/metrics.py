@@ -33,7 +33,7 @@ _OF_THE_WORKERS = {
     "troubled": "Batches that the cluster pushed back",
     "seconds": "Time that workers have spent on batches",
 }
-_OUTCOMES = ("enriched", "skipped", "current", "superseded", "failed")
+_OUTCOMES = ("enriched", "skipped", "current", "cleared", "superseded", "failed")
 
 
 class StatusCollector(Collector):

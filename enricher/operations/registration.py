@@ -1,11 +1,15 @@
 """Check a job against the cluster, and store it there."""
 
 import logging
+from collections.abc import Iterator
+from itertools import chain
 
 from enricher.errors import ConfigurationError, UnavailableError
 from enricher.index.description import Description, describe
-from enricher.index.preflight import check_fields, find_hazard
-from enricher.index.targets import require_targets
+from enricher.index.hazards import Hazard, find_hazard
+from enricher.index.preflight import check_fields
+from enricher.index.targets import Target, require_targets
+from enricher.jobs.admission import Admission
 from enricher.jobs.blobs import profile_of, rules_of, save_job
 from enricher.jobs.job import Job, job_id
 from enricher.jobs.reports import rivals_of
@@ -18,54 +22,59 @@ from enricher.profile.profile import Profile
 from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
-_FIRST_START = (
-    "We add %s to each document by a conditional update, which raises its _version. If your writer sets "
-    "version_type=external, stop now: its next write could be rejected, and small version numbers cannot be detected."
-)
 
 
-def plan_job(store: Store, index: str, settings: Settings) -> Job:
-    """The job that these settings describe, checked without writing anything."""
+def plan_job(store: Store, index: str, settings: Settings, like: Job | None = None) -> Job:
+    """The job that these settings describe, checked without writing to its indices.
+
+    With `like`, the settings change those of that job, and not the defaults.
+    """
     cluster = store.cluster
     log.info("Connected to %s at %s", "OpenSearch" if cluster.is_opensearch else "Elasticsearch", cluster.url)
-    targets = require_targets(cluster, index)
-    indices = [describe(cluster, target.name) for target in targets if not target.is_closed]
+    targets = [target for target in require_targets(cluster, index) if not target.is_closed]
+    indices = [describe(cluster, target.name) for target in targets]
     if not indices:
         raise ConfigurationError(f"{index} is closed. Open it first.")
+    settings = like.completing(settings) if like else settings
     stored = store.job(job_id(index, settings.output_field))
-    if stored and stored.extractor_version > EXTRACTOR_VERSION:
-        raise ConfigurationError(f"A newer release has taken over the job for {index}. Upgrade this one.")
+    for other in filter(None, (stored, like)):
+        if other.extractor_version > EXTRACTOR_VERSION:
+            raise ConfigurationError(f"A newer release has taken over the job for {other.index}. Upgrade this one.")
     job = Job.from_settings(index, _completed(settings, stored, indices))
     if needed_parts(job.extraction.method) and (settings.profile != "auto" or not job.wants_profile):
         require_profile(job.extraction.method, named_curation(settings)["profile"])
-    _require_a_safe_index(store, job, indices)
-    if not check_fields(cluster, indices, job.read_fields):
-        log.warning("%s has no documents or fields yet, so the names in --fields cannot be checked", index)
+    _require_a_fit_index(store, job, list(zip(targets, indices, strict=True)))
     return job
 
 
-def register(store: Store, job: Job, settings: Settings) -> Job:
+def register(store: Store, job: Job, settings: Settings, like: Job | None = None) -> Job:
     """Store a planned job with its profile and rules, and return it as stored."""
-    named = named_curation(settings)
-    profile, rules = named["profile"] or _learn_if_due(store, job), named["rules"]
+    named, at_the_start = named_curation(settings), store.job(job.id)
+    profile, rules = named["profile"], named["rules"]
+    if like:
+        job = _with_profile_of(like, job)
+        profile = profile or (profile_of(store, like) if job.profile else None)
+        rules = rules or rules_of(store, like)
+    profile = named["profile"] or _learn_if_due(store, job, at_the_start, like) or profile
 
     def decide(stored: Job | None) -> Job:
         """Learning takes long, so only here is the stored job as it is now."""
-        new = _continuing(job, stored)
+        new = _with_profile_of(stored, job) if stored and not like else job
         if profile and profile.id != new.profile:
             new = with_profile(store.cluster, new, profile)
-        if stored is None:
-            log.warning(_FIRST_START, job.ours)
-        elif stored.recipe != new.recipe:
-            log.info("The settings or the extractor have changed, so every document will be enriched again")
-        if rules is None:
-            return new
-        edit = RuleEdit(new, rules_of(store, new), rules)
-        if stored and (edit.added or edit.removed):
-            log.info(
-                "The rules have changed: about %d documents will be rewritten", edit.preview(store.cluster).documents
-            )
-        return edit.edited_job()
+        if stored:
+            new = new.changed(rules=stored.rules, rules_sweep=stored.rules_sweep)
+            if stored.settings_hash != new.settings_hash:
+                log.info("The settings or the extractor have changed, so every document will be enriched again")
+        if rules and stored and at_the_start and stored.rules != at_the_start.rules:
+            log.warning("The job's rules were edited during this start. We keep that edit, and not the rules given.")
+        elif rules:
+            edit = RuleEdit(new, rules_of(store, new), rules)
+            if stored and (edit.added or edit.removed):
+                documents = edit.preview(store.cluster).documents
+                log.info("The rules have changed: about %d documents will be rewritten", documents)
+            new = edit.edited_job()
+        return new
 
     store.create()
     registered = save_job(store, job.id, decide, profile, rules)
@@ -74,30 +83,28 @@ def register(store: Store, job: Job, settings: Settings) -> Job:
     return registered
 
 
-def _continuing(job: Job, stored: Job | None) -> Job:
-    """The planned job with the stored one's rules, and with its profile if that is of the same text."""
-    if stored is None:
+def _with_profile_of(other: Job, job: Job) -> Job:
+    """The planned job with the other's profile, if that is of the same fields."""
+    if other.fields != job.fields or not job.wants_profile:
         return job
-    kept = ["rules", "rules_sweep"]
-    if stored.fields == job.fields and job.wants_profile:
-        kept += ["profile", "profile_learnt", "profile_documents"]
-    return job.changed(**{name: getattr(stored, name) for name in kept})
+    return job.changed(**{name: getattr(other, name) for name in ("profile", "profile_learnt", "profile_documents")})
 
 
-def _learn_if_due(store: Store, planned: Job) -> Profile | None:
-    stored = store.job(planned.id)
-    job = _continuing(planned, stored)
+def _learn_if_due(store: Store, planned: Job, stored: Job | None, like: Job | None) -> Profile | None:
+    earlier = like or stored
+    job = _with_profile_of(earlier, planned) if earlier else planned
     if needed_parts(job.extraction.method):
-        return _profile_for_method(store, job)
-    # Only ahead of a backfill that is due anyway: a restart must not set off one of its own.
-    is_due = job.wants_profile and not job.profile and (stored is None or stored.recipe != job.recipe)
+        return _profile_for_method(store, job, profile_of(store, earlier) if earlier and job.profile else None)
+    # Only ahead of a backfill that is due anyway: a restart must not set off one of its own. Nor may a job that is
+    # like one with no profile have one, or the two would give other phrases.
+    is_due = job.wants_profile and not job.profile and (earlier is None or earlier.settings_hash != job.settings_hash)
     return learn_for(store.cluster, job) if is_due else None
 
 
-def _profile_for_method(store: Store, job: Job) -> Profile | None:
+def _profile_for_method(store: Store, job: Job, own: Profile | None) -> Profile | None:
     """The profile to store for a method that needs one, or None if the job's own will do."""
     method = job.extraction.method
-    if is_served_by(method, profile_of(store, job)):
+    if is_served_by(method, own):
         return None
     if learnt := learn_for(store.cluster, job):
         return learnt
@@ -120,20 +127,37 @@ def _completed(settings: Settings, stored: Job | None, indices: list[Description
     return stored.completing(settings)
 
 
-def _require_a_safe_index(store: Store, job: Job, indices: list[Description]) -> None:
+def _require_a_fit_index(store: Store, job: Job, indices: list[tuple[Target, Description]]) -> None:
     """Among several indices, those that we must refuse are reported later, and do not hold up the rest."""
+    refusals: dict[str, str] = {}
+    harmless = _without_hazards(store, job, indices, refusals)
+    if first := next(harmless, None):
+        if not check_fields(store.cluster, [index for _, index in indices], job.read_fields):
+            log.warning("%s has no documents or fields yet, so the names in --fields cannot be checked", job.index)
+        # Last, so that a mere slip leaves nothing behind: the trial needs our state index and our pipeline.
+        store.create()
+        admission = Admission(store, job)
+        for target, index in chain([first], harmless):
+            if not isinstance(verdict := admission.route(target, index), Hazard):
+                return
+            refusals[index.name] = verdict.reason
+    lines = [f"Refusing to write to {name}: {reason}." for name, reason in refusals.items()]
+    raise ConfigurationError("\n".join(lines[:5]))
+
+
+def _without_hazards(
+    store: Store, job: Job, indices: list[tuple[Target, Description]], refusals: dict[str, str]
+) -> Iterator[tuple[Target, Description]]:
+    """The others go into `refusals`, with their reasons."""
     rivals = rivals_of(store, job, float("inf"))
-    refusals = []
-    for index in indices:
+    for target, index in indices:
         try:
-            hazard = find_hazard(store.cluster, index, job.output_field, job.allow_external_versions)
+            if rival := rivals.get(index.name):
+                advice = "Stop it, or choose another --output-field"
+                refusals[index.name] = f"the job {rival} already writes this field. {advice}"
+            elif hazard := find_hazard(store.cluster, index, job.output_field):
+                refusals[index.name] = hazard.reason
+            else:
+                yield target, index
         except UnavailableError as error:
-            hazard = f"it cannot be checked now. {str(error).rstrip('.')}"
-        if index.name in rivals:
-            hazard = (
-                f"the job {rivals[index.name]} already writes this field. Stop it, or choose another --output-field"
-            )
-        if hazard is None:
-            return
-        refusals.append(f"Refusing to write to {index.name}: {hazard}.")
-    raise ConfigurationError("\n".join(refusals[:5]))
+            refusals[index.name] = f"it cannot be checked now. {str(error).rstrip('.')}"

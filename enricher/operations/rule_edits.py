@@ -41,7 +41,7 @@ def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | Non
     """Replace a job's rules. Raise `ConflictError` unless `Job.rules` is still the version that the caller edited."""
 
     def with_rules(job: Job) -> Job:
-        if job.rules != edited_version:
+        if job.rules not in (edited_version, new.version):
             raise ConflictError("The rules were changed meanwhile. Look at the present ones, and edit them again.")
         return RuleEdit(job, rules_of(store, job), new).edited_job()
 

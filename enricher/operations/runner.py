@@ -21,6 +21,7 @@ from enricher.index.targets import resolve
 from enricher.jobs.job import Job
 from enricher.jobs.reports import Problem
 from enricher.jobs.store import Store
+from enricher.operations.job_choice import choose_job
 from enricher.operations.metrics import serving_metrics
 from enricher.operations.registration import plan_job, register
 from enricher.operations.status import Coverage, measure_coverage
@@ -46,12 +47,13 @@ class Summary:
 class Runner:
     """Entering checks the job and starts what it needs; leaving stops it all."""
 
-    def __init__(self, index: str, settings: Settings, with_worker: bool, once: bool) -> None:
+    def __init__(self, index: str, settings: Settings, with_worker: bool, once: bool, like: str | None = None) -> None:
         self.settings = settings
         self.store = Store(Cluster(settings))
         self._index = index
         self._with_worker = with_worker
         self._once = once
+        self._like = like
         self._stack = ExitStack()
         self._keepers: list[Callable[[], None]] = []
         self._private_redis: str | None = None
@@ -64,7 +66,8 @@ class Runner:
         with self._stack as stack:
             if self.settings.redis_url or not self._with_worker:
                 Broker(self.settings).ping()
-            self.job: Job = plan_job(self.store, self._index, self.settings)
+            like = choose_job(self.store, self._like, self.settings.given("output_field")) if self._like else None
+            self.job: Job = plan_job(self.store, self._index, self.settings, like)
             if self._with_worker:
                 _check_extraction(self.job)
             if self.settings.redis_url is None:
@@ -80,7 +83,7 @@ class Runner:
                 # It loads its models while we learn the profile.
                 self._keep_worker()
             self._show_recent_writes()
-            self.job = register(self.store, self.job, self.settings)
+            self.job = register(self.store, self.job, self.settings, like)
             self._stack = stack.pop_all()
         return self
 

@@ -1,12 +1,13 @@
 """How far each job has got, and whether all is well."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
 from pydantic import BaseModel
 
 from enricher.errors import EnricherError
 from enricher.index.cluster import Cluster, Json
-from enricher.index.feed import read_checkpoints
+from enricher.index.feed import read_checkpoints, scan_index
 from enricher.index.sampling import search_all
 from enricher.index.targets import Target, resolve
 from enricher.jobs.job import Job
@@ -17,6 +18,8 @@ from enricher.queue.broker import Broker
 from enricher.queue.messages import WorkerInfo
 from enricher.settings import Settings
 from enricher.text.detection import DETECTED_LANGUAGES
+from enricher.text.fields import read_texts
+from enricher.watcher.progress import has_rules_to_apply
 
 
 class Coverage(BaseModel):
@@ -82,7 +85,8 @@ def job_status(store: Store, job: Job, settings: Settings) -> JobStatus:
     live = report if report and report.is_alive else None
     done = counts.enriched + counts.skipped
     missing = max(counts.documents - done - counts.failed, 0)
-    backlog = max(missing, live.in_flight) if live else missing + _changed_unseen(store, job)
+    progress = [] if live else _stored_progress(store, job)
+    backlog = max(missing, live.in_flight) if live else missing + _changed_unseen(store, job, progress)
     rate = live.rate if live else 0
     status = JobStatus(
         **dict(counts),
@@ -108,12 +112,43 @@ def job_status(store: Store, job: Job, settings: Settings) -> JobStatus:
     has_workers = any(worker.extractor_version == job.extractor_version for worker in status.workers)
     faults = {
         "documents are waiting, and no watcher is running": backlog and not live,
+        "an edit of the rules is waiting, and no watcher is running": any(
+            has_rules_to_apply(job, record) for record in progress
+        ),
+        "the lag keeps growing; add workers, or lift the throttle": live and live.is_lag_growing,
         "no worker of this job's version is running": live and not (has_workers or live.workers),
         f"{counts.failed:,} failed: see `enricher failures`": counts.failed,
     }
     status.alerts += [alert for alert, is_raised in faults.items() if is_raised]
+    status.alerts += [
+        f"{part} matches no index; `enricher forget {job.index}` ends the job" for part in _gone(store.cluster, job)
+    ]
     status.alerts += [f"{problem.index}: {problem.message}" for problem in status.problems if problem.is_blocking]
     return status
+
+
+def skipped_documents(store: Store, job: Job) -> Iterator[Json]:
+    """Each document that was skipped under the present settings, with the reason."""
+    states = [{"term": {job.ours.state: job.state("skipped")}}, {"prefix": {job.ours.state: job.waiting_state("")}}]
+    reason = f"{job.meta_field}.reason"
+    for target in (target for target in resolve(store.cluster, job.index) if not target.is_closed):
+        filters = [{"bool": {"should": states}}, *filter(None, [target.filter])]
+        for hit in (hit for page in scan_index(store.cluster, target.name, [reason], filters) for hit in page.hits):
+            address = {"index": target.name, "id": hit["_id"], "routing": hit.get("_routing")}
+            yield address | {"reason": " ".join(read_texts(hit["_source"], [reason]))}
+
+
+def _gone(cluster: Cluster, job: Job) -> list[str]:
+    """The job's name if it matches nothing, or else those of its parts that name one index which is gone."""
+    if not resolve(cluster, job.index):
+        return [job.index]
+    names = [part for part in job.index.split(",") if "*" not in part and not part.startswith("-")]
+    return [name for name in names if name != job.index and not resolve(cluster, name)]
+
+
+def _stored_progress(store: Store, job: Job) -> list[Json]:
+    store.make_searchable()
+    return list(store.all("progress", job.id))
 
 
 def _ask_redis(status: JobStatus, settings: Settings) -> None:
@@ -127,20 +162,19 @@ def _ask_redis(status: JobStatus, settings: Settings) -> None:
         status.alerts.append(str(error))
 
 
-def _changed_unseen(store: Store, job: Job) -> int:
+def _changed_unseen(store: Store, job: Job, records: list[Json]) -> int:
     """With no watcher running: the enriched documents that were written to since it last looked."""
     targets = {target.name: target for target in resolve(store.cluster, job.index) if not target.is_closed}
     checkpoints = read_checkpoints(store.cluster, targets)
-    store.make_searchable()
     return sum(
         _count_beyond(store.cluster, job, targets[progress["index"]], shard, position["head"])
-        for progress in store.all("progress", job.id)
+        for progress in records
         for shard, position in progress["shards"].items()
         if (now := checkpoints.get(progress["index"], {}).get(int(shard))) and now.safe > position["head"]
     )
 
 
 def _count_beyond(cluster: Cluster, job: Job, target: Target, shard: str, head: int) -> int:
-    filters = [{"range": {"_seq_no": {"gt": head}}}, {"prefix": {job.ours.state: job.recipe}}, target.filter]
+    filters = [{"range": {"_seq_no": {"gt": head}}}, {"prefix": {job.ours.state: job.settings_hash}}, target.filter]
     body = {"size": 0, "track_total_hits": True, "query": {"bool": {"filter": list(filter(None, filters))}}}
     return cluster.search(target.name, body, preference=f"_shards:{shard}")["hits"]["total"]["value"]

@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel
 
-from enricher.index.writeback import Destination, Reference
+from enricher.index.documents import Reference
+from enricher.index.writeback import Destination
 
 ENRICH_TASK = "enricher.enrich"
 PUSH_TASK = "enricher.push"
@@ -13,16 +14,20 @@ class Batch(BaseModel):
     # The watcher that waits for the receipt.
     watcher: str
     job: str
-    recipe: str
+    settings_hash: str
     destination: Destination
-    references: list[Reference]
+    stale: list[Reference]
+    # Documents that have left the job's alias, and are to lose our fields.
+    departed: list[Reference]
+    # The watcher has measured and judged the documents whose sequence numbers are at most this.
+    seen_to: int
 
 
 class Receipt(BaseModel):
     """A worker's account of a batch. It only saves time: the watcher believes nothing until the index shows it."""
 
     batch: str = ""
-    # How many documents were enriched, skipped, current, superseded or failed.
+    # How many documents were enriched, skipped, current, cleared, superseded or failed.
     counts: dict[str, int] = {}
     # The sequence numbers of our writes that need no second look.
     written: list[int] = []
@@ -30,7 +35,9 @@ class Receipt(BaseModel):
     highest: int = -1
     # Why some of the batch has to be tried again later.
     trouble: str | None = None
-    saw_external_version: bool = False
+    # Why the writes wait, with nothing wrong; and why no more may be made to this index.
+    hold: str | None = None
+    refusal: str | None = None
 
 
 class WorkerInfo(BaseModel):

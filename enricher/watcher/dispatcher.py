@@ -24,17 +24,17 @@ _RATE_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class _Loan:
+class _SentBatch:
     work: Work
     lane: Lane
-    sent: float
+    time: float
 
 
 class Dispatcher:
     def __init__(self, broker: Broker, watcher: str) -> None:
         self._broker = broker
         self._watcher = watcher
-        self._loans: dict[str, _Loan] = {}
+        self._unanswered: dict[str, _SentBatch] = {}
         self._missing_since: dict[str, float] = {}
         self._recent: deque[tuple[float, int]] = deque()
         self._next_backfill = 0.0
@@ -46,7 +46,7 @@ class Dispatcher:
 
     @property
     def documents_in_flight(self) -> int:
-        return sum(len(loan.work.references) for loan in self._loans.values())
+        return sum(len(sent.work) for sent in self._unanswered.values())
 
     def rate(self) -> float:
         """Documents written a second, lately."""
@@ -66,7 +66,7 @@ class Dispatcher:
             try:
                 work = follower.search(shard, span, self._batch_size(span), now)
             except EnricherError as error:
-                follower.back_off(str(error), now)
+                follower.readiness.set_back(str(error), now)
                 continue
             if work:
                 self._send(job, work, now)
@@ -80,19 +80,19 @@ class Dispatcher:
             self._recent.append(
                 (time.monotonic(), receipt.counts.get("enriched", 0) + receipt.counts.get("skipped", 0))
             )
-            if loan := self._loans.pop(receipt.batch, None):
-                loan.work.follower.settle(loan.work, receipt, time.monotonic())
+            if sent := self._unanswered.pop(receipt.batch, None):
+                sent.work.follower.settle(sent.work, receipt, time.monotonic())
         self.rate()
         return sum(bool(receipt.counts) and not receipt.trouble for receipt in receipts)
 
     def reclaim_lost(self) -> None:
         now = time.monotonic()
-        overdue = [batch for batch, loan in self._loans.items() if now - loan.sent > 1]
+        overdue = [batch for batch, sent in self._unanswered.items() if now - sent.time > 1]
         missing = self._broker.find_lost(overdue) if overdue else []
         self._missing_since = {batch: self._missing_since.get(batch, now) for batch in missing}
         lost = [batch for batch, since in self._missing_since.items() if now - since >= _LOST_AFTER]
         for batch in lost:
-            work = self._loans.pop(batch).work
+            work = self._unanswered.pop(batch).work
             work.follower.settle(work, Receipt(), now)
         if lost:
             log.warning("Batches lost by a worker or by Redis: %d. Their documents will be queued again.", len(lost))
@@ -100,13 +100,7 @@ class Dispatcher:
     def _choices(self, followers: Sequence[Follower], now: float) -> Iterator[tuple[Follower, int, Span]]:
         if self.paused == "all":
             return
-        ready = [
-            (follower, shard, span)
-            for follower in followers
-            if follower.is_available(now)
-            for shard, ledger in follower.ledgers.items()
-            for span in ledger.ready(now)
-        ]
+        ready = [(follower, shard, span) for follower in followers for shard, span in follower.searchable(now)]
         if self._has_room("fresh", now):
             yield from (choice for choice in ready if choice[2].is_fresh)
         # Those back from a worker are nearly always found clean, so they need no room.
@@ -129,26 +123,26 @@ class Dispatcher:
             return False
         # One batch at work and one waiting for each process, and one more so that none is ever idle.
         room = 2 * sum(worker.processes for worker in self.workers) + 1
-        return sum(loan.lane == lane for loan in self._loans.values()) < room
+        return sum(sent.lane == lane for sent in self._unanswered.values()) < room
 
     def _send(self, job: Job, work: Work, now: float) -> None:
         lane: Lane = "fresh" if work.span.is_fresh else "backfill"
-        destination = work.follower.destination
-        if destination is None or not self._has_room(lane, now):
-            work.span.rounds += 1
-            work.ledger.defer(work.span, now)
+        if not self._has_room(lane, now):
+            work.follower.put_off(work, now)
             return
         if lane == "backfill" and self.max_rate:
-            self._next_backfill = max(self._next_backfill, now - 1) + len(work.references) / self.max_rate
+            self._next_backfill = max(self._next_backfill, now - 1) + len(work) / self.max_rate
         batch = Batch(
             id=uuid4().hex,
             watcher=self._watcher,
             job=job.id,
-            recipe=job.recipe,
-            destination=destination,
-            references=work.references,
+            settings_hash=job.settings_hash,
+            destination=work.destination,
+            stale=work.stale,
+            departed=work.departed,
+            seen_to=work.span.high,
         )
         # Before it is sent: if sending fails, the batch is simply lost, and is found again like any other.
-        work.ledger.lend(work.span)
-        self._loans[batch.id] = _Loan(work, lane, now)
+        work.follower.lend(work)
+        self._unanswered[batch.id] = _SentBatch(work, lane, now)
         self._broker.send_batch(batch, lane)

@@ -16,8 +16,10 @@ from enricher.jobs.reports import Problem, Report, read_report, rivals_of, this_
 from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.queue.broker import Broker
+from enricher.watcher.catch_up import GIVE_UP_AFTER, CatchUp
 from enricher.watcher.dispatcher import Dispatcher
 from enricher.watcher.follower import Follower
+from enricher.watcher.lag import LagTrend
 from enricher.watcher.survey import Survey
 
 log = logging.getLogger(__name__)
@@ -27,7 +29,6 @@ _IDLE_AFTER = 10
 # Polling many shards takes long, and is then done so much more rarely that it fills at most this share of the time.
 _POLL_SHARE = {_BUSY_POLL: 0.2, _IDLE_POLL: 0.01}
 _LONGEST_POLL = 5
-_GIVE_UP_AFTER = 120
 _WORKER_START_SECONDS = 60
 
 
@@ -52,14 +53,14 @@ class Watcher:
         self.dispatcher = Dispatcher(broker, self._report.watcher)
         self.survey = Survey(store, job, is_impatient=once)
         self._is_standing_by = self._is_retry_wanted = False
-        self._due: dict[Callable[[], None], float] = {}
+        self._last_done: dict[Callable[[], None], float] = {}
         self._next_poll = 0.0
         self._last_activity = time.monotonic()
         self._failure_pages: Iterator[list[Json]] = iter(())
         self._logged: set[str] = set()
         self._logged_count = 0
-        self._stuck_since: dict[Follower, float] = {}
-        self._horizons: list[dict[tuple[str, int], int]] = []
+        self._catch_up = CatchUp()
+        self._lag_trend = LagTrend()
 
     def run(self, stop: threading.Event, each_turn: Callable[[], None] = lambda: None) -> bool:
         """Work until told to stop or, with `once`, until caught up. Return whether it caught up."""
@@ -76,7 +77,7 @@ class Watcher:
                     raise
                 except EnricherError as error:
                     failing_since = failing_since or time.monotonic()
-                    if self._once and time.monotonic() - failing_since > _GIVE_UP_AFTER:
+                    if self._once and time.monotonic() - failing_since > GIVE_UP_AFTER:
                         raise
                     self._say_once(f"{error} Trying again.")
                     stop.wait(1)
@@ -88,19 +89,22 @@ class Watcher:
     def _turn(self, stop: threading.Event) -> bool:
         is_idle = time.monotonic() - self._last_activity > _IDLE_AFTER
         self._every(2, self._read_orders)
-        self._every(5 if is_idle else 2, self._publish)
+        # `pause --all` waits to hear that we have stopped.
+        is_pausing = self.dispatcher.paused == "all" and (self._report.paused != "all" or self._report.in_flight)
+        self._every(0.3 if is_pausing else 5 if is_idle else 2, self._publish)
         if self._is_standing_by and not self._once:
             stop.wait(0.5)
             return False
         self._every(10, self._look_for_rivals)
         self._every(3 if is_idle else 1, self.survey.find_indices)
         self._poll(is_idle)
+        has_more = self.survey.prepare(time.monotonic())
         self._every(1, self._count_workers)
         self._every(1, self.dispatcher.reclaim_lost)
         self._every(30, self.survey.review)
         self._every(10, self._review_failures)
         self._retry_failures()
-        has_more = self.dispatcher.dispatch(self.job, self._followers())
+        has_more |= self.dispatcher.dispatch(self.job, self._followers())
         if self._once and self._is_finished():
             return True
         if self.dispatcher.collect(0 if has_more else self._next_poll - time.monotonic()):
@@ -108,9 +112,9 @@ class Watcher:
         return False
 
     def _every(self, seconds: float, chore: Callable[[], None]) -> None:
-        if time.monotonic() >= self._due.get(chore, 0):
+        if chore not in self._last_done or time.monotonic() - self._last_done[chore] >= seconds:
             chore()
-            self._due[chore] = time.monotonic() + seconds
+            self._last_done[chore] = time.monotonic()
 
     def _followers(self) -> list[Follower]:
         return list(self.survey.followers.values())
@@ -125,9 +129,9 @@ class Watcher:
         has_moved = before != [follower.checkpoints for follower in self._followers()]
         self._last_activity = end if has_moved else self._last_activity
         interval = _IDLE_POLL if is_idle and not has_moved else _BUSY_POLL
-        shards = sum(len(follower.ledgers) for follower in self._followers())
+        shards = sum(len(follower.progress.ledgers) for follower in self._followers())
         slowed = min((end - start) / _POLL_SHARE[interval], _LONGEST_POLL, shards / 40)
-        self._next_poll = end + max(interval, slowed)
+        self._next_poll = end + max(interval, slowed if self.survey.is_complete else 0)
 
     def _read_orders(self) -> None:
         stored, controls = self._store.get_many([("job", self.job.id, ""), ("controls", self.job.id, "")])
@@ -138,7 +142,7 @@ class Watcher:
         if (job := Job(**stored)) != self.job:
             log.info("The job's settings have changed; following the new ones")
             if not self._is_standing_by:
-                self._save_progress()
+                self.survey.save_progress()
             self.job = job
             self._start_afresh()
         controls = controls or {}
@@ -155,8 +159,8 @@ class Watcher:
 
     def _start_afresh(self) -> None:
         self.survey = Survey(self._store, self.job, is_impatient=self._once)
-        self._due.clear()
-        self._horizons.clear()
+        self._last_done.clear()
+        self._catch_up = CatchUp()
 
     def _publish(self) -> None:
         """Take or renew the lease, and save our progress. A watcher that runs `once` works beside the holder."""
@@ -169,22 +173,23 @@ class Watcher:
         self._update_report()
         if not self._is_standing_by:
             self._store.put("watcher", self.job.id, self._report.model_dump(), searchable=holder is None)
-            self._save_progress()
+            self.survey.save_progress()
 
     def _update_report(self) -> None:
         report, now = self._report, time.monotonic()
-        active = [follower for follower in self._followers() if not follower.refusal]
-        spans = [span for follower in active for span in follower.spans()]
+        active = [follower for follower in self._followers() if not follower.readiness.refusal]
         report.seen = time.time()
-        report.output_field, report.recipe = self.job.output_field, self.job.standard
+        report.output_field, report.settings_and_rules = self.job.output_field, self.job.settings_and_rules
         report.indices = list(self.survey.followers)
         report.rate = self.dispatcher.rate()
         report.in_flight = self.dispatcher.documents_in_flight
-        report.lag = max((now - span.since for span in spans if span.since and span.rounds != 1), default=0)
+        report.paused = self.dispatcher.paused
+        report.lag, report.is_lag_growing = self._measure_lag(active, now)
         report.workers = len(self.dispatcher.workers)
         report.problems = self.problems()
         messages = {f"{problem.index}: {problem.message.rstrip('.')}." for problem in report.problems}
-        if spans and not report.workers and time.time() - report.started > _WORKER_START_SECONDS:
+        has_work = any(any(follower.progress.spans()) for follower in active)
+        if has_work and not report.workers and time.time() - report.started > _WORKER_START_SECONDS:
             messages.add("Documents are waiting, and no worker is running. Start one with `enricher worker`.")
         for message in sorted(messages - self._logged):
             log.warning("%s", message)
@@ -194,6 +199,16 @@ class Watcher:
             log.info("%s: %d documents written, %.0f a second", self.job.index, done, report.rate)
             self._logged_count = done
 
+    def _measure_lag(self, followers: list[Follower], now: float) -> tuple[float, bool]:
+        lag, overdue = 0.0, 0
+        for follower in followers:
+            # A span that is back from its first worker is nearly always done.
+            for span in (span for span in follower.progress.spans() if span.rounds != 1):
+                age = now - span.since if span.since else 0
+                lag = max(lag, age)
+                overdue += span.high - span.low if age > (follower.settings.refresh_seconds or 1) else 0
+        return lag, self._lag_trend.is_growing(now, lag, 0 if self.dispatcher.paused else overdue)
+
     def problems(self) -> list[Problem]:
         return self.survey.problems()
 
@@ -201,10 +216,6 @@ class Watcher:
         if message not in self._logged:
             log.warning("%s", message)
             self._logged.add(message)
-
-    def _save_progress(self) -> None:
-        for follower in self._followers():
-            follower.save()
 
     def _look_for_rivals(self) -> None:
         self.survey.rivals = rivals_of(self._store, self.job, self._report.started)
@@ -215,7 +226,8 @@ class Watcher:
         if workers:
             shared = set.intersection(*(set(worker.languages) for worker in workers))
             for follower in self._followers():
-                follower.learn_languages(shared)
+                if follower.has_all_shards:
+                    follower.progress.learn_languages(shared)
 
     def _review_failures(self) -> None:
         """Forget parked documents that were deleted or mended, a page at a time."""
@@ -230,47 +242,24 @@ class Watcher:
         for record, document in failures.review(self._store, self.job, records):
             follower = self.survey.followers.get(record["index"])
             if document and retry and follower:
-                follower.reopen(document["_seq_no"] - 1, document["_seq_no"])
+                follower.progress.reopen(document["_seq_no"] - 1, document["_seq_no"])
             if document is None or (retry and follower):
                 released.append(record)
         if retry:
             # First, so that a crash in between cannot lose a document that is neither parked nor due.
-            self._save_progress()
+            self.survey.save_progress()
         failures.forget(self._store, self.job, released)
 
     def _is_finished(self) -> bool:
-        """Whether all that was written before we began is done, and then all that was written meanwhile."""
         if self.dispatcher.paused:
             raise JobEndedError(f"The job is paused. Run `enricher resume {self.job.index}` first.")
-        followers = [one for one in self._followers() if not self._is_given_up(one)]
         if not self.survey.is_complete or not self.dispatcher.workers:
             return False
-        if not all(one.has_all_shards and one.destination for one in followers):
-            return False
-        shards = {
-            (one.uuid, shard): (one.ledgers[shard], point)
-            for one in followers
-            for shard, point in one.checkpoints.items()
-        }
-        if self._horizons:
-            for key, (ledger, _) in shards.items():
-                horizon = self._horizons[-1].setdefault(key, ledger.head)
-                if ledger.head < horizon or any(span.low < horizon for span in ledger.spans()):
-                    return False
-        self._horizons.append({key: point.highest for key, (_, point) in shards.items()})
-        if len(self._horizons) < 3:
+        if not self._catch_up.is_done(self.survey.claimable(), time.monotonic()):
             return False
         for page in self._store.pages("failure", self.job.id):
             self._release(page, retry=False)
         return True
-
-    def _is_given_up(self, follower: Follower) -> bool:
-        """Whether `once` ends without this index, which is then among the problems."""
-        if not (follower.obstacle or follower.lacks_a_shard):
-            self._stuck_since.pop(follower, None)
-        elif time.monotonic() - self._stuck_since.setdefault(follower, time.monotonic()) > _GIVE_UP_AFTER:
-            return True
-        return bool(follower.refusal) or follower.is_read_only or self.survey.must_leave_unclaimed(follower)
 
     def _sign_off(self) -> None:
         if self._store.job(self.job.id) is None:
@@ -278,7 +267,7 @@ class Watcher:
             return
         holder = read_report(self._store, self.job.id)
         if self._once or not self._is_standing_by:
-            self._save_progress()
+            self.survey.save_progress()
         if holder and holder.watcher == self._report.watcher:
             self._update_report()
             self._report.seen = 0

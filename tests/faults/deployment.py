@@ -10,6 +10,7 @@ import redis
 
 from enricher.errors import EnricherError
 from enricher.index.cluster import Cluster
+from enricher.index.routes import pipeline_name
 from enricher.queue.broker import LANES, queue_name
 from enricher.servers.opensearch import LocalOpenSearch
 from enricher.servers.processes import free_port
@@ -33,7 +34,11 @@ class Nodes(ExitStack):
         }
         manager = {"node.name": "first", "transport.port": port, "cluster.initial_cluster_manager_nodes": ["first"]}
         self.first = LocalOpenSearch(version, shared | manager)
-        data_only = {"node.name": "second", "node.roles": ["data"], "path.repo": self.first.settings["path.repo"]}
+        data_only = {
+            "node.name": "second",
+            "node.roles": ["data", "ingest"],
+            "path.repo": self.first.settings["path.repo"],
+        }
         self.second = LocalOpenSearch(version, shared | data_only)
         self.cluster = Cluster(Settings(opensearch_url=self.first.url))
 
@@ -164,6 +169,10 @@ class Deployment(ExitStack):
             self.writer.model = earlier
             self.nodes.wait_until_whole()
 
+    def delete_our_pipeline(self):
+        with suppress(EnricherError):
+            self.request("DELETE", f"/_ingest/pipeline/{pipeline_name(self.nodes.cluster)}")
+
     def _restart(self, node):
         node.child.stop(patience=0)
         node.start()
@@ -196,4 +205,5 @@ FAULTS = [
     Deployment.fail_over,
     Deployment.recreate_index,
     Deployment.restore_a_snapshot,
+    Deployment.delete_our_pipeline,
 ]

@@ -1,4 +1,4 @@
-"""The long run: `uv run python -m tests.faults.suite --faults 104 --operations 50000`."""
+"""The long run: `uv run python -m tests.faults.suite --faults 250 --operations 200000`."""
 
 import argparse
 import json
@@ -64,8 +64,8 @@ def shuffled_faults(seed, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--faults", type=int, default=104)
-    parser.add_argument("--operations", type=int, default=50_000)
+    parser.add_argument("--faults", type=int, default=250)
+    parser.add_argument("--operations", type=int, default=200_000)
     parser.add_argument("--opensearch", default="3.5", choices=["3.5", "2.19"])
     arguments = parser.parse_args()
     configure_logging("text")

@@ -20,7 +20,7 @@ def test_nothing_is_lost_resurrected_or_left_stale_under_every_kind_of_fault(nod
     assert report["operations"] > 1000
 
 
-def test_the_suite_catches_a_worker_that_writes_without_a_condition(nodes):
-    careless = [*faulty.COMMAND, "careless_write"]
-    report = run_suite(nodes, seed=7, faults=[], operations=6000, keys=400, worker_command=careless)
+@pytest.mark.parametrize("fault", ["careless_write", "plain_update"])
+def test_the_suite_catches_a_worker_that_writes_without_a_condition_or_raises_versions(nodes, fault):
+    report = run_suite(nodes, seed=7, faults=[], operations=6000, keys=400, worker_command=[*faulty.COMMAND, fault])
     assert report["differences"].keys() & {"lost", "resurrected"}

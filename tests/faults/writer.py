@@ -15,13 +15,18 @@ SECOND = ["pump", "turbine", "panel", "boiler", "grinder", "hose", "engine", "ta
 
 
 class Writer(threading.Thread):
-    """It repeats each write until it is acknowledged, so the model is exact."""
+    """It repeats each write until it is acknowledged, so the model is exact.
+
+    A third of its documents carry its own counters as external versions. Like a Kafka sink, it takes a rejection of
+    such a write for a duplicate and drops it, so any version of ours in the way shows as a lost write.
+    """
 
     def __init__(self, cluster, random, keys, pause):
         super().__init__(daemon=True)
         self.cluster, self.random, self.keys, self.pause = cluster, random, keys, pause
         self.model = {}
         self.counts = Counter()
+        self.versions = Counter()
         # Held while the model and the index may differ.
         self.lock = threading.Lock()
         self.should_stop = threading.Event()
@@ -40,6 +45,11 @@ class Writer(threading.Thread):
         self.counts["operations"] += 1
         kind = self.random.choice(["index", "edit", "edit", "touch", "delete"]) if id_ in self.model else "index"
         address = {"_index": INDEX, "_id": id_}
+        if int(id_) % 3 == 0:
+            self.versions[id_] += 1
+            self.counts["with_external_versions"] += 1
+            address |= {"version": self.versions[id_], "version_type": "external"}
+            kind = "delete" if kind == "delete" else "index"
         if kind == "delete":
             del self.model[id_]
             return [{"delete": address}]
@@ -59,10 +69,9 @@ class Writer(threading.Thread):
                 statuses = [next(iter(item.values()))["status"] for item in items]
             except EnricherError:
                 statuses = [503] * len(operations)
-            self.counts["conflicts"] += statuses.count(409)
-            operations = [
-                one for one, status in zip(operations, statuses, strict=True) if status >= 400 and status != 404
-            ]
+            failed = [pair for pair in zip(operations, statuses, strict=True) if pair[1] >= 400 and pair[1] != 404]
+            self.counts["conflicts"] += sum(status == 409 and "update" in one[0] for one, status in failed)
+            operations = [one for one, status in failed if status != 409 or "update" in one[0]]
             time.sleep(0.1 if operations else 0)
 
 

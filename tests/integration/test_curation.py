@@ -9,7 +9,7 @@ from enricher import EnricherError
 from enricher.index.facets import Facets
 from tests.support.commands import enricher, eventually
 from tests.support.proxy import Proxy
-from tests.support.site import article, articles
+from tests.support.site import article, articles, is_idle
 
 FOOTER = "We use tracking cookies under our privacy policy to improve this website for you."
 NEWS = {
@@ -54,7 +54,7 @@ def test_an_edit_of_the_rules_shows_its_effect_and_rewrites_only_what_it_affects
         done = enricher("rules", site.index, file, env=env, stdin="y\n")
         assert done.returncode == 0, done.stderr
         eventually(lambda: until() and watcher.job == site.store.job(watcher.job.id))
-        eventually(lambda: (one := watcher.survey.followers.get(site.index)) and one.ledgers and not any(one.spans()))
+        eventually(lambda: is_idle(watcher, site.index))
         return done.stdout, {id_ for id_, number in site.seq_nos().items() if number != before[id_]}
 
     with site.watching(top=1) as watcher:

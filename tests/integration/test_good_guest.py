@@ -45,38 +45,6 @@ def test_every_decimal_keeps_its_value_and_its_spelling(site):
     assert site.cluster.search(site.index, {"query": {"term": {"release": "1.10"}}})["hits"]["total"]["value"] == 1
 
 
-def test_the_users_pipelines_are_not_run_again(site):
-    pipeline = {"processors": [{"append": {"field": "passes", "value": "once"}}]}
-    site.request("PUT", path_of("_ingest", "pipeline", site.prefix), pipeline)
-    site.create(documents=articles(1), default_pipeline=site.prefix, final_pipeline=site.prefix)
-    site.run_once()
-    assert site.sources()["0"]["passes"] == ["once", "once"]
-
-
-def test_external_versions_are_refused_on_proof_unless_allowed(site):
-    site.create()
-    site.put(articles(1), version=1_700_000_000, version_type="external")
-    with pytest.raises(EnricherError, match=r"external versions.*before indexing.*allow_external_versions"):
-        site.register()
-    assert site.get("0")["_version"] == 1_700_000_000
-    site.run_once(allow_external_versions=True)
-    assert "heat pump" in site.phrases("0")
-
-
-def test_an_external_version_that_appears_later_stops_the_writes(site):
-    site.create(documents=articles(1))
-    site.run_once()
-    site.put({"1": article("gas boiler")}, version=1_700_000_000, version_type="external")
-    with site.watching(allow_external_versions=True, top=1):
-        site.await_phrase("1", "gas boiler")
-    other = site.create(f"{site.prefix}-other", articles(1))
-    with site.watching(other) as watcher:
-        site.await_phrase("0", "heat pump", other)
-        site.put({"1": article("gas boiler")}, other, version=1_700_000_000, version_type="external")
-        eventually(lambda: any("external versions" in problem.message for problem in watcher.problems()))
-    assert site.get("1", other)["_version"] == 1_700_000_000
-
-
 def test_every_generation_of_a_data_stream_is_enriched(site):
     stream = f"{site.prefix}-stream"
     site.request(
@@ -185,7 +153,9 @@ def test_idle_on_many_indices_it_neither_searches_nor_refreshes_nor_asks_each(si
         site.create(f"{site.prefix}-{number}", articles(1) if number == 0 else None)
     site.run_once(f"{site.prefix}-*")
     with through.watching(f"{site.prefix}-*") as watcher:
-        eventually(lambda: sum(one.destination is not None for one in list(watcher.survey.followers.values())) == 30)
+        eventually(
+            lambda: sum(one.readiness.destination is not None for one in list(watcher.survey.followers.values())) == 30
+        )
         after_more_polls(proxy, 3)
         proxy.requests.clear()
         after_more_polls(proxy, 5)

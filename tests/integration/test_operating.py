@@ -12,7 +12,7 @@ from enricher.servers.processes import free_port
 from enricher.settings import Settings
 from tests.support import faulty
 from tests.support.commands import Background, enricher, eventually
-from tests.support.site import Site, article, articles, users_fields
+from tests.support.site import Site, article, articles, is_idle, users_fields
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ def test_workers_of_two_releases_do_not_fight(site):
                 lambda: all(source["keyphrases_meta"]["state"] != old_state for source in site.sources().values())
             )
     assert "A newer release has taken over" in old_watcher.output
-    assert {site.get(id_)["_version"] for id_ in articles(10)} == {3}
+    assert max(site.seq_nos().values()) == 29
     assert "A newer release" in enricher("watch", site.index, env=env).stderr
 
 
@@ -107,11 +107,11 @@ def test_a_document_waits_for_its_languages_model(site, alone, tmp_path):
     with Background("worker", env=env), alone.watching() as watcher:
         eventually(lambda: alone.status().waiting_for_language == {"fr": 1})
         assert "models install fr" in site.get("fr")["_source"]["keyphrases_meta"]["reason"]
-        eventually(lambda: not any(watcher.survey.followers[site.index].spans()))
+        eventually(lambda: is_idle(watcher, site.index))
         (tmp_path / "models" / models.model_folder("fr").name).symlink_to(models.model_folder("fr"))
         site.await_phrase("fr", "centrale solaire")
     assert "reason" not in site.get("fr")["_source"]["keyphrases_meta"]
-    assert site.get("en")["_version"] == 2
+    assert site.get("fr")["_seq_no"] == 4
 
 
 def test_a_paused_backfill_lets_fresh_documents_through_and_resumes(site):
@@ -120,7 +120,7 @@ def test_a_paused_backfill_lets_fresh_documents_through_and_resumes(site):
     site.register()
     assert enricher("pause", site.index, env=env).returncode == 0
     with site.watching() as watcher:
-        eventually(lambda: watcher.survey.followers and watcher.survey.followers[site.index].ledgers)
+        eventually(lambda: watcher.survey.followers and watcher.survey.followers[site.index].progress.ledgers)
         site.put({"new": article("steam engine")})
         eventually(lambda: site.status().enriched == 1)
         status = site.status()

@@ -27,7 +27,7 @@ def test_once_enriches_a_routed_index_and_changes_nothing_else(site):
 
     assert first.returncode == 0, first.stderr
     assert first.stdout == f"{site.index}: 60 documents; 60 enriched, 0 skipped, 0 failed; 60 written in this run\n"
-    assert "version_type=external" in first.stderr
+    assert set(site.versions().values()) == {1}
     sources = site.sources()
     assert {id_: users_fields(source) for id_, source in sources.items()} == documents
     assert all(source["title"].removeprefix("About the ") in source["keyphrases"] for source in sources.values())

@@ -5,7 +5,7 @@ import pytest
 from enricher import EnricherError, enqueue
 from enricher.index.cluster import path_of
 from tests.support.commands import eventually
-from tests.support.site import article, articles, users_fields
+from tests.support.site import OURS, article, articles, is_idle, users_fields
 
 
 def test_a_partial_bulk_update_is_caught(site):
@@ -16,7 +16,7 @@ def test_a_partial_bulk_update_is_caught(site):
     assert "steam engine" in site.phrases("0")
 
 
-@pytest.mark.parametrize("kept", [(), ("keyphrases",), ("keyphrases_meta",), ("keyphrases", "keyphrases_meta")])
+@pytest.mark.parametrize("kept", [(), ("keyphrases_meta",), OURS])
 def test_reindexing_is_caught_whichever_of_our_fields_it_carries_along(site, kept):
     site.create(documents=articles(2))
     site.run_once()
@@ -137,7 +137,7 @@ def test_an_idle_watcher_writes_nothing(site):
     site.create(documents=articles(20))
     with site.watching() as watcher:
         eventually(lambda: site.status().enriched == 20)
-        eventually(lambda: not any(watcher.survey.followers[site.index].spans()))
+        eventually(lambda: is_idle(watcher, site.index))
     assert max(site.seq_nos().values()) == 39
 
 

@@ -1,30 +1,52 @@
 """Races between our read and our write, played out step by step."""
 
+from dataclasses import replace
+
 import pytest
 
-from enricher.index import preflight, writeback
+from enricher.index import writeback
 from enricher.index.cluster import path_of
 from enricher.index.description import describe
+from enricher.index.documents import read_whole
+from enricher.index.preflight import prepare
+from enricher.index.routes import Change, Route
 from enricher.index.targets import resolve
-from enricher.index.writeback import Change, Destination, fetch, write
+from enricher.index.versions import why_not_kept_on
 from tests.support.site import article, articles
 
 
-@pytest.fixture
-def write_late(site, monkeypatch):
+@pytest.fixture(params=[Route.KEEP_VERSION, Route.UPDATE])
+def write_late(request, site, monkeypatch):
     """Read the documents now, and return the function that writes to them, with its last check already passed."""
     site.create(documents=articles(2))
-    index = describe(site.cluster, site.index)
-    destination = preflight.prepare(site.cluster, resolve(site.cluster, site.index)[0], index, "keyphrases")
-    documents = fetch(site.cluster, site.index, [("0", None), ("1", None)])
-    monkeypatch.setattr(writeback, "read_settings", lambda *_: index.settings)
+    site.store.create()
+    assert why_not_kept_on(site.cluster, site.store.index, site.store.alias) is None
+    target, index = resolve(site.cluster, site.index)[0], describe(site.cluster, site.index)
+    destination = prepare(site.cluster, target, index, "keyphrases", request.param)
+    documents = read_whole(site.cluster, site.index, [("0", None), ("1", None)])
 
-    def write_now(guarded=True):
-        to = destination if guarded else Destination(destination.index, destination.identity, None)
+    def write_now(guarded=True, is_checked=False):
+        if not is_checked:
+            monkeypatch.setattr(writeback, "_why_not_now", lambda *_: None)
+        to = destination if guarded else replace(destination, alias=None, route=Route.UPDATE)
         changes = [Change(document, {"keyphrases": ["late"]}) for document in documents]
-        return [outcome.kind for outcome in write(site.cluster, to, changes, ["title", "text"])]
+        return [outcome.kind for outcome in writeback.write(site.cluster, to, changes, ["title", "text"])]
 
     return write_now
+
+
+def test_nothing_is_written_where_our_alias_was_moved_to(site, write_late):
+    others = {"0": article("steam engine"), "1": article("water wheel")}
+    other = site.create(f"{site.prefix}-other", others)
+    site.move_aliases(site.index, other)
+    assert write_late(is_checked=True) == ["later", "later"]
+    assert site.sources(other) == others
+
+
+def test_an_error_of_the_whole_index_is_no_documents_fault(site, write_late):
+    (alias,) = site.aliases()
+    site.request("PUT", path_of(site.create(f"{site.prefix}-other"), "_alias", alias), {"is_hidden": True})
+    assert write_late() == ["later", "later"]
 
 
 def test_a_newer_edit_is_not_overwritten(site, write_late):

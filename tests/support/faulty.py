@@ -1,6 +1,5 @@
 """The real command with a fault planted in it: `python tests/support/faulty.py FAULT ARGUMENTS...`."""
 
-import json
 import os
 import signal
 import sys
@@ -30,18 +29,22 @@ def poison():
 
 def careless_write():
     """Write the whole document back as it was read, with no condition."""
-    from enricher.index import writeback
+    from enricher.index import bulk, writeback
 
-    def action(to, change, _):
+    def action(cluster, to, change, read_fields):
         time.sleep(0.005)
-        target = {"index": {"_index": to.alias, "_id": change.document["_id"]}}
-        return f"{json.dumps(target)}\n{json.dumps(change.document['_source'] | change.set)}\n"
+        return bulk.action("index", {"_id": change.document["_id"]}, change.document["_source"] | change.set)
 
-    def send(cluster, to, actions):
-        cluster.request("POST", "/_bulk", "".join(actions), require_alias="true")
-        return [writeback.Outcome("superseded")] * len(actions)
+    writeback._action = action
+    writeback._outcome = lambda *_: writeback.Outcome("superseded")
 
-    writeback._action, writeback._send = action, send
+
+def plain_update():
+    """Raise the version with each write, as an update does."""
+    from enricher.index import routes, writeback
+
+    writeback._action = lambda cluster, to, change, read_fields: routes.updating(change)
+    writeback._outcome = lambda *_: writeback.Outcome("superseded")
 
 
 def next_release():

@@ -15,6 +15,7 @@ class Proxy(ThreadingHTTPServer):
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.upstream = urlsplit(upstream).netloc
         self.requests = []
+        self.largest_reply = 0
         # Given a request's method, path, headers and body: a status to answer with instead, or None.
         self.refuse = lambda *_: None
 
@@ -49,6 +50,7 @@ class _Handler(BaseHTTPRequestHandler):
                 status = 502
             finally:
                 upstream.close()
+        self.server.largest_reply = max(self.server.largest_reply, len(reply))
         self.send_response(status)
         self.send_header("content-type", "application/json")
         self.send_header("content-length", str(len(reply)))

@@ -34,6 +34,12 @@ def users_fields(source):
     return {key: value for key, value in source.items() if key not in OURS}
 
 
+def is_idle(watcher, index):
+    """Whether a watcher in another thread has found the index, and has nothing left to do there."""
+    follower = watcher.survey.followers.get(index)
+    return bool(follower and follower.progress.ledgers) and not any(follower.progress.spans())
+
+
 class Site:
     def __init__(self, settings):
         self.settings = settings
@@ -82,13 +88,32 @@ class Site:
 
     def hits(self, index=None):
         self.request("POST", path_of(index or self.index, "_refresh"))
-        return self.cluster.search(index or self.index, {"size": 10_000, "seq_no_primary_term": True})["hits"]["hits"]
+        body = {"size": 10_000, "seq_no_primary_term": True, "version": True}
+        return self.cluster.search(index or self.index, body)["hits"]["hits"]
 
     def sources(self, index=None):
         return {hit["_id"]: hit["_source"] for hit in self.hits(index)}
 
     def seq_nos(self, index=None):
         return {hit["_id"]: hit["_seq_no"] for hit in self.hits(index)}
+
+    def versions(self, index=None):
+        return {hit["_id"]: hit["_version"] for hit in self.hits(index)}
+
+    def aliases(self, index=None):
+        return set(self.request("GET", path_of(index or self.index))[index or self.index]["aliases"])
+
+    def move_aliases(self, old, new, names=None):
+        """In one step, as a tool for reindexing does. Without `names`, all of them, which includes ours."""
+        aliases = self.request("GET", path_of(old))[old]["aliases"]
+        moves = [
+            [{"remove": {"index": old, "alias": name}}, {"add": {"index": new, "alias": name} | aliases[name]}]
+            for name in names or aliases
+        ]
+        self.request("POST", "/_aliases", {"actions": [action for move in moves for action in move]})
+
+    def failures(self, index=None):
+        return {one["id"]: one["reason"] for one in self.store.all("failure", f"{index or self.index}:keyphrases")}
 
     def mapping(self, index=None):
         return self.request("GET", path_of(index or self.index, "_mapping"))[index or self.index]["mappings"]
@@ -141,6 +166,8 @@ class Site:
         names = [index["name"] for index in found["indices"] if "data_stream" not in index]
         for start in range(0, len(names), 50):
             self.request("DELETE", path_of(",".join(names[start : start + 50])))
+        for pipeline in self.cluster.find(path_of("_ingest", "pipeline", f"{self.prefix}*")) or {}:
+            self.request("DELETE", path_of("_ingest", "pipeline", pipeline))
         for template in (self.cluster.find(path_of("_index_template", f"{self.prefix}*")) or {}).get(
             "index_templates", []
         ):

@@ -66,7 +66,7 @@ def test_a_bad_url_is_not_repeated_since_it_may_hold_a_password():
 
 
 def test_settings_reach_a_child_process_unchanged(monkeypatch):
-    settings = Settings(fields="a, b", opensearch_password="p w", allow_external_versions=True, language="pt-BR")
+    settings = Settings(fields="a, b", opensearch_password="p w", writer_versions="internal", language="pt-BR")
     for name, value in settings.as_environment().items():
         monkeypatch.setenv(name, value)
     assert dict(load_settings()) == dict(settings)

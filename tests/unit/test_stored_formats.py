@@ -61,7 +61,9 @@ def packed(parts):
 
 
 def test_a_stored_job_opens_whole():
-    assert Job(**JOB).model_dump(mode="json").items() >= JOB.items()
+    kept = {name: value for name, value in JOB.items() if name != "allow_external_versions"}
+    assert Job(**JOB).model_dump(mode="json").items() >= (kept | {"writer_versions": "unknown"}).items()
+    assert Job(**JOB | {"allow_external_versions": True}).writer_versions == "internal"
 
 
 def test_a_stored_document_is_still_current_under_its_job():

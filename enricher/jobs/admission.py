@@ -1,0 +1,43 @@
+"""Decide how a job may write to an index, or why it must not."""
+
+import time
+
+from enricher.index.description import Description
+from enricher.index.hazards import Hazard, find_hazard, version_hazard
+from enricher.index.routes import Route
+from enricher.index.targets import Target
+from enricher.index.versions import seem_all_the_engines, why_not_kept_in, why_not_kept_on
+from enricher.jobs.job import Job
+from enricher.jobs.store import Store
+
+# One trial serves for many indices, yet a pipeline that was deleted is soon put back.
+_TRIAL_HOLDS_SECONDS = 5
+
+
+class Admission:
+    def __init__(self, store: Store, job: Job) -> None:
+        self._store = store
+        self._job = job
+        self._trial: tuple[float, str | None] | None = None
+
+    def judge(self, target: Target, index: Description) -> Route | Hazard:
+        return find_hazard(self._store.cluster, index, self._job.output_field) or self.route(target, index)
+
+    def route(self, target: Target, index: Description, may_try: bool = True) -> Route | Hazard:
+        """For an index with no other hazard. Without `may_try` it only reads, and takes the cluster on trust."""
+        cluster = self._store.cluster
+        if target.backs_data_stream:
+            # It takes only `create`, which cannot bring a version.
+            return Route.UPDATE
+        why_not = why_not_kept_in(cluster, index) or (self._try_the_cluster() if may_try else None)
+        if why_not is None:
+            return Route.KEEP_VERSION
+        if self._job.writer_versions == "internal":
+            return Route.UPDATE
+        return Route.UPDATE_ENGINE_IDS if seem_all_the_engines(cluster, index) else version_hazard(why_not)
+
+    def _try_the_cluster(self) -> str | None:
+        if self._trial is None or time.monotonic() > self._trial[0]:
+            why_not = why_not_kept_on(self._store.cluster, self._store.index, self._store.alias)
+            self._trial = time.monotonic() + _TRIAL_HOLDS_SECONDS, why_not
+        return self._trial[1]

@@ -1,0 +1,62 @@
+"""Search one index for the documents that need a worker."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from enricher.index.cluster import Json
+from enricher.index.feed import ShardReader
+from enricher.index.targets import Target
+from enricher.jobs.blobs import rules_of
+from enricher.jobs.failures import without_parked
+from enricher.jobs.job import Job
+from enricher.jobs.neighbours import neighbours_of, unclaimed
+from enricher.jobs.store import Store
+from enricher.watcher.ledger import Span
+
+_INSIDE = "inside the job's alias"
+
+
+@dataclass(frozen=True)
+class Findings:
+    # The search covered the span from its top down to this number.
+    reached: int
+    stale: list[Json]
+    # They have our fields, but have left the job's filtered alias.
+    departed: list[Json]
+
+
+class Scanner:
+    def __init__(self, store: Store, job: Job, target: Target) -> None:
+        self._store = store
+        self._job = job
+        self._target = target
+        self._rules = rules_of(store, job)
+        self._readers: dict[int, ShardReader] = {}
+        self._neighbours: dict[str, Json | None] = {}
+
+    def search(self, shard: int, span: Span, most: int, languages: Container[str]) -> Findings:
+        """Search the newest page of a span."""
+        job, name = self._job, self._target.name
+        if shard not in self._readers:
+            self._readers[shard] = ShardReader(self._store.cluster, name, shard, [*job.read_fields, *job.ours.names])
+        page = self._readers[shard].read(span.low, span.high, list(filter(None, [self._scope(), span.only])), most)
+        inside = [hit for hit in page.hits if self._is_inside(hit)]
+        departed = [hit for hit in page.hits if not self._is_inside(hit)]
+        # After the search, so that any job which has written what we saw is known.
+        if departed and (neighbours := neighbours_of(self._store, job).get(name, {})) != self._neighbours:
+            self._neighbours = neighbours
+            return self.search(shard, span, most, languages)
+        stale = [hit for hit in inside if not job.is_current(hit.get("_source", {}), languages, self._rules)]
+        if span.rounds or span.is_fresh:
+            stale, departed = (without_parked(self._store, job, name, hits) for hits in (stale, departed))
+        return Findings(page.low, stale, departed)
+
+    def _scope(self) -> Json | None:
+        if self._target.filter is None:
+            return None
+        inside = {"bool": {"filter": self._target.filter, "_name": _INSIDE}}
+        left_behind = {"bool": {"filter": [{"exists": {"field": self._job.ours.state}}, unclaimed(self._neighbours)]}}
+        return {"bool": {"should": [inside, left_behind], "minimum_should_match": 1}}
+
+    def _is_inside(self, hit: Json) -> bool:
+        return self._target.filter is None or _INSIDE in hit.get("matched_queries", ())
