@@ -46,7 +46,9 @@ def why_parked(store: Store, job: Job, hits: Sequence[Json]) -> list[str | None]
     names = [_name({"index": hit["_index"], "id": hit["_id"], "routing": hit.get("_routing")}) for hit in hits]
     records = store.get_many([("failure", job.id, name) for name in names])
     return [
-        record["reason"] if record and record["fingerprint"] == job.failure_fingerprint(hit.get("_source", {})) else None
+        record["reason"]
+        if record and record["fingerprint"] == job.failure_fingerprint(hit.get("_source", {}))
+        else None
         for hit, record in zip(hits, records, strict=True)
     ]
 
