@@ -139,6 +139,8 @@ class Cluster:
                 f"TLS to {self.url} failed: {error.error}. For a private CA set ENRICHER_OPENSEARCH_CA, and for a "
                 "client certificate ENRICHER_OPENSEARCH_CLIENT_CERT and ENRICHER_OPENSEARCH_CLIENT_KEY."
             )
+        if isinstance(error.info, UnicodeDecodeError):
+            return UnreadableReplyError(self.url)
         if isinstance(error, opensearchpy.ConnectionError):
             cause = "no answer in time" if isinstance(error, opensearchpy.ConnectionTimeout) else "no connection"
             return UnavailableError(
