@@ -75,6 +75,18 @@ def test_each_count_is_what_choosing_that_value_finds(get, search):
             assert get("/search", **search | {group["name"]: [*kept, value["value"]]})["total"] == value["count"] > 0
 
 
+def test_a_cluster_that_forbids_patterns_is_still_searched_by_its_analysers(get, newsroom):
+    def allow_patterns(value):
+        newsroom.request("PUT", "/_cluster/settings", {"persistent": {"search.allow_expensive_queries": value}})
+
+    allow_patterns(False)
+    try:
+        assert ids(get("/search", q="cricket NOT spin", topic="sport > cricket")) == "ashes"
+        assert [one["phrase"] for one in get("/suggest", q="cafe")] == ["café"]
+    finally:
+        allow_patterns(None)
+
+
 def test_a_facet_of_any_keeps_its_other_values_and_narrows_the_other_facets(get):
     found = facets(get("/search", place="Israel"))
     assert found["place"] == {"Australia": 4, "Afghanistan": 2, "Israel": 1}

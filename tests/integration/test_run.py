@@ -93,6 +93,7 @@ def test_demo_shows_facets_for_a_file_of_the_users(tmp_path, extractor):
         assert re.search(r"3  heat pump\n.*Drill-down on .*\"term\".*curl", demo.output, re.S)
         explorer = eventually(lambda: re.findall(r"http://127[\d.:]+", demo.output.partition("curl")[2]))[-1]
         assert urllib3.request("GET", f"{explorer}/search").json()["total"] == 18
+        assert not re.search("Error|The worker ended", demo.output)
         family = psutil.Process(demo.process.pid).children(recursive=True)
         assert "java" in {member.name() for member in family}
         demo.process.send_signal(signal.SIGINT)
