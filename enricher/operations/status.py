@@ -130,12 +130,14 @@ def job_status(store: Store, job: Job, settings: Settings) -> JobStatus:
 def skipped_documents(store: Store, job: Job) -> Iterator[Json]:
     """Each document that was skipped under the present settings, with the reason."""
     states = [{"term": {job.ours.state: job.state("skipped")}}, {"prefix": {job.ours.state: job.waiting_state("")}}]
-    reason = f"{job.meta_field}.reason"
+    fields = {name: f"{job.meta_field}.{name}" for name in ("reason", "language")}
     for target in (target for target in resolve(store.cluster, job.index) if not target.is_closed):
         filters = [{"bool": {"should": states}}, *filter(None, [target.filter])]
-        for hit in (hit for page in scan_index(store.cluster, target.name, [reason], filters) for hit in page.hits):
+        for hit in (
+            hit for page in scan_index(store.cluster, target.name, [*fields.values()], filters) for hit in page.hits
+        ):
             address = {"index": target.name, "id": hit["_id"], "routing": hit.get("_routing")}
-            yield address | {"reason": " ".join(read_texts(hit["_source"], [reason]))}
+            yield address | {name: " ".join(read_texts(hit["_source"], [path])) for name, path in fields.items()}
 
 
 def _gone(cluster: Cluster, job: Job) -> list[str]:

@@ -82,7 +82,7 @@ class Extractions:
         return job
 
     def _unsaved_job(self, fields: list[str] | None, extractor: Extractor) -> Job:
-        """For an index that can have no job, such as one with external versions."""
+        """For an index that can have no job, since `enricher run` refuses it."""
         chosen = tuple(fields or self._settings.fields or ("title", "text"))
         try:
             job = Job.from_settings("", self._settings.model_copy(update={"fields": chosen}))

@@ -12,7 +12,7 @@ def remedy_for_failure(job: Job) -> str:
 
 
 def remedy_for_skip(language: str | None) -> str:
-    if language is None or models.is_usable(language):
+    if not language or models.is_usable(language):
         return "It is read again when its text, or the job's settings, change."
     if language in LANGUAGES:
         return "Install the model on each worker's machine. The document is then enriched by itself."

@@ -9,6 +9,7 @@ from enricher.jobs.job import Job
 from enricher.jobs.reports import read_report
 from enricher.jobs.store import Store
 from enricher.operations.rule_edits import RuleEdit, apply_rules, preview_rules
+from enricher.watcher.progress import has_rules_to_apply
 from enricher.web import rule_lines
 from enricher.web.access import require_editor
 from enricher.web.dependencies import JobName, Jobs
@@ -61,10 +62,10 @@ def edit_rules(edit: Edit, jobs: Jobs) -> RulesFile:
 def progress(edit: Edit, jobs: Jobs) -> EditProgress:
     """How far the watcher has got with an edit that was made."""
     store, job = jobs.store, jobs.job(edit.job)
-    present = rules_of(store, job)
+    present, records = rules_of(store, job), list(store.all("progress", job.id))
     return EditProgress(
         remaining=RuleEdit(job, edit.lines.before(present), present).preview(store.cluster).documents,
-        is_finished=False,
+        is_finished=bool(records) and not any(has_rules_to_apply(job, record) for record in records),
         obstacle=_obstacle(store, job),
     )
 

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from itertools import islice
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import PlainTextResponse
@@ -10,12 +11,12 @@ from prometheus_client.exposition import choose_encoder
 from enricher.errors import EnricherError
 from enricher.jobs.job import Job
 from enricher.jobs.reports import read_report
-from enricher.operations.status import job_status
+from enricher.operations.status import job_status, skipped_documents
 from enricher.queue.broker import Broker
 from enricher.web.catalogue import Catalogue
 from enricher.web.dependencies import Jobs
-from enricher.web.remedies import remedy_for_failure
-from enricher.web.schemas import Failure, Health, JobReport
+from enricher.web.remedies import remedy_for_failure, remedy_for_skip
+from enricher.web.schemas import Failure, Health, JobReport, LeftOut
 from enricher.web.selection import refuse_unknown_parameters
 
 router = APIRouter(tags=["Monitor"])
@@ -46,13 +47,14 @@ def metrics(request: Request) -> Response:
 def _report(jobs: Catalogue, job: Job) -> JobReport:
     progress = job_status(jobs.store, job, jobs.settings)
     parked = next(jobs.store.pages("failure", job.id), []) if progress.failed else []
+    skipped = islice(skipped_documents(jobs.store, job), min(progress.skipped, _SHOWN_DOCUMENTS))
     watcher = read_report(jobs.store, job.id) if progress.watcher_alive else None
     has_filters = jobs.settings.serve_filters and progress.documents
     return JobReport(
         **dict(progress),
         id=job.id,
         failures=[Failure(**record, remedy=remedy_for_failure(job)) for record in parked[:_SHOWN_DOCUMENTS]],
-        skips=[],
+        skips=[LeftOut(**one, remedy=remedy_for_skip(one["language"])) for one in skipped],
         watcher_seen_seconds=round(max(time.time() - watcher.seen, 0), 1) if watcher else None,
         unusable_filters=list(jobs.open(job.id).layout.unusable.values()) if has_filters else [],
     )

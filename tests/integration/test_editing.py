@@ -8,7 +8,10 @@ from selenium.webdriver import Keys
 from enricher.jobs.blobs import rules_of
 from tests.support.api import EDIT_TOKEN, TOKEN, serving
 from tests.support.browser import PHONE
+from tests.support.commands import eventually
 from tests.support.site import article, articles, users_fields
+
+AS_EDITOR = {"Authorization": f"Bearer {EDIT_TOKEN}"}
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +102,7 @@ def test_an_editor_renames_merges_hides_and_undoes(browser, api, site):
         browser.click(".rules button", "Remove merge: gas boiler")
         confirm(browser, 2)
         await_label("gas boiler", 2)
+        eventually(lambda: api.post("/rules/progress", job=site.index)["is_finished"])
     assert stored_rules(site) == "merge: heat pump => Heating\\, electric\n"
     assert {id_: users_fields(source) for id_, source in site.sources().items()} == documents
 
@@ -115,4 +119,7 @@ def test_the_page_asks_for_the_editors_token_and_says_when_no_watcher_runs(brows
         browser.click("dialog label", "Hide")
         confirm(browser, 1)
         browser.find(".latest", "No watcher is running")
+        assert not api.send("POST", "/rules/progress", json={"job": site.index}, headers=AS_EDITOR).json()[
+            "is_finished"
+        ]
         assert browser.run("return document.body.scrollWidth") <= PHONE[0]

@@ -218,6 +218,10 @@ def test_status_names_and_links_what_failed_or_was_skipped(page, address, site):
     park(site.store, job, Destination(site.index, "", None), [(site.get(MARKUP), "it was odd")])
     page.open(f"{address}/?view=status")
     assert "--retry" in page.find(".failed tr", f"{site.index} / {MARKUP}").text
+    assert "no model for the language 'ru'" in page.find(".skipped tr", f"{site.index} / ru").text.lower()
+    page.click(".skipped a", f"{site.index} / ru")
+    page.find(".reading .caution", "--spacy-model")
+    page.driver.back()
     page.click(".failed a", MARKUP)
     page.find(".reading .alert", "Failed: it was odd. Mend the cause")
 

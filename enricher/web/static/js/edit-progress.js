@@ -4,6 +4,8 @@ import { button, counted, el, number, show, withCode } from "./dom.js";
 import { currentState, go } from "./state.js";
 
 const POLL_MS = 700;
+// How long to go on looking, once the watcher has finished, for a search to show it.
+const POLLS_FOR_A_REFRESH = 6;
 const banner = el("section", { class: "card stack latest", "aria-label": "Your latest edit" });
 let latest = null;
 
@@ -46,12 +48,13 @@ async function follow(edit) {
       el("strong", {}, isUndoing && "Undid: ", summary),
       el("div", { class: "row" }, button(isUndoing ? "Redo" : "Undo", undo, { "data-key": "undo" }), button("Close", dismiss))),
     bar, words);
-  while (latest === edit) {
+  for (let finishedPolls = 0; latest === edit; ) {
     const progress = await post("rules/progress", { job, add, remove }).catch((error) => void complain(error));
     if (latest !== edit) return;
-    if (progress && (!progress.remaining || progress.is_finished)) {
+    finishedPolls = progress?.is_finished ? finishedPolls + 1 : 0;
+    if (progress?.remaining === 0 || finishedPolls > POLLS_FOR_A_REFRESH) {
       bar.value = bar.max;
-      say(progress.remaining ? "Done. The lists show it when the index next refreshes." : "Done.");
+      say(progress.remaining ? "Done. If the lists do not show it yet, they will when the index refreshes." : "Done.");
       return redraw();
     }
     if (progress) {

@@ -71,7 +71,7 @@ function leftOut(job, outcome, documents, total) {
   ];
   return documents.length > 0 && el("div", { class: `left-out ${outcome.toLowerCase()}` },
     table([`${outcome} document`, "Reason", "Remedy"], documents.map(row)),
-    total > documents.length && el("p", { class: "muted" }, withCode(`And ${number(total - documents.length)} more, which \`enricher failures\` can list.`)));
+    total > documents.length && el("p", { class: "muted" }, withCode(`And ${number(total - documents.length)} more, which \`enricher failures${outcome === "Skipped" ? " --skipped" : ""}\` lists.`)));
 }
 
 function jobCard(job, isStale) {
