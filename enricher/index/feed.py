@@ -88,7 +88,8 @@ class ShardReader:
         measured = self._hits(self._measurer.search, reached, high, filters, {"size": size})
         taken = next(in_groups(measured, size_of, READ_SIZE), [])
         if taken:
-            self._page = min(LARGEST_PAGE, 4 * self._page if taken == measured else 2 * len(taken))
+            average = sum(map(size_of, measured)) // len(measured)
+            self._page = min(LARGEST_PAGE, 4 * self._page, max(READ_SIZE // average, 1))
         if len(taken) == size or taken != measured:
             reached = taken[-1]["_seq_no"] - 1
             self._window = max(4 * LARGEST_PAGE, min(self._window, 4 * (high - reached)))

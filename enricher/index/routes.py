@@ -8,11 +8,11 @@ So by default we index the whole source again, through a pipeline that gives it 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from importlib.resources import files
 
 from enricher.index.bulk import action
 from enricher.index.cluster import Cluster, Json
 from enricher.index.exactness import restoration
+from enricher.index.templates import load_script
 
 _ENVELOPE = "_yrank_enricher"
 # Top-level names that a source may hold, and that a pipeline takes for its own.
@@ -35,15 +35,10 @@ class Change:
     remove: Sequence[str] = ()
 
 
-def _script(name: str) -> str:
-    texts = (files("enricher.index").joinpath(f"{part}.painless").read_text("utf-8") for part in ("restore", name))
-    return " ".join(" ".join(texts).split())
-
-
-_UPDATE_SCRIPT = _script("update")
+_UPDATE_SCRIPT = load_script("restore", "update")
 PIPELINE = {
     "description": "Lets yrank-enricher write a document without changing its version. No other write passes here.",
-    "processors": [{"script": {"source": _script("keep_version"), "params": {"envelope": _ENVELOPE}}}],
+    "processors": [{"script": {"source": load_script("restore", "keep_version"), "params": {"envelope": _ENVELOPE}}}],
 }
 
 

@@ -1,20 +1,21 @@
 """A seeded random sample of an index's documents. It only reads."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
 
 from enricher.errors import UnavailableError
 from enricher.index.bulk import in_groups
-from enricher.index.cluster import Cluster, Json, path_of
+from enricher.index.cluster import BusyError, Cluster, Json, path_of
 from enricher.index.documents import Reference, reference_of
 from enricher.index.feed import by_seq_no
-from enricher.index.sizes import READ_SIZE, Measurer, size_of
+from enricher.index.sizes import READ_SIZE, Measurer, next_count, size_of
 from enricher.index.targets import resolve
 
 _IDS_AT_ONCE = 5000
-_MEASURED_AT_ONCE = 100
+_MOST_MEASURED = 250
 
 
 def scope_of(cluster: Cluster, index: str) -> Json:
@@ -41,20 +42,31 @@ def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, havin
             | ({"routing": hit["_routing"]} if "_routing" in hit else {})
             for hit, _ in group
         ]
-        documents = cluster.request("POST", "/_mget", {"docs": wanted})["docs"]
+        documents = _patiently(cluster.request, "POST", "/_mget", {"docs": wanted})["docs"]
         yield from ({"_source": {}} | document for document in documents if document.get("found"))
+
+
+def _patiently(request: Callable[..., Json], *arguments: object) -> Json:
+    """A sample is many reads, and one 429 must not end it."""
+    for wait in (0.5, 1, 2, 4, 8):
+        with suppress(BusyError):
+            return request(*arguments)
+        time.sleep(wait)
+    return request(*arguments)
 
 
 def _measured(cluster: Cluster, hits: Iterator[Json]) -> Iterator[tuple[Json, int]]:
     """Each hit with its size. One that cannot be found again counts as large, and so is read alone."""
-    measurer = Measurer(cluster)
-    while some := list(islice(hits, _MEASURED_AT_ONCE)):
+    measurer, count = Measurer(cluster), 4
+    while some := list(islice(hits, count)):
         sizes: dict[tuple[str, Reference], int] = {}
         for index in {hit["_index"] for hit in some}:
             ids = [hit["_id"] for hit in some if hit["_index"] == index]
             with suppress(UnavailableError):
-                found = measurer.search(index, {"size": len(ids), "query": {"ids": {"values": ids}}})["hits"]["hits"]
+                body = {"size": len(ids), "query": {"ids": {"values": ids}}}
+                found = _patiently(measurer.search, index, body)["hits"]["hits"]
                 sizes |= {(index, reference_of(hit)): size_of(hit) for hit in found}
+        count = next_count(list(sizes.values()), _MOST_MEASURED)
         yield from ((hit, sizes.get((hit["_index"], reference_of(hit)), READ_SIZE)) for hit in some)
 
 
@@ -68,6 +80,6 @@ def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None
         "_source": False,
         "track_total_hits": False,
     }
-    while hits := search_all(cluster, index, body)["hits"]["hits"]:
+    while hits := _patiently(search_all, cluster, index, body)["hits"]["hits"]:
         yield from hits
         body["search_after"] = hits[-1]["sort"]

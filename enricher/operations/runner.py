@@ -60,7 +60,7 @@ class Runner:
         self._worker: Child | None = None
         self._worker_started = 0.0
         self._false_starts = 0
-        self._is_caught_up = False
+        self._is_idle = True
 
     def __enter__(self) -> "Runner":
         with self._stack as stack:
@@ -94,10 +94,10 @@ class Runner:
         """Return a summary if it caught up, and None if a signal stopped it."""
         watcher = Watcher(self.store, self._broker, self.job, once, self._private_redis)
         with _stop_on_signal() as stop:
-            self._is_caught_up = False
+            self._is_idle = False
             if not watcher.run(stop, self._keep_children):
                 return None
-        self._is_caught_up = True
+        self._is_idle = True
         counts = watcher.dispatcher.counts
         return Summary(
             counts["enriched"] + counts["skipped"], measure_coverage(self.store, watcher.job), watcher.problems()
@@ -128,8 +128,8 @@ class Runner:
 
     def _stop_worker(self) -> None:
         if self._worker:
-            # With the work done and a Redis of our own, there is nothing to drain or to hand back.
-            self._worker.stop(0 if self._is_caught_up and self._private_redis else self.settings.task_timeout + 5)
+            # With no work under way and a Redis of our own, there is nothing to drain or to hand back.
+            self._worker.stop(0 if self._is_idle and self._private_redis else self.settings.task_timeout + 5)
 
     def _keep_worker(self) -> None:
         if self._worker and self._worker.is_running:
