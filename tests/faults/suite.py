@@ -39,7 +39,8 @@ def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMA
                 report["faults"] += len(strikes)
                 report["checks"] += 1
                 report["slowest_recovery_seconds"] = max(report["slowest_recovery_seconds"], seconds)
-                print(f"{[strike.__name__ for strike in strikes]}: {seconds} s", file=sys.stderr)
+                so_far = f"{report['faults']} faults, {writer.counts['operations']} operations"
+                print(f"{[strike.__name__ for strike in strikes]}: {seconds} s; {so_far}", file=sys.stderr)
         finally:
             writer.should_stop.set()
             writer.join()
