@@ -9,12 +9,13 @@ from enricher.index.cluster import Cluster, Json
 from enricher.index.description import Description, describe_all
 
 
-def place_guard(cluster: Cluster, index: Description, field: str, purpose: str = "") -> str:
-    """Make sure that the index's alias names it alone, and return the alias."""
-    alias = _name(cluster, field, index.settings.uuid + purpose)
+def place_guard(cluster: Cluster, index: Description, field: str, for_removal: bool = False) -> str:
+    """Make sure that the index's alias names it alone, and return the alias. A removal has one that no worker knows."""
+    usual, removals = (_name(cluster, field, index.settings.uuid + suffix) for suffix in ("", "removal"))
+    alias = removals if for_removal else usual
     # A restore under another name, a rollover or the user's own tools can bring aliases along to another index.
     holders = set(cluster.alias_holders(alias))
-    strays = _guards_on(cluster, index, field) - {alias, _name(cluster, field, index.settings.uuid)}
+    strays = _guards_on(cluster, index, field) - {usual, removals}
     actions = [_removing(other, alias) for other in holders - {index.name}]
     actions += [_removing(index.name, stray) for stray in strays]
     if index.name not in holders:

@@ -19,7 +19,7 @@ _SAMPLE = 300
 
 
 def prepare(
-    cluster: Cluster, target: Target, index: Description, field: str, route: Route, purpose: str = ""
+    cluster: Cluster, target: Target, index: Description, field: str, route: Route, for_removal: bool = False
 ) -> Destination:
     """Add what is missing of our mapping and alias, then make sure that they went to this very index."""
     if missing := {name: kind for name, kind in OurFields(field).mapping.items() if not index.mapped(name)}:
@@ -29,9 +29,9 @@ def prepare(
             if error.status == 404:
                 raise UnavailableError(f"The index {index.name} is gone.") from None
             raise ConfigurationError(f"our mapping could not be added. {error}") from None
-    if is_released(index, field) and not purpose:
+    if is_released(index, field) and not for_removal:
         _mark_field(cluster, index, field, {"owner": OWNER})
-    alias = None if target.backs_data_stream else place_guard(cluster, index, field, purpose)
+    alias = None if target.backs_data_stream else place_guard(cluster, index, field, for_removal)
     if read_settings(cluster, index.name).identity != index.settings.identity:
         raise UnavailableError(f"The index {index.name} was replaced while we prepared it.")
     return Destination(index.name, index.settings.identity, alias, route)

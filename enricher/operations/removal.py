@@ -101,7 +101,7 @@ class Removal:
         index = describe(cluster, index.name)
         if isinstance(verdict := self._admission.judge(target, index), Hazard):
             raise ConfigurationError(verdict.reason)
-        destination = prepare(cluster, target, index, field, verdict, purpose="removal")
+        destination = prepare(cluster, target, index, field, verdict, for_removal=True)
         try:
             for attempt in range(_MOST_PASSES):
                 outcomes = self._pass(destination)

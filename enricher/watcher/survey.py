@@ -41,6 +41,8 @@ class Survey:
         self._unreachable: dict[str, str] = {}
         # By UUID, the names of the indices that we have worked on and may still have our alias.
         self._visited: dict[str, str] = {}
+        # Those that we failed to leave, until the next review.
+        self._not_left: dict[str, str] = {}
         self._last_served: dict[str, float] = {}
         self._field_error: str | None = None
         self._are_fields_known = False
@@ -101,9 +103,11 @@ class Survey:
             follower.progress.saved = record
 
     def review(self) -> None:
-        """The slow checks: the cluster's defaults, indices that were denied, and fields that were too new to verify."""
+        """The slow checks: the cluster's defaults, what failed before, and fields that were too new to verify."""
         self._defaults.update(default_refresh_interval(self._store.cluster))
         self._unreachable = {}
+        self._visited |= self._not_left
+        self._not_left = {}
         if self._are_fields_known or not self.followers:
             return
         chosen = sorted(self.followers.values(), key=lambda one: one.is_empty)[:_INDICES_TO_CHECK_FIELDS]
@@ -180,8 +184,8 @@ class Survey:
                     remove_guards(self._store.cluster, name, self._job.output_field, uuid)
                     self._last_served.pop(name, None)
             except EnricherError as error:
-                # To the back of the line. Its record stays too, so the next watcher tries as well.
-                self._visited[uuid] = name
+                # Its record stays too, so the next watcher tries as well.
+                self._not_left[uuid] = name
                 log.debug("Our alias stays on %s for now: %s", name, error)
             else:
                 self._store.delete("progress", self._job.id, [uuid])

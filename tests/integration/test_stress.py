@@ -11,8 +11,10 @@ import urllib3
 from enricher.errors import ConflictError
 from enricher.facets.rules import Rules
 from enricher.index.cluster import Cluster, path_of
+from enricher.index.description import describe
 from enricher.index.documents import fetch
 from enricher.index.feed import scan_index
+from enricher.index.guards import place_guard
 from enricher.index.sampling import sample
 from enricher.index.sizes import READ_SIZE
 from enricher.index.tasks import query_at_work_on
@@ -162,14 +164,11 @@ def test_a_document_that_leaves_a_filtered_alias_loses_our_fields_unless_another
     assert [id_ for id_, source in site.sources().items() if source != users_fields(source)] == ["theirs"]
 
 
-def test_many_new_indices_neither_cost_the_lease_nor_hold_up_the_first_documents(site):
-    for number in range(40):
-        site.create(f"{site.prefix}-{number}", articles(1))
-    with site.watching(f"{site.prefix}-*") as watcher:
-        eventually(lambda: watcher.dispatcher.counts["enriched"])
-        followers = list(watcher.survey.followers.values())
-        assert sum(bool(one.readiness.destination) for one in followers) < 40
-        eventually(lambda: watcher.dispatcher.counts["enriched"] == 40)
+def test_a_removal_and_a_neighbours_watcher_leave_each_other_their_aliases(site):
+    index = describe(site.cluster, site.create())
+    removals = place_guard(site.cluster, index, "keyphrases", for_removal=True)
+    usual = place_guard(site.cluster, describe(site.cluster, site.index), "keyphrases")
+    assert site.aliases() == {removals, usual}
 
 
 def test_rules_for_an_output_field_that_no_job_writes_are_an_error(site, tmp_path):

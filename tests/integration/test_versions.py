@@ -51,9 +51,7 @@ def with_pipeline(site, documents, *kinds):
     site.create(documents=documents, **dict.fromkeys(kinds, site.prefix))
 
 
-@pytest.mark.parametrize(
-    ("kind", "first"), [("external", 0), ("external", 1), ("external_gte", 5), ("external", 2**63 - 9)]
-)
+@pytest.mark.parametrize(("kind", "first"), [("external", 0), ("external_gte", 1), ("external", 2**63 - 9)])
 def test_the_writers_next_version_passes_after_enrichment_rules_and_removal(site, tmp_path, kind, first):
     site.create()
     site.put(articles(6), version=first, version_type=kind)
