@@ -19,7 +19,7 @@ RECOVERY_SECONDS = 60
 def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMAND, patience=3 * RECOVERY_SECONDS):
     """Strike in rounds of three. The writer rests after each, and the index must come to match its model."""
     chance, extractor = random.Random(seed), Extractor(language="en")
-    writer = Writer(nodes.cluster, random.Random(seed), keys, pause=0.05)
+    writer = Writer(nodes.cluster, random.Random(seed), keys, pause=0.025)
     report = {"seed": seed, "faults": 0, "checks": 0, "slowest_recovery_seconds": 0, "differences": {}}
     rounds = [faults[start : start + 3] for start in range(0, len(faults), 3)]
     with Deployment(nodes, writer, worker_command) as deployment:

@@ -12,7 +12,7 @@ import urllib3
 from enricher import EnricherError
 from enricher.index.cluster import path_of
 from enricher.index.targets import resolve
-from enricher.queue.broker import Broker
+from enricher.queue.broker import Broker, queue_name
 from enricher.settings import Settings
 from tests.support.commands import eventually
 from tests.support.proxy import Proxy
@@ -208,7 +208,7 @@ def test_the_queue_stays_bounded_with_no_worker(site):
         eventually(lambda: "no worker" in " ".join(alone.status().alerts))
         assert broker.queue_length() <= 2
         assert alone.status().backlog == 3000
-        queued = "".join(broker._redis.lrange(f"{site.prefix}:backfill.v1", 0, -1))
+        queued = "".join(broker._redis.lrange(f"{site.prefix}:{queue_name('backfill')}", 0, -1))
     assert json.loads(queued)["content-type"] == "application/json"
 
 
