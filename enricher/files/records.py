@@ -1,98 +1,132 @@
-"""Read documents from a text file or a JSON Lines file."""
+"""Read documents from a user's file or folder, in whichever form it has."""
 
-import io
-import json
 import logging
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from enricher.errors import ConfigurationError, InputError, suggest
+from enricher.errors import ConfigurationError, EnricherError, InputError, suggest
+from enricher.files.json_values import checked_object, parse_line, read_items
+from enricher.files.opening import LONGEST_LINE, bounded_lines, name_of, open_text, require_utf8, suffix_of
+from enricher.files.tables import HEADER_WITHIN, TABLE_SUFFIXES, find_header, first_row, read_rows
 from enricher.text.fields import paths_in, values_at
 
 log = logging.getLogger(__name__)
 DEFAULT_FIELDS = ("title", "text")
-LONGEST_LINE = 20_000_000
-DEEPEST_NESTING = 100
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_TEXT_SUFFIXES = (".txt", ".md", ".html", ".htm", ".rst", ".eml")
+_TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".html", ".htm", ".rst", ".eml")
+SUFFIXES = (*_JSON_SUFFIXES, *TABLE_SUFFIXES, ".txt")
 # On any of a file's first lines, since a comment or a broken line may come before.
 _JSON_START = re.compile(r'^\s*+(?:\[\s*+)?\{\s*+["}]', re.M)
+_SPREAD_JSON = re.compile(r"\s*+(?:\[\s*+(?:\{|\]\s*+\Z)|\{[ \t]*+\n)")
+_OPENING_CHARACTERS = 20_000
 _CHECKED_RECORDS = 1000
 
 
 @dataclass(frozen=True)
 class Record:
-    # The document's own `id` or `_id`, or else its line's number.
+    # The document's own `id` or `_id`, or else its `line`; for a text file, its name.
     id: Any
     source: dict[str, Any]
+    # Its line or, in an array or a folder, its number.
     line: int
 
 
 class RecordFile:
-    """Iterating yields the good records. Each bad line is logged with its number, and counted in `faults`."""
+    """Iterating yields the good records. Each bad one is logged with its place, and counted in `faults`."""
 
-    def __init__(self, path: Path, fields: Sequence[str] = ()) -> None:
+    def __init__(self, path: Path, fields: Sequence[str] = (), other_fields: Sequence[str | None] = ()) -> None:
         """`-` is standard input. With no `fields`, either of the default ones will do."""
         self._path = path
-        self._is_standard_input = str(path) == "-"
-        self.name = "standard input" if self._is_standard_input else str(path)
+        self.name = name_of(path)
         self._named_fields = fields
         self.fields = tuple(fields) or DEFAULT_FIELDS
+        self._other_fields = ["id", "_id", *filter(None, other_fields)]
         self.count = self.faults = 0
 
     def __iter__(self) -> Iterator[Record]:
-        try:
-            binary = sys.stdin.buffer if self._is_standard_input else self._path.open("rb")
-        except OSError as error:
-            raise ConfigurationError(f"Cannot read {self.name}: {error.strerror}.") from None
-        # Bytes that are not UTF-8 become lone surrogates, so that they spoil only their own line.
-        with io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape") as stream:
-            lines = enumerate(_bounded_lines(stream), 1)
-            opening = list(islice(((number, line) for number, line in lines if line.strip()), 1))
-            opening += islice(lines, 2)
-            start = "".join(line for _, line in opening)
-            if "\0" in start[:10]:
-                raise InputError(f"{self.name} is not UTF-8 text; it may be UTF-16 or compressed. Save it as UTF-8.")
-            suffix = self._path.suffix.lower()
-            if suffix in _JSON_SUFFIXES or (_JSON_START.match if suffix in _TEXT_SUFFIXES else _JSON_START.search)(
-                start
-            ):
-                yield from self._checked(self._json_lines(chain(opening, lines)))
-            else:
-                yield self._whole_text(start + stream.read(LONGEST_LINE))
+        for record in self._folder() if self._path.is_dir() else self._file():
+            self.count += 1
+            yield record
 
     def report(self, line: int, fault: str) -> None:
         log.error("%s, line %d: %s", self.name, line, fault)
         self.faults += 1
 
-    def _whole_text(self, text: str) -> Record:
-        if not _is_utf8(text):
-            raise InputError(f"{self.name} is not UTF-8 text. Save it as UTF-8.")
-        self.count = 1
-        return Record(self._path.name, {self.fields[-1]: text}, 1)
+    def _file(self) -> Iterator[Record]:
+        suffix = suffix_of(self._path)
+        with open_text(self._path) as stream:
+            start = stream.read(_OPENING_CHARACTERS)
+            first_lines = "\n".join(start.lstrip().split("\n")[:3])
+            looks_like_json = _JSON_START.match if suffix in _TEXT_SUFFIXES else _JSON_START.search
+            is_json = suffix in _JSON_SUFFIXES or (suffix not in TABLE_SUFFIXES and looks_like_json(first_lines))
+            if is_json and _SPREAD_JSON.match(start):
+                yield from self._checked(self._json_items(start, stream))
+            elif is_json:
+                yield from self._checked(self._json_lines(_lines(start, stream)))
+            elif suffix in TABLE_SUFFIXES or self._starts_with_a_header(start):
+                yield from self._table(start, stream)
+            else:
+                yield self._whole_text(self._path.name, start + stream.read(LONGEST_LINE), self.name, 1)
 
-    def _json_lines(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
-        is_first = True
-        for number, line in lines:
-            if not line.strip():
-                continue
-            if is_first and (line.lstrip().startswith("[{") or line.strip() in ("[", "{")):
-                raise InputError(
-                    f"{self.name} is one JSON value, not JSON Lines. Put each document on a line of its own, "
-                    "for instance with `jq -c '.[]'` for an array or `jq -c .` for an object."
-                )
-            is_first = False
+    def _folder(self) -> Iterator[Record]:
+        found = (path.relative_to(self._path) for path in self._path.rglob("*") if path.is_file())
+        visible = sorted(path for path in found if not any(part.startswith((".", "~$")) for part in path.parts))
+        texts = [path for path in visible if suffix_of(path) in _TEXT_SUFFIXES]
+        if not texts:
+            raise InputError(f"{self.name} holds no file that ends in {', '.join(_TEXT_SUFFIXES)}.")
+        if others := len(visible) - len(texts):
+            log.info("Leaving out %d files in %s that are not text, Markdown or HTML", others, self.name)
+        for number, path in enumerate(texts, 1):
             try:
-                source = _parse(line)
-                self.count += 1
-                yield Record(source.get("id", source.get("_id", number)), source, number)
+                with open_text(self._path / path) as stream:
+                    text = stream.read(LONGEST_LINE)
+                yield self._whole_text(path.as_posix(), text, str(self._path / path), number)
+            except EnricherError as error:
+                log.error("%s", error)
+                self.faults += 1
+
+    def _whole_text(self, id_: str, text: str, name: str, number: int) -> Record:
+        return Record(id_, {self.fields[-1]: require_utf8(text, name)}, number)
+
+    def _json_lines(self, lines: Iterator[str]) -> Iterator[Record]:
+        for number, line in enumerate(lines, 1):
+            try:
+                yield from [_record(parse_line(line), number)] if line.strip() else ()
             except InputError as error:
                 self.report(number, str(error))
+
+    def _json_items(self, start: str, stream: TextIO) -> Iterator[Record]:
+        for number, (line, value, text) in enumerate(read_items(start, stream, self.name), 1):
+            try:
+                yield _record(checked_object(value, text), number)
+            except InputError as error:
+                self.report(line, str(error))
+
+    def _starts_with_a_header(self, start: str) -> bool:
+        """A table on standard input, or one that a spreadsheet saved as `.txt`."""
+        header = find_header(start.split("\n")[:1], self.fields)
+        return header is not None and len(header.names) > 1 and all(name.count(" ") < 3 for name in header.names)
+
+    def _table(self, start: str, stream: TextIO) -> Iterator[Record]:
+        opening = start.split("\n")[:HEADER_WITHIN]
+        header = find_header(opening, self.fields, self._other_fields)
+        names = header.names if header else first_row(opening)
+        missing = [field for field in self.fields if field not in names]
+        if header is None or (missing and self._named_fields):
+            require_utf8("".join(opening), self.name)
+            name = missing[0] if self._named_fields else "text"
+            raise ConfigurationError(
+                f"{self.name} has no column {name!r} in a header row. Name yours with --fields.{suggest(name, names)}"
+            )
+        for row in read_rows(_lines(start, stream), header, self.name):
+            if row.fault:
+                self.report(row.line, row.fault)
+            else:
+                yield _record(row.cells, row.line)
 
     def _checked(self, records: Iterator[Record]) -> Iterator[Record]:
         """Hold the first records back until the fields have been seen: a misspelt one must not give empty results."""
@@ -114,45 +148,12 @@ class RecordFile:
         return chain(held, records)
 
 
-def _bounded_lines(stream: TextIO) -> Iterator[str]:
-    while line := stream.readline(LONGEST_LINE + 1):
-        rest = line
-        while len(rest) > LONGEST_LINE and not rest.endswith("\n"):
-            rest = stream.readline(LONGEST_LINE + 1)
-        yield line
+def _record(source: dict[str, Any], line: int) -> Record:
+    return Record(source.get("id", source.get("_id", line)), source, line)
 
 
-def _parse(line: str) -> dict[str, Any]:
-    if len(line) > LONGEST_LINE:
-        raise InputError(f"it is longer than {LONGEST_LINE:,} characters. Split the document.")
-    if not _is_utf8(line):
-        raise InputError("it is not UTF-8. Save the file as UTF-8.")
-    too_deep = InputError(f"it is nested more than {DEEPEST_NESTING} deep.")
-    try:
-        # Files that were joined with `cat` have a byte order mark in the middle.
-        source = json.loads(line.lstrip("\ufeff"), strict=False)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        cause = f"{error.msg} at column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else "a huge number"
-        raise InputError(f"it is not valid JSON ({cause}). Each line must be one JSON object.") from None
-    if not isinstance(source, dict):
-        raise InputError('it is not a JSON object. Each line must look like {"id": 1, "text": "..."}.')
-    if line.count("{") + line.count("[") > DEEPEST_NESTING and is_nested_deeper(source, DEEPEST_NESTING):
-        raise too_deep
-    return source
-
-
-def is_nested_deeper(value: Any, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(is_nested_deeper(item, levels - 1) for item in items)
-
-
-def _is_utf8(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return True
+def _lines(start: str, stream: TextIO) -> Iterator[str]:
+    """All lines of a stream whose `start` has been read."""
+    *whole, begun = start.split("\n")
+    rest = bounded_lines(stream)
+    return chain((line + "\n" for line in whole), [begun + next(rest, "")], rest)

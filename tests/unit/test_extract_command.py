@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -40,7 +41,7 @@ def test_standard_input_may_be_text_or_json_lines(extractor, stdin):
         (GOOD.encode(), ["--fields", "txet"], "Did you mean 'text'"),
         (b'{"body": "A drain hose."}', [], "Name yours with --fields"),
         (GOOD.encode("utf-16"), [], "Save it as UTF-8"),
-        (b"[\n" + GOOD.encode() + b"\n]", [], "not JSON Lines"),
+        (gzip.compress(GOOD.encode())[:-12], [], "damaged or unfinished gzip"),
         (GOOD.encode(), ["--language", "xx"], "no model for the language 'xx'"),
         (None, [], "No such file"),
     ],
@@ -63,8 +64,8 @@ def test_help_imports_nothing_heavy():
     assert not loaded & {"numpy", "pydantic", "celery", "opensearchpy", "spacy", "gensim"}
 
 
-@pytest.mark.parametrize("stdin", [f"# exported today\n{GOOD}\n", f"[\n  {GOOD}\n]\n"])
-def test_json_on_standard_input_is_never_taken_for_prose(extractor, stdin):
+def test_json_on_standard_input_is_never_taken_for_prose(extractor):
+    stdin = f"# exported today\n{GOOD}\n"
     done = enricher("extract", "-", stdin=stdin)
     assert done.returncode != 0
     assert "JSON" in done.stderr
