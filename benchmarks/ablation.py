@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import print_table, read_sets, texts_of
-from benchmarks.examples import make_examples
-from benchmarks.fit_weights import fit
+from benchmarks.fit_weights import fit, fitting_examples
 from enricher import Extractor
 from enricher.evaluation.matching import distinct, find_hits
 from enricher.evaluation.metrics import measure
@@ -37,10 +36,9 @@ def f1_at_10(evidence: Evidence, gold: list[str], fusion: Fusion) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tune", type=Path)
-    parser.add_argument("test", type=Path)
+    parser.add_argument("data", type=Path, help="the folder that holds tune, collections and test")
     arguments = parser.parse_args()
-    examples, extractor = make_examples(read_sets(arguments.tune)), Extractor()
+    examples, extractor = fitting_examples(arguments.data), Extractor()
     tests = {
         name: [
             (gather_evidence([(document, candidates)])[0], row["keyphrases"])
@@ -48,7 +46,7 @@ def main() -> None:
             if isinstance(document := extractor.analyse(texts_of(row), row["lang"]), Document)
             and (candidates := find_candidates(document))
         ]
-        for name, rows in read_sets(arguments.test).items()
+        for name, rows in read_sets(arguments.data / "test").items()
     }
     table = []
     for title, groups in WITHOUT.items():

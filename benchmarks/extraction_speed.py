@@ -14,6 +14,9 @@ import yake_rust
 
 from benchmarks.data import Row, print_table, read_set, texts_of
 from enricher import Extractor
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
+from enricher.settings import ExtractionSettings
 
 TURN = 100
 
@@ -22,11 +25,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path, nargs="+", help="JSON Lines files of one language")
     parser.add_argument("--singly", action="store_true", help="call `extract` for each document")
+    parser.add_argument("--profile", action="store_true", help="with a profile and its topics, learnt beforehand")
     arguments = parser.parse_args()
     rows = [row for path in arguments.sets for row in read_set(path)]
     language = rows[0]["lang"]
     python, rust = yake.KeywordExtractor(lan=language, top=10), yake_rust.Yake(language=language)
-    ours = Extractor()
+    sample = draw_sample((texts_of(row),) for row in rows)
+    ours = Extractor(profile=learn(sample, ExtractionSettings()) if arguments.profile else None)
+    if lexicon := ours.lexicon(language):
+        lexicon.forget()
     tools: dict[str, Callable[[list[Row]], object]] = {
         "enricher": lambda some: list(ours.extract_many(map(texts_of, some))),
         "yake": lambda some: [python.extract_keywords(". ".join(texts_of(row))) for row in some],

@@ -1,47 +1,51 @@
-"""Fit what a profile adds to a phrase's log-odds, with each set's profile learnt from its own unlabelled text."""
+"""Fit what a profile adds to a phrase's log-odds, with each set's phrases counted in its own unlabelled text."""
+
+from collections import Counter
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.special import expit
 
-from benchmarks.data import Row, texts_of
 from benchmarks.examples import ExampleSet
-from enricher.extraction.learning import draw_sample, learn
-from enricher.methods.yrank.collection import describe_shared
-from enricher.methods.yrank.fusion import fitted_fusion
-from enricher.settings import ExtractionSettings
+from benchmarks.training import Table, train
+from enricher.extraction.phrase_counts import PhraseCounts, see_phrases
+from enricher.methods.network import Network
+from enricher.methods.yrank.collection import COLLECTION_FEATURES, collection_features
+from enricher.methods.yrank.fusion import Fusion
+from enricher.profile.profile import Profile
 
-# Its crowd chose words that no facet should show.
-LEFT_OUT = ("kpcrowd",)
-DECAY = 1e-4
-
-
-def fit_collection(sets: dict[str, list[Row]], examples: dict[str, ExampleSet]) -> np.ndarray:
-    names = [name for name in sets if name not in LEFT_OUT]
-    blocks = [_rows(sets[name], examples[name], np.eye(len(names))[number]) for number, name in enumerate(names)]
-    features, log_odds, is_gold, weight = map(np.concatenate, zip(*blocks, strict=True))
-    weight /= weight.sum()
-    # The last columns are each set's own bias.
-    is_kept = np.arange(features.shape[1]) < features.shape[1] - len(names)
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, kept = log_odds + features @ weights, weights * is_kept
-        gradient = features.T @ (weight * (1 / (1 + np.exp(-total)) - is_gold)) + 2 * DECAY * kept
-        return weight @ (np.logaddexp(0, total) - is_gold * total) + DECAY * kept @ kept, gradient
-
-    return minimize(loss, np.zeros(features.shape[1]), jac=True).x[is_kept]
+# The crowd chose words that no facet should show, and joined abstracts are no collection.
+LEFT_OUT = ("kpcrowd", "joined")
+HOPELESS = -6
+# More would cost the sets whose labellers chose long phrases.
+COLLECTION_SHARE = 0.4
 
 
-def _rows(rows: list[Row], examples: ExampleSet, set_bias: np.ndarray) -> tuple[np.ndarray, ...]:
-    language = rows[0]["lang"]
-    profile = learn(draw_sample((texts_of(row), language) for row in rows), ExtractionSettings())
-    shared = profile.phrases(language)
-    table = describe_shared(list(shared.values()), profile.documents)
-    # The last row, of zeros, is for the phrases that are not shared.
-    table = np.c_[np.r_[table, 0 * table[:1]], np.tile(set_bias, (len(table) + 1, 1))]
-    places = dict(zip(shared, range(len(shared)), strict=True))
-    features = table[[places.get(key, -1) for one in examples.examples for key in one.evidence.candidates.keys]]
-    log_odds = np.concatenate([one.evidence.log_odds_alone(fitted_fusion()) for one in examples.examples])
-    is_gold = np.concatenate([one.is_gold for one in examples.examples])
-    has_a_chance = log_odds > -4
-    weight = np.full(has_a_chance.sum(), examples.weight / len(rows))
-    return features[has_a_chance], log_odds[has_a_chance], is_gold[has_a_chance], weight
+def fit_collection(sets: dict[str, ExampleSet], fusion: Fusion) -> Network:
+    blocks = [_rows(found, fusion) for name, found in sets.items() if not name.endswith(LEFT_OUT)]
+    features, is_gold, weight, offset = map(np.concatenate, zip(*blocks, strict=True))
+    return train(Table(COLLECTION_FEATURES, features, is_gold, weight, offset), 2, units=8, steps=1200, decay=3e-3)[0]
+
+
+def _rows(found: ExampleSet, fusion: Fusion) -> tuple[np.ndarray, ...]:
+    counts, evidence = PhraseCounts(), [example.evidence for example in found.examples]
+    labelled: Counter[str] = Counter()
+    for one in evidence:
+        counts.add(see_phrases(one.document, one.ranking(fusion), labelled))
+    code = evidence[0].document.language.code
+    profile = Profile.of({code: counts.documents}, {f"{code}/{name}": part for name, part in counts.parts().items()})
+    described = []
+    for one in evidence:
+        one.document.profile, alone = profile, one.log_odds_alone(fusion)
+        described.append((alone, *collection_features(one.document, one.candidates, alone, one.seen_with_a_profile())))
+        one.document.profile = None
+    log_odds, features, is_shared, _ = map(np.concatenate, zip(*described, strict=True))
+    is_gold = np.concatenate([example.is_gold for example in found.examples]).astype(np.float32)
+    weight = np.concatenate([found.weights_of(one) for one in found.examples])
+    weight *= COLLECTION_SHARE if found.is_collection else 1
+    # The set's own bias, by Newton's method on the phrases to which a profile adds nothing.
+    others, bias = ~is_shared & (log_odds > HOPELESS) & (weight > 0), 0.0
+    for _ in range(8):
+        chances = expit(log_odds[others] + bias)
+        bias += (is_gold[others] - chances).sum() / (chances * (1 - chances)).sum()
+    kept = is_shared & (log_odds + bias > HOPELESS)
+    return features[kept], is_gold[kept], weight[kept], log_odds[kept] + np.float32(bias)

@@ -11,7 +11,8 @@ from benchmarks.chart import quality_against_speed
 from benchmarks.data import Row, print_table, read_sets, texts_of
 from benchmarks.scoring import score
 from enricher import Extractor
-from enricher.extraction.learning import draw_sample, learn
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
 from enricher.methods import METHOD_PARTS, method_names, needed_parts
 from enricher.settings import ExtractionSettings
 from enricher.text.document import Document

@@ -8,7 +8,8 @@ import numpy as np
 from benchmarks.data import print_table, read_sets, texts_of
 from benchmarks.scoring import score
 from enricher import Extractor
-from enricher.extraction.learning import draw_sample, learn
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
 from enricher.settings import ExtractionSettings
 
 

@@ -14,7 +14,8 @@ import psutil
 from benchmarks.cluster_setup import abstracts
 from benchmarks.data import print_table, read_set, texts_of
 from enricher import Extractor
-from enricher.extraction.learning import draw_sample, learn
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
 
 
 def by_length(extractor: Extractor, texts: list[str]) -> None:

@@ -30,6 +30,7 @@ class ExtractionSettings(BaseModel):
     language: str | None = None
     spacy_model: str | None = None
     vectors: Path | None = None
+    names: bool = False
 
     @field_validator("language")
     @classmethod
@@ -61,6 +62,9 @@ class Settings(ExtractionSettings):
     # A file, or "auto" to learn one for an index that is large enough, or "none".
     profile: str = "auto"
     rules: Path | None = None
+    # What a profile's topics are learnt from, if not the text alone.
+    vocabulary: Path | None = None
+    tags_field: str | None = None
     writer_versions: WriterVersions = "unknown"
     max_rate: Annotated[float, Field(ge=0)] | None = None
 

@@ -1,5 +1,6 @@
-"""`enricher learn` and `preview`."""
+"""`enricher learn`, `preview` and `topics`."""
 
+import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,122 +8,140 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from enricher.cli import options
-from enricher.errors import ConfigurationError, InputError
 
 if TYPE_CHECKING:
-    from enricher.extraction.learning import Sampled
+    from enricher.operations.learning import Suppressed
     from enricher.operations.preview import Preview
-    from enricher.operations.sources import Source
+    from enricher.profile.topics import TopicList
 
-SourceName = Annotated[str, typer.Argument(help="An index, or a JSON Lines file.", show_default=False)]
+SourceName = Annotated[str, typer.Argument(help="An index, a file of documents, or a folder.", show_default=False)]
 # The share of a backfill's processor time that goes to extraction, when the cluster keeps up: docs/speed.md.
 _EXTRACTION_SHARE = 0.7
+_SHOWN_PASSAGES = 20
 
 
 def learn(
     source: SourceName,
     output: Annotated[Path | None, typer.Option(help="Write the profile to this file, and change no job.")] = None,
     fields: options.Fields = None,
+    vocabulary: options.Vocabulary = None,
+    tags_field: options.TagsField = None,
+    names: options.Names = None,
     language: options.Language = None,
     language_field: options.LanguageField = None,
     output_field: options.OutputField = None,
     sample: Annotated[int, typer.Option(min=1, max=200_000, help="How many documents to learn from.")] = 20_000,
     train_vectors: Annotated[bool, typer.Option("--train-vectors", help="Also train vectors for your jargon.")] = False,
 ) -> None:
-    """Learn a collection's profile. For an index that has a job, the job takes it and enriches everything again."""
+    """Learn a collection's profile and topics. A job on the index takes them, and enriches everything again."""
     settings = options.settings_from(locals())
-    from enricher.extraction import learning
-    from enricher.index.cluster import Cluster
-    from enricher.jobs.blobs import change_job
-    from enricher.jobs.store import Store
-    from enricher.methods import METHOD_PARTS
-    from enricher.operations.profiling import with_profile
-    from enricher.operations.sources import open_source
+    from enricher.operations.learning import learn_from
 
-    documents = open_source(source, settings, sample)
-    job = documents.job if output is None else None
-    if job and tuple(documents.fields) != job.fields:
-        raise ConfigurationError(f"The job reads {','.join(job.fields)}. Leave out --fields, or give --output.")
-    profile = learning.learn(_sampled(documents, sample), documents.settings.extraction, train_vectors, METHOD_PARTS)
+    learnt = learn_from(source, settings, sample, output, train_vectors)
+    profile = learnt.profile
     phrases = sum(len(profile.phrases(code)) for code in profile.languages)
     print(f"Learnt {phrases:,} shared phrases from {profile.documents:,} documents.")
-    if job:
-        store = Store(Cluster(settings))
-        change_job(store, job.id, lambda present: with_profile(store.cluster, present, profile), profile=profile)
-        print(
-            "The job has this profile already."
-            if job.profile == profile.id
-            else "Its watcher will enrich every document again."
-        )
+    if profile.topic_list:
+        _print_topics(profile.topic_list)
+    _print_suppressed(learnt.suppressed)
+    if isinstance(learnt.home, Path):
+        print(f"Use it with --profile {learnt.home}" + " --names" * settings.names)
     else:
-        profile.save(output := output or Path("enricher.profile"))
-        print(f"Use it with --profile {output}")
-    raise typer.Exit(1 if documents.faults else 0)
+        is_same = learnt.home.profile == profile.id
+        print("The job has this profile already." if is_same else "Its watcher will enrich every document again.")
+    raise typer.Exit(1 if learnt.faults else 0)
 
 
 def preview(
     source: SourceName,
     fields: options.Fields = None,
+    vocabulary: options.Vocabulary = None,
+    tags_field: options.TagsField = None,
+    names: options.Names = None,
     method: options.Method = None,
     top: options.Top = None,
     language: options.Language = None,
     language_field: options.LanguageField = None,
+    output_field: options.OutputField = None,
     profile: options.Profile = None,
     rules: options.Rules = None,
     workers: options.Workers = None,
     sample: Annotated[int, typer.Option(min=1, max=200_000, help="How many documents to look at.")] = 1500,
 ) -> None:
-    """Show the facet that you would get, and how long the backfill would take. It writes nothing."""
+    """Show the facets that you would get, and how long the backfill would take. It writes nothing."""
     settings = options.settings_from(locals())
-    from enricher.extraction import learning
-    from enricher.extraction.extractor import Extractor
     from enricher.machine import usable_cores
-    from enricher.methods import is_served_by
-    from enricher.operations import preview
-    from enricher.operations.profiling import LEAST_DOCUMENTS_TO_LEARN
-    from enricher.operations.sources import open_source
+    from enricher.operations.preview import preview
 
-    documents = open_source(source, settings, sample)
-    given, settings = documents.curation(), documents.settings
-    sampled = _sampled(documents, sample)
-    finder = Extractor.from_settings(settings.extraction, profile=learning.learn(sampled, settings.extraction))
-    is_due = given["profile"] is None and documents.count >= LEAST_DOCUMENTS_TO_LEARN
-    if settings.profile == "auto" and (is_due or not is_served_by(settings.method, given["profile"])):
-        given["profile"] = finder.profile
-    result = preview.preview(sampled, Extractor.from_settings(settings.extraction, **given), finder)
-    _print_preview(result, documents.count, settings.workers or usable_cores())
-    for warning in documents.warnings():
+    result = preview(source, settings, sample)
+    _print_preview(result, settings.workers or usable_cores())
+    for warning in result.source.warnings():
         print(f"\n{warning}")
-    raise typer.Exit(1 if documents.faults else 0)
+    raise typer.Exit(1 if result.source.faults else 0)
 
 
-def _sampled(documents: "Source", size: int) -> "list[Sampled]":
-    from enricher.extraction.learning import draw_sample
-    from enricher.text.fields import read_texts, stated_language
+def topics(
+    source: Annotated[str, typer.Argument(help="A job's index, or a profile's file.", show_default=False)],
+    output_field: options.OutputField = None,
+) -> None:
+    """Print the topics as CSV, with how many of the sample's documents have each. --vocabulary reads it back."""
+    settings = options.settings_from(locals())
+    from enricher.files.vocabulary import as_table
+    from enricher.operations.learning import topics_of
 
-    language_field = documents.settings.language_field
-    sources = (record.source for record in documents)
-    sampled = draw_sample(
-        ((read_texts(one, documents.fields), stated_language(one, language_field)) for one in sources), size
-    )
-    if not sampled:
-        raise InputError(f"{documents.name} has no text in {', '.join(documents.fields)}.")
-    return sampled
+    sys.stdout.buffer.write(as_table(topics_of(source, settings).topics).encode())
 
 
-def _print_preview(result: "Preview", total: int, workers: int) -> None:
-    print(f"Top buckets, in a sample of {result.documents:,} of {total:,} documents")
-    for label, count in result.buckets:
-        print(f"  {count:>5}  {label}")
+def _print_topics(found: "TopicList") -> None:
+    largest = [
+        topic.label for topic in sorted(found.topics, key=lambda topic: -topic.documents)[:12] if topic.documents
+    ]
+    print(f"Topics: {len(found.topics):,}" + f", such as {', '.join(largest)}" * bool(largest) + ".")
+    if tested := found.accuracy:
+        print(
+            f"Accuracy on {tested.documents:,} tagged documents that were set aside: "
+            f"precision {tested.hits / max(tested.given, 1):.0%}, recall {tested.hits / tested.wanted:.0%}, "
+            f"F1 {2 * tested.hits / (tested.given + tested.wanted):.0%}."
+        )
+
+
+def _print_suppressed(suppressed: "Suppressed") -> None:
+    lines = [
+        *(f"{count:>5}  {label} (in most documents, and seldom their subject)" for label, count in suppressed.phrases),
+        *(f"       {acronym} (an acronym that spells a commoner word)" for acronym in suppressed.acronyms),
+        *(f"{count:>5}  {text[:90]} (boilerplate)" for text, count in suppressed.passages[:_SHOWN_PASSAGES]),
+    ]
+    if (more := len(suppressed.passages) - _SHOWN_PASSAGES) > 0:
+        lines.append(f"       and {more:,} rarer passages of boilerplate")
+    print("\n  ".join(["The profile suppresses", *lines]) if lines else "The profile suppresses nothing.")
+
+
+def _print_preview(result: "Preview", workers: int) -> None:
+    total = result.source.count
+    for facet, buckets in result.buckets.items():
+        heading = f"Top buckets, in a sample of {result.documents:,} of {total:,} documents"
+        print(heading if facet == "keyphrases" else f"\nTop {facet}")
+        for label, count in buckets:
+            print(f"  {count:>5}  {label}")
     print("\nExamples")
-    for text, phrases in result.examples:
-        print(f"  {text}...\n    {', '.join(phrases)}")
-    print(f"\nCoverage    {result.with_phrases:.0%} have phrases, and {result.in_a_shared_bucket:.0%} share one")
+    for text, found in result.examples:
+        print(f"  {text}...\n    {', '.join(found.keyphrases)}")
+        for facet, labels in (found.facets or {}).items():
+            if labels and facet != "tree":
+                print(f"    {facet}: {', '.join(labels)}")
+    topics = "" if result.with_topics is None else f"; {result.with_topics:.0%} have a topic"
+    print(
+        f"\nCoverage    {result.with_phrases:.0%} have phrases, and {result.in_a_shared_bucket:.0%} share one{topics}"
+    )
     for reason, count in result.skipped.items():
         print(f"Skipped     {count:,}: {reason}")
     print(f"Singletons  {result.singletons:.0%} of the sample's buckets hold one document")
     duration = timedelta(seconds=total // (result.documents_per_cpu_second * _EXTRACTION_SHARE * workers) + 1)
-    print(f"Backfill    about {duration} with {workers} cores like this one, if the cluster keeps up")
+    print(f"Backfill    about {duration} with {workers} cores like this one, if the cluster keeps up\n")
+    if result.suppressed:
+        _print_suppressed(result.suppressed)
+    else:
+        print("There is no profile, and so there are no topics: it is turned off, or the documents are too few.")
     if suggested := result.suggested_rules():
-        print("\n# Likely duplicates and boilerplate. Check them, and paste those you want into a rules file.")
+        print("\n# Likely duplicates. Check them, and paste those you want into a rules file.")
         print("\n".join(suggested))

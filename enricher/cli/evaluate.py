@@ -13,7 +13,7 @@ Matching = StrEnum("Matching", ["exact", "stemmed", "fuzzy", "embedding"])
 
 
 def evaluate(
-    gold: Annotated[str, typer.Argument(help="A JSON Lines file, or an index, with people's keywords.")],
+    gold: Annotated[str, typer.Argument(help="A file of documents, or an index, with people's keywords.")],
     methods: Annotated[str | None, typer.Option("--method", help="Methods to compare, such as a,b, or all.")] = None,
     fields: options.Fields = None,
     gold_field: Annotated[str, typer.Option(help="The field that holds the keywords.")] = "keyphrases",
@@ -27,6 +27,8 @@ def evaluate(
     rules: options.Rules = None,
     vectors: options.Vectors = None,
     spacy_model: options.SpacyModel = None,
+    topics: Annotated[bool, typer.Option("--topics", help="Also learn topics from the text, and score them.")] = False,
+    vocabulary: options.Vocabulary = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Compare methods on documents that people have labelled."""
@@ -34,7 +36,7 @@ def evaluate(
     from enricher.evaluation import comparison
     from enricher.extraction.extractor import Extractor
     from enricher.methods import load_method, method_names, needed_parts, require_profile
-    from enricher.operations.sources import named_curation, open_source
+    from enricher.operations.sources import named_curation, named_topics, open_source
 
     ks = _parse_ks(k)
     names = method_names() if methods == "all" else [name.strip() for name in (methods or settings.method).split(",")]
@@ -56,10 +58,25 @@ def evaluate(
         if len(names) > 1 and not results:
             comparison.warm_up(extractor, documents)
         results[name] = comparison.evaluate(extractor, documents, ks, match.value, present_only)
+    with_topics, scored = curation["profile"], {}
+    if with_topics is None and (topics or settings.vocabulary):
+        # Never from the tags, since those are what it is judged by.
+        listed = named_topics(settings.model_copy(update={"tags_field": None}))
+        with_topics = comparison.learn_unlabelled(documents, settings.extraction, (), listed)
+    if with_topics and with_topics.topic_list:
+        extraction = settings.extraction.model_copy(update={"method": "yrank"})
+        extractor = Extractor.from_settings(extraction, profile=with_topics, rules=curation["rules"])
+        scored = {"topics": comparison.evaluate_topics(extractor, documents)}
     if as_json:
-        print_json({"matching": match.value, "present_only": present_only, "methods": results}, indent=2)
+        print_json({"matching": match.value, "present_only": present_only, "methods": results} | scored, indent=2)
     else:
         _print_table(results, ks, f"{match.value} matching, {'present' if present_only else 'all'} gold")
+        for scores in scored.values():
+            print(
+                "\nTopics: F1 {topic_f1}, click recall {click_recall}, click precision {click_precision}".format(
+                    **scores
+                )
+            )
     raise typer.Exit(1 if source.faults else 0)
 
 

@@ -10,7 +10,9 @@ import typer
 
 from enricher.cli import options
 
-File = Annotated[Path, typer.Argument(help="A text file or JSON Lines; - is standard input.", show_default=False)]
+File = Annotated[
+    Path, typer.Argument(help="JSON Lines, JSON, CSV, text or a folder; - is standard input.", show_default=False)
+]
 
 
 def extract(
@@ -24,8 +26,9 @@ def extract(
     rules: options.Rules = None,
     vectors: options.Vectors = None,
     spacy_model: options.SpacyModel = None,
+    names: options.Names = None,
 ) -> None:
-    """Print each document's keyphrases, as a line of JSON."""
+    """Print each document's keyphrases and facets, as a line of JSON."""
     settings = options.settings_from(locals())
     from enricher.extraction.extractor import Extractor
     from enricher.files.records import RecordFile
@@ -33,12 +36,13 @@ def extract(
     from enricher.text.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
-    records = RecordFile(file, settings.fields)
+    records = RecordFile(file, settings.fields, [settings.language_field])
     in_order, for_texts, for_languages = tee(records, 3)
     texts = (read_texts(record.source, records.fields) for record in for_texts)
     languages = (stated_language(record.source, settings.language_field) for record in for_languages)
     for result, record in zip(extractor.extract_many(texts, languages), in_order, strict=True):
         line = {"id": record.id, "keyphrases": result.keyphrases, "scores": result.scores, "language": result.language}
+        line |= {"facets": result.facets} if result.facets else {}
         print_json(line | ({"status": result.status, "reason": result.reason} if result.reason else {}))
     raise typer.Exit(1 if records.faults else 0)
 
@@ -58,7 +62,7 @@ def explain(
         Path | None, typer.Option(help="Save the first document's graph: .graphml, .gexf or .gml.")
     ] = None,
 ) -> None:
-    """Show why each phrase ranks where it does."""
+    """Show why each phrase ranks where it does, and why a document has each topic."""
     settings = options.settings_from(locals())
     from enricher.extraction import explanation
     from enricher.extraction.extractor import Extractor
@@ -67,7 +71,7 @@ def explain(
     from enricher.text.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
-    records = RecordFile(file, settings.fields)
+    records = RecordFile(file, settings.fields, [settings.language_field])
     for record in records:
         texts = read_texts(record.source, records.fields)
         result = explanation.explain(extractor, texts, stated_language(record.source, settings.language_field))

@@ -32,7 +32,9 @@ def install(languages: Annotated[list[str], typer.Argument(help="Language codes,
 
     settings_from({})
     for code in (language_code(name) for names in languages for name in names.split(",")):
-        print(f"{code} is installed in {models.install(code)}. Licences: {_licences(code)}.")
+        folder = models.install(code)
+        models.install_recogniser(code)
+        print(f"{code} is installed in {folder}. Licences: {_licences(code)}.")
 
 
 def _licences(code: str) -> str:

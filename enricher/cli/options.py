@@ -25,6 +25,9 @@ Profile = Annotated[
     str | None, Option(help="A file from `enricher learn`, or none.", show_default="an index learns its own")
 ]
 Rules = Annotated[Path | None, Option(help="A file of vocabulary rules.")]
+Vocabulary = Annotated[Path | None, Option(help="Your list of topics: a label a line, CSV, TSV or SKOS.")]
+TagsField = Annotated[str | None, Option(help="Learn the topics from the documents that have tags in this field.")]
+Names = Annotated[bool | None, Option("--names/--no-names", help="Also find people, organisations and places.")]
 Workers = Annotated[int | None, Option(help="Worker processes.", show_default="one for each core")]
 MaxRate = Annotated[float | None, Option(help="Backfill at most this many documents a second; 0 lifts the limit.")]
 WriterVersions = Annotated[

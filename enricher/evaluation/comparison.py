@@ -1,6 +1,5 @@
 """Run extractors over labelled documents and average their scores."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,14 +9,17 @@ from typing import Any
 from enricher.errors import ConfigurationError, suggest
 from enricher.evaluation.matching import distinct, find_hits, is_present, stem_key
 from enricher.evaluation.metrics import METRICS, measure
+from enricher.evaluation.topics import score_topics
 from enricher.extraction.extractor import Extractor
-from enricher.extraction.learning import draw_sample, learn
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
 from enricher.files.records import Record
 from enricher.index.our_fields import OurFields
 from enricher.methods import needed_parts
 from enricher.profile.profile import Profile
+from enricher.profile.topics import TopicSource
 from enricher.settings import ExtractionSettings
-from enricher.text.fields import paths_in, read_texts, stated_language
+from enricher.text.fields import paths_in, read_tags, read_texts, stated_language
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,7 @@ def read_labelled(
     for record in records:
         if read_texts(record.source, [OurFields(gold_field).mark]):
             raise ConfigurationError(f"{gold_field!r} holds our own phrases. Name people's keywords with --gold-field.")
-        gold = read_texts(record.source, [gold_field])
-        if len(gold) == 1 and not isinstance(record.source.get(gold_field), list):
-            gold = re.split(r"[;|\n]" if re.search(r"[;|\n]", gold[0]) else ",", gold[0])
-        if gold := [phrase.strip() for phrase in gold if phrase.strip()]:
+        if gold := read_tags(record.source, gold_field):
             has_gold = True
             language = stated_language(record.source, language_field)
             yield Labelled(read_texts(record.source, fields), gold, language, stated_language(record.source, "lang"))
@@ -52,10 +51,26 @@ def read_labelled(
         )
 
 
-def learn_unlabelled(documents: Sequence[Labelled], settings: ExtractionSettings, methods: Sequence[str]) -> Profile:
+def learn_unlabelled(
+    documents: Sequence[Labelled],
+    settings: ExtractionSettings,
+    methods: Sequence[str],
+    topics: TopicSource | None = None,
+) -> Profile:
     """A profile for these methods, from the documents' text alone."""
     sample = draw_sample((document.texts, document.language) for document in documents)
-    return learn(sample, settings, method_parts=needed_parts(*methods))
+    return learn(sample, settings, method_parts=needed_parts(*methods), topics=topics)
+
+
+def evaluate_topics(extractor: Extractor, documents: Sequence[Labelled]) -> dict[str, float]:
+    """Topics and tags match by their stems."""
+    results = list(extractor.extract_many((one.texts for one in documents), (one.language for one in documents)))
+    keys = [
+        stem_key(one.gold_language or found.language or "en") for one, found in zip(documents, results, strict=True)
+    ]
+    tags = [set(map(key, one.gold)) - {""} for key, one in zip(keys, documents, strict=True)]
+    given = (frozenset(map(key, (found.facets or {})["topics"])) for key, found in zip(keys, results, strict=True))
+    return score_topics(tags, dict(enumerate(given)))
 
 
 def warm_up(extractor: Extractor, documents: Sequence[Labelled]) -> None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from enricher.errors import ConfigurationError
 from enricher.extraction.extractor import Extractor, Text
 from enricher.extraction.result import Extraction
+from enricher.extraction.topic_explanation import TopicExplanation, explain_topics
 from enricher.facets.labels import Span, label_of
 from enricher.facets.selection import Choice
 from enricher.methods.ranking import Ranking, Workings
@@ -52,6 +53,7 @@ class Explanation(BaseModel):
     # Whether a score is a chance, whose log-odds the base and the parts add up to. Otherwise they add up to the score.
     is_probability: bool = False
     phrases: list[PhraseExplanation] = []
+    topics: list[TopicExplanation] = []
     # The semantic graph: each node's score, and the edges with their weights.
     nodes: dict[str, float] = {}
     edges: list[tuple[str, str, float]] = []
@@ -78,7 +80,9 @@ class Explanation(BaseModel):
     def as_text(self) -> str:
         if not self.phrases:
             return f"Skipped: {self.reason}" if self.reason else "No keyphrases: the text names no topic."
-        return "\n".join(line for rank, entry in enumerate(self.phrases, 1) for line in _lines(rank, entry))
+        lines = [line for rank, entry in enumerate(self.phrases, 1) for line in _lines(rank, entry)]
+        topics = [f"    {entry.topic}  {entry.chance:.2f}  {entry.reason}" for entry in self.topics]
+        return "\n".join([*lines, *["Topics"] * bool(topics), *topics])
 
 
 def explain(extractor: Extractor, text: Text, language: str | None = None) -> Explanation:
@@ -88,6 +92,7 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
     ranking, selection = extractor.choose([document])[0]
     chosen = selection.choices
     result = Explanation(language=document.language.code, phrases=[_entry(document, ranking, one) for one in chosen])
+    result.topics = explain_topics(extractor.faceting, document)
     if ranking.workings and chosen:
         _add_workings(result, document, ranking, chosen, ranking.workings())
     return result

@@ -4,12 +4,14 @@ import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from enricher import models
 from enricher.errors import ConfigurationError
+from enricher.extraction.faceting import Faceting
 from enricher.extraction.result import Extraction, Keyphrase, Skip, SkipCause
 from enricher.facets.rules import Rules
 from enricher.facets.selection import Selection, select
@@ -49,13 +51,15 @@ class Extractor:
         profile: str | Path | Profile | None = None,
         rules: str | Path | Rules | None = None,
         download: bool = True,
+        names: bool = False,
     ) -> None:
         """With `download`, the English and French models are fetched when they are first needed."""
         values = {"method": method, "top": top, "language": language, "spacy_model": spacy_model, "vectors": vectors}
-        self.settings = validated(ExtractionSettings, values)
+        self.settings = validated(ExtractionSettings, values | {"names": names})
         self.profile = Profile.load(profile) if isinstance(profile, str | Path) else profile
         self._rank = load_method(method, self.profile)
         self.rules = Rules.load(rules) if isinstance(rules, str | Path) else rules or Rules()
+        self.faceting = Faceting(self.settings, self.profile, self.rules)
         self._download = download
         self._lexicons: dict[str, Lexicon] = {}
         # A pipeline of the user's serves the documents in its own language.
@@ -109,12 +113,29 @@ class Extractor:
         """Documents go through each stage together, which keeps that stage's code in the processor's cache."""
         with _no_garbage_collection():
             analysed = self.analyse_many(group)
-            chosen = iter(self.choose([result for result in analysed if isinstance(result, Document)]))
-            results = [one if isinstance(one, Extraction) else _extraction(one, next(chosen)[1]) for one in analysed]
-            del analysed, chosen
+            done = iter(self._results([result for result in analysed if isinstance(result, Document)]))
+            results = [
+                replace(one, facets=self.faceting.no_facets()) if isinstance(one, Extraction) else next(done)
+                for one in analysed
+            ]
+            del analysed
         for result, (text, _) in zip(results, group, strict=True) if self.rules.ids else ():
             result.rules[:] = sorted({*result.rules, *(rule.id for rule in self.rules.protected_in(_fields(text)))})
         return results
+
+    def _results(self, documents: Sequence[Document]) -> list[Extraction]:
+        with one_thread():
+            chosen = self.choose(documents)
+            faceted = self.faceting.facets(documents, [ranking for ranking, _ in chosen])
+        return [
+            Extraction(
+                [Keyphrase(choice.label, round(choice.score, 4)) for choice in selection.choices],
+                document.language.code,
+                rules=[*selection.rules, *applied],
+                facets=facets,
+            )
+            for document, (_, selection), (facets, applied) in zip(documents, chosen, faceted, strict=True)
+        ]
 
     def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:
         fields = _fields(text)
@@ -134,7 +155,7 @@ class Extractor:
         return lexicon, blocks
 
     def lexicon(self, code: str) -> Lexicon | None:
-        """Load a language, if its model is there."""
+        """Load a language with its topics and names, if its model is there."""
         if code not in self._lexicons:
             pipeline = self.settings.spacy_model if code == self._own_language else None
             if not pipeline and not (
@@ -142,7 +163,9 @@ class Extractor:
             ):
                 return None
             jargon = self.profile.jargon(code) if self.profile else None
-            self._lexicons[code] = models.open_lexicon(code, pipeline, self.settings.vectors, jargon)
+            lexicon = models.open_lexicon(code, pipeline, self.settings.vectors, jargon)
+            self.faceting.load(lexicon)
+            self._lexicons[code] = lexicon
         return self._lexicons[code]
 
 
@@ -171,11 +194,6 @@ def _no_garbage_collection() -> Iterator[None]:
 
 def _fields(text: Text) -> Sequence[str]:
     return [text] if isinstance(text, str) else text
-
-
-def _extraction(document: Document, selection: Selection) -> Extraction:
-    phrases = [Keyphrase(choice.label, round(choice.score, 4)) for choice in selection.choices]
-    return Extraction(phrases, document.language.code, rules=selection.rules)
 
 
 def _too_long(language: str | None, length: int, limit: int) -> Extraction:

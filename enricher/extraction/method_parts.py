@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from enricher.methods.terms import WINDOW, content_words, cooccurrences, nouns_and_adjectives
+from enricher.methods.terms import WINDOW, Terms, content_words, cooccurrences, nouns_and_adjectives
 from enricher.profile.profile import LEAST_DOCUMENTS
 from enricher.text.document import Document
 
@@ -24,6 +24,22 @@ _WORDS_IN_A_CENTRE, _PAIRS_IN_A_NEIGHBOURHOOD = 100, 300
 _CLUSTERING_STEPS = 5
 
 
+class WordsSeen(NamedTuple):
+    """What one document adds to the parts. It is plain data, so another process can make it."""
+
+    length: int
+    content_words: Terms | None
+    nouns_and_adjectives: Terms | None
+
+
+def see_words(document: Document, wanted: Collection[str]) -> WordsSeen:
+    return WordsSeen(
+        len(document.words),
+        content_words(document) if "words" in wanted else None,
+        nouns_and_adjectives(document) if "neighbours" in wanted or "topics" in wanted else None,
+    )
+
+
 class MethodParts:
     """For one language. It keeps four bytes for each word of the sample, whose size is bounded."""
 
@@ -36,14 +52,12 @@ class MethodParts:
         self._numbers: dict[str, int] = {}
         self._texts: list[np.ndarray] = []
 
-    def add(self, document: Document) -> None:
-        if "words" in self._wanted:
-            terms = content_words(document)
+    def add(self, seen: WordsSeen) -> None:
+        self._total += seen.length
+        if (terms := seen.content_words) is not None:
             self._holders.update(terms.stems)
             self._occurrences.update(dict(zip(terms.stems, terms.counts.tolist(), strict=True)))
-            self._total += len(document.words)
-        if "neighbours" in self._wanted or "topics" in self._wanted:
-            terms = nouns_and_adjectives(document)
+        if (terms := seen.nouns_and_adjectives) is not None:
             numbers = [self._numbers.setdefault(stem, len(self._numbers)) for stem in terms.stems]
             self._texts.append(np.array([*numbers, -1], np.int32)[terms.term_of])
 

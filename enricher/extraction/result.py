@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Keyphrase(NamedTuple):
@@ -30,6 +30,8 @@ class Extraction:
     skip: Skip | None = None
     # The ids of the vocabulary rules that shaped it.
     rules: list[str] = field(default_factory=list, repr=False)
+    # `topics` and `tree` if the profile has topics, and with `names` also `people`, `organisations` and `places`.
+    facets: dict[str, Any] | None = None
 
     @property
     def keyphrases(self) -> list[str]:

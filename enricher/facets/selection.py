@@ -124,20 +124,30 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
         is_name = is_name and start_after_title(document, start - 1, end) < start
         if is_name and min(first.zipf, last.zipf) < _COMMONEST_NAME:
             return phrase, [(start - 1, end)]
-    if roles[start - 2 : end] == Role.NOUN + Role.LINKER + Role.NOUN and document.language.adjectives_follow:
-        wanted = (start - 2, end)
-    elif roles[start : end + 1] == Role.NAME + Role.NUMBER:
-        wanted = (start, end + 1)
-    else:
-        return phrase, spans
-    for place in (candidates.starts == wanted[0]).nonzero()[0].tolist():
-        fuller = int(candidates.phrase_of[place])
-        is_always_there = candidates.ends[place] == wanted[1] and candidates.counts[fuller] >= len(spans)
-        if is_always_there and (
-            roles[start] == Role.NAME or ranking.scores[fuller] >= _FULLER_SHARE * ranking.scores[phrase]
-        ):
-            return fuller, candidates.spans(fuller)[:_COMPARED_OCCURRENCES]
-    return phrase, spans
+    is_name, count = roles[start] == Role.NAME, candidates.counts[phrase]
+    best, least = None, 0 if is_name else _FULLER_SHARE * ranking.scores[phrase]
+    for begin, finish, other in candidates.within(start - 2, end):
+        if finish > start and other != phrase and candidates.counts[other] >= count and ranking.scores[other] >= least:
+            around = roles[begin:finish]
+            if _is_term(around, count) if is_name else _is_compound(document, around, start - begin, count):
+                best, least = other, ranking.scores[other]
+    return (phrase, spans) if best is None else (best, candidates.spans(best)[:_COMPARED_OCCURRENCES])
+
+
+def _is_term(roles: str, count: int) -> bool:
+    """Whether a name that is always in such a phrase means little without it: "Windows 11", "Fresnel lens"."""
+    return roles == Role.NAME + Role.NUMBER or (roles == Role.NAME + Role.NOUN and count > 1)
+
+
+def _is_compound(document: Document, roles: str, place: int, count: int) -> bool:
+    """Whether the word at `place` among these means little without the rest, as with the "heat" of "heat pump"."""
+    if document.language.adjectives_follow:
+        return roles == Role.NOUN + Role.LINKER + Role.NOUN and place == 2
+    return (
+        document.language.code == "en"
+        and len(roles) == 2
+        and (roles == 2 * Role.NOUN or (count > 1 and Role.NAME not in roles))
+    )
 
 
 def _is_inseparable(one: Choice, other: Choice) -> bool:

@@ -29,6 +29,8 @@ class Ranking:
     # A candidate must score more than this to be a keyphrase at all.
     least: float = -np.inf
     workings: Callable[[], Workings] | None = None
+    # For `yrank`, its scores before a profile or a rule had a say. They are the evidence for topics.
+    unaided: np.ndarray | None = None
 
     @property
     def is_probability(self) -> bool:

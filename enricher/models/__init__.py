@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from enricher.text.detection import LanguageFrequencies
     from enricher.text.jargon import Jargon
     from enricher.text.lexicon import Lexicon
+    from enricher.text.recogniser import Recogniser
     from enricher.text.spacy_tagger import SpacyTagger
     from enricher.text.vectors import FileVectors
 
@@ -57,6 +58,11 @@ def install(code: str) -> Path:
     open_inflection("en")  # Rules are read with it, whatever the language.
     open_inflection(code)
     return _built(model_folder(code), f"the {LANGUAGES[code].name} model", "builder:build_model", LANGUAGES[code])
+
+
+def install_recogniser(code: str) -> Path:
+    language = LANGUAGES[code]
+    return _built(install(code) / "names", f"the {language.name} recogniser", "builder:build_recogniser", language)
 
 
 def _detection_folder() -> Path:
@@ -118,6 +124,13 @@ def open_pipeline(name: str) -> "SpacyTagger":
     from enricher.text.spacy_tagger import SpacyTagger
 
     return SpacyTagger(name)
+
+
+@cache
+def open_recogniser(code: str, spacy_model: str | None) -> "Recogniser":
+    from enricher.text.recogniser import Recogniser
+
+    return Recogniser(spacy_model or install_recogniser(code))
 
 
 @cache

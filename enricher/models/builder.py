@@ -41,6 +41,7 @@ def build_model(folder: Path, language: Language) -> None:
         shutil.copy(source / "LICENSE", folder / "LICENSE")
         if not language.word_separator:
             shutil.copytree(source / "tokenizer", folder / "tokenizer")
+        _save_recogniser(source, folder / "names")
     log.info("%s is licensed under %s", language.spacy_model, pipeline.meta["license"])
     export_tagger(pipeline, folder, list(islice(wordfreq_zipf(language.code, "best"), _EMBEDDED_WORDS)))
     build_word_tables(folder, pipeline)
@@ -48,6 +49,18 @@ def build_model(folder: Path, language: Language) -> None:
     if language.code == "en":
         licences[_ENGLISH_ENCODER.repository] = _ENGLISH_ENCODER.licence
     (folder / "model.json").write_text(json.dumps({"language": language.code, "licences": licences}), encoding="utf-8")
+
+
+def build_recogniser(folder: Path, language: Language) -> None:
+    """For a model's folder that lacks one."""
+    with tempfile.TemporaryDirectory(dir=folder) as downloads:
+        _save_recogniser(fetch_spacy_model(language.spacy_model, SPACY_VERSION, Path(downloads)), folder)
+
+
+def _save_recogniser(source: Path, folder: Path) -> None:
+    """In these pipelines the recogniser shares no layer with the other parts."""
+    others = [name for name in spacy.util.load_meta(source / "meta.json")["components"] if name != "ner"]
+    spacy.load(source, exclude=others).to_disk(folder)
 
 
 def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:

@@ -1,103 +1,121 @@
-"""The facet that a sample of documents would give, with advice on it."""
+"""The facets that a job would give a sample of documents, with advice on them. It writes nothing."""
 
+import heapq
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import Levenshtein
-
-from enricher.evaluation.matching import stem_key
+from enricher.errors import InputError
 from enricher.extraction.extractor import Extractor
-from enricher.extraction.learning import Sampled
+from enricher.extraction.learning import learn
+from enricher.extraction.result import Extraction
+from enricher.extraction.sampling import Sampled, draw_sample, ticket_of
+from enricher.facets.names import NAME_FACETS
+from enricher.facets.review import likely_duplicates
+from enricher.facets.rule import escaped
+from enricher.index.cluster import Cluster
+from enricher.jobs.job import Job
+from enricher.methods import is_served_by
+from enricher.operations.learning import Suppressed
+from enricher.operations.profiling import is_worth_learning, learn_for, sample_size
+from enricher.operations.sources import FileSource, Source, named_topics, open_source, sampled
+from enricher.profile.profile import Profile
+from enricher.profile.topics import TopicSource
+from enricher.settings import Settings
 
-_COMPARED_LABELS = 400
-_SAME_SPELLING = 0.9
-_SMALL_WORDS = frozenset(["of", "de", "du", "des", "la", "the"])
+_SHOWN_BUCKETS, _COMPARED_LABELS, _MOST_SUGGESTIONS = 30, 400, 15
 
 
 @dataclass(frozen=True)
 class Preview:
+    source: Source
     documents: int
     # Shares of the documents.
     with_phrases: float
     in_a_shared_bucket: float
+    with_topics: float | None
     skipped: dict[str, int]
-    # The share of the buckets that hold one document.
+    # The share of the keyphrases' buckets that hold one document.
     singletons: float
-    buckets: list[tuple[str, int]]
-    examples: list[tuple[str, list[str]]]
-    # Each a label, and those that probably mean the same.
+    # The largest of each facet.
+    buckets: dict[str, list[tuple[str, int]]]
+    examples: list[tuple[str, Extraction]]
+    # Each a label, and those that mean the same.
     duplicates: list[list[str]]
-    # Each a passage, the number of documents that have it, and its phrases.
-    boilerplate: list[tuple[str, int, list[str]]]
+    suppressed: Suppressed | None
     documents_per_cpu_second: float
 
     def suggested_rules(self) -> list[str]:
-        def listed(phrases: Sequence[str]) -> str:
-            return ", ".join(phrase.replace("\\", "\\\\").replace(",", "\\,") for phrase in phrases)
-
-        rules = [f"merge: {listed(others)} => {listed([label])}" for label, *others in self.duplicates]
-        # A rule blocks its phrase everywhere, so not one that the real text has too, or that is merged.
-        taken = {label.lower() for label, _ in self.buckets} | {
-            label.lower() for group in self.duplicates for label in group
-        }
-        for passage, count, phrases in self.boilerplate:
-            rules.append(f"# Boilerplate in {count} documents, which a profile leaves out: {passage[:90]}")
-            if unused := [phrase for phrase in phrases if phrase.lower() not in taken]:
-                rules.append(f"block: {listed(unused)}")
-        return rules
+        return [f"merge: {', '.join(map(escaped, others))} => {escaped(label)}" for label, *others in self.duplicates]
 
 
-def preview(sample: Sequence[Sampled], extractor: Extractor, finder: Extractor) -> Preview:
-    """`finder` has a profile of the sample, which knows the boilerplate whether or not `extractor` has one."""
-    extractor.extract(*sample[0])  # So that loading is not timed.
+def preview(name: str, settings: Settings, size: int) -> Preview:
+    topics, source = named_topics(settings), open_source(name, settings, size)
+    given = source.curation()
+    documents = (one for one in sampled(source, topics.tags_field) if any(map(str.strip, one.text)))
+    sample = heapq.nsmallest(size, documents, key=lambda one: ticket_of(one.text))
+    if not sample:
+        raise InputError(f"{source.name} has no text in {', '.join(source.fields)}.")
+    profile = _profile(source, given["profile"], topics, sample)
+    extractor = Extractor.from_settings(source.settings.extraction, profile=profile, rules=given["rules"])
+    extractor.extract(sample[0].text, sample[0].language)  # So that loading is not timed.
     start = time.process_time()
-    results = list(extractor.extract_many((blocks for blocks, _ in sample), (language for _, language in sample)))
+    results = list(extractor.extract_many((one.text for one in sample), (one.language for one in sample)))
     seconds = time.process_time() - start
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for phrase in (phrase for result in results for phrase in result.keyphrases):
-        spellings[phrase.lower()][phrase] += 1
-    sizes = Counter({found.most_common(1)[0][0]: found.total() for found in spellings.values()})
-    language = Counter(result.language for result in results).most_common(1)[0][0] or "en"
-    shown = [(blocks, result) for (blocks, _), result in zip(sample, results, strict=True) if result.keyphrases][:3]
+    sizes = _buckets(result.keyphrases for result in results)
+    by_lower = {label.lower(): count for label, count in sizes.items()}
+    facets = [result.facets for result in results if result.facets]
+    others = {
+        name: Counter(label for one in facets for label in one[name])
+        for name in ("topics", *NAME_FACETS)
+        if facets and name in facets[0]
+    }
+    language = Counter(result.language for result in results).most_common(1)[0][0]
+    shown = [(one, result) for one, result in zip(sample, results, strict=True) if result.keyphrases][:3]
     return Preview(
+        source=source,
         documents=len(sample),
         with_phrases=sum(bool(result.keyphrases) for result in results) / len(sample),
-        in_a_shared_bucket=sum(any(spellings[p.lower()].total() > 1 for p in one.keyphrases) for one in results)
-        / len(sample),
+        in_a_shared_bucket=sum(any(by_lower[p.lower()] > 1 for p in one.keyphrases) for one in results) / len(sample),
+        with_topics=sum(bool(one["topics"]) for one in facets) / len(sample) if "topics" in others else None,
         skipped=dict(Counter(result.reason for result in results if result.reason).most_common(5)),
-        singletons=sum(size == 1 for size in sizes.values()) / max(len(sizes), 1),
-        buckets=sizes.most_common(30),
-        examples=[(" ".join(blocks)[:120], result.keyphrases) for blocks, result in shown],
-        duplicates=list(_likely_duplicates([label for label, _ in sizes.most_common(_COMPARED_LABELS)], language))[:15],
-        boilerplate=_boilerplate(sample, finder),
+        singletons=sum(count == 1 for count in sizes.values()) / max(len(sizes), 1),
+        buckets={name: _largest(counts, _SHOWN_BUCKETS) for name, counts in {"keyphrases": sizes, **others}.items()},
+        examples=[(" ".join(draw_sample([one])[0].text)[:120], result) for one, result in shown],
+        duplicates=likely_duplicates([label for label, _ in _largest(sizes, _COMPARED_LABELS)], language)[
+            :_MOST_SUGGESTIONS
+        ],
+        suppressed=Suppressed.by(profile, draw_sample(sample)) if profile else None,
         documents_per_cpu_second=len(sample) / max(seconds, 1e-6),
     )
 
 
-def _likely_duplicates(labels: list[str], language: str) -> Iterator[list[str]]:
-    """Labels with the same stems in any order, or one letter in ten apart. `labels` come commonest first."""
-    key = stem_key(language)
-    stems = {label: sorted(set(key(label).split()) - _SMALL_WORDS) for label in labels}
+def _profile(source: Source, present: Profile | None, topics: TopicSource, sample: Sequence[Sampled]) -> Profile | None:
+    """The one that `run` would use: the present one, or one learnt from the same documents in the same way."""
+    settings = source.settings
+    asks_for_topics = bool(topics.vocabulary or topics.tags_field)
+    is_fit = (
+        present and is_served_by(settings.method, present) and (not asks_for_topics or topics.made(present.topic_list))
+    )
+    if is_fit or settings.profile != "auto":
+        return present
+    topics = topics.following(present.topic_list if present else None)
+    if not isinstance(source, FileSource):
+        job = Job.from_settings(source.name, settings.model_copy(update={"fields": source.fields}))
+        return learn_for(Cluster(settings), job, topics)
+    if not is_worth_learning(source.count, settings.method, topics):
+        return None
+    return learn(draw_sample(sample, sample_size(source.count, topics)), settings.extraction, topics=topics)
 
-    def are_alike(one: str, other: str) -> bool:
-        digits_agree = list(filter(str.isdigit, one)) == list(filter(str.isdigit, other))
-        similarity = Levenshtein.normalized_similarity(one.lower(), other.lower())
-        # One word's stem joins too much: organ and organisation.
-        return digits_agree and (similarity >= _SAME_SPELLING or (stems[one] == stems[other] and len(stems[one]) > 1))
 
-    while labels:
-        first, *rest = labels
-        twins = [label for label in rest if are_alike(first, label)]
-        labels = [label for label in rest if label not in twins]
-        if twins:
-            yield [first, *twins]
+def _buckets(documents: Iterable[Sequence[str]]) -> Counter[str]:
+    """As the index counts keyphrases, in any case. Each is shown in its commonest."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for label in (label for labels in documents for label in labels):
+        spellings[label.lower()][label] += 1
+    return Counter({found.most_common(1)[0][0]: found.total() for found in spellings.values()})
 
 
-def _boilerplate(sample: Sequence[Sampled], finder: Extractor) -> list[tuple[str, int, list[str]]]:
-    if finder.profile is None:
-        return []
-    passages = Counter(text for blocks, _ in sample for text in set(finder.profile.boilerplate.passages_in(blocks)))
-    plain = Extractor.from_settings(finder.settings.model_copy(update={"method": "yrank", "top": 5}))
-    return [(text, count, plain.extract(text).keyphrases) for text, count in passages.most_common(5) if count > 1]
+def _largest(counts: Counter[str], most: int) -> list[tuple[str, int]]:
+    return heapq.nsmallest(most, counts.items(), key=lambda bucket: (-bucket[1], bucket[0].lower()))

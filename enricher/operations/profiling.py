@@ -9,6 +9,8 @@ from enricher.index.sampling import count_documents, sample
 from enricher.jobs.job import Job
 from enricher.methods import needed_parts
 from enricher.profile.profile import Profile
+from enricher.profile.topics import TopicSource
+from enricher.text.fields import read_tags
 
 log = logging.getLogger(__name__)
 LEAST_DOCUMENTS_TO_LEARN = 200
@@ -17,21 +19,38 @@ _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 1000, 20_000
 _STALE_AFTER = timedelta(days=365)
 
 
-def learn_for(cluster: Cluster, job: Job) -> Profile | None:
-    """A profile of the job's index, if that is large enough to have one or the job's method cannot do without."""
-    documents = count_documents(cluster, job.index)
-    if documents < (1 if needed_parts(job.extraction.method) else LEAST_DOCUMENTS_TO_LEARN):
-        return None
-    from enricher.extraction.learning import draw_sample, learn
+def sample_size(documents: int, topics: TopicSource) -> int:
+    """Tags are scarcer evidence than text, so with them the sample is as large as it may be."""
+    return min(
+        _LARGEST_SAMPLE if topics.tags_field else max(documents // 20, _SMALLEST_SAMPLE), _LARGEST_SAMPLE, documents
+    )
 
-    size = min(max(documents // 20, _SMALLEST_SAMPLE), _LARGEST_SAMPLE, documents)
-    log.info("Learning the collection's phrases from %d of its %d documents", size, documents)
-    sources = (hit["_source"] for hit in sample(cluster, job.index, job.read_fields, size))
+
+def is_worth_learning(documents: int, method: str, topics: TopicSource) -> bool:
+    """Whether so many documents get a profile: if they are enough, or the method or the user's topics need one."""
+    least = 0 if topics.vocabulary else 1 if needed_parts(method) or topics.tags_field else LEAST_DOCUMENTS_TO_LEARN
+    return documents >= least
+
+
+def learn_for(cluster: Cluster, job: Job, topics: TopicSource | None = None) -> Profile | None:
+    """A profile of the job's index, if it is worth learning one."""
+    documents, topics = count_documents(cluster, job.index), topics or TopicSource()
+    if not is_worth_learning(documents, job.extraction.method, topics):
+        return None
+    from enricher.extraction.learning import learn
+    from enricher.extraction.sampling import draw_sample
+
+    size, tags = sample_size(documents, topics), topics.tags_field
+    log.info("Learning the collection's phrases and topics from %d of its %d documents", size, documents)
+    sources = (
+        hit["_source"] for hit in sample(cluster, job.index, [*job.read_fields, *filter(None, [tags])], size, tags)
+    )
     try:
-        return learn(
-            draw_sample(((job.texts(source), job.language_of(source)) for source in sources), size), job.extraction
-        )
+        drawn = draw_sample(((job.texts(one), job.language_of(one), read_tags(one, tags)) for one in sources), size)
+        return learn(drawn, job.extraction, topics=topics)
     except InputError as error:
+        if tags:
+            raise
         log.warning("%s", error)
         return None
 

@@ -1,16 +1,26 @@
 """Documents from a file or from an index, whichever a command's argument names."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from enricher.errors import ConfigurationError, EnricherError
+from enricher.extraction.sampling import Sampled
 from enricher.facets.rules import Rules
-from enricher.files.records import Record, RecordFile
+from enricher.files.opening import suffix_of
+from enricher.files.records import SUFFIXES, Record, RecordFile
+from enricher.files.vocabulary import read_vocabulary
+from enricher.index.our_fields import OurFields
 from enricher.profile.profile import Profile
+from enricher.profile.topics import TopicSource
 from enricher.settings import Settings
+from enricher.text.fields import read_tags, read_texts, stated_language
 
 if TYPE_CHECKING:
     from enricher.jobs.job import Job
+
+log = logging.getLogger(__name__)
 
 
 class Source(Protocol):
@@ -33,8 +43,8 @@ class Source(Protocol):
 
 
 class FileSource(RecordFile):
-    def __init__(self, path: Path, settings: Settings) -> None:
-        super().__init__(path, settings.fields)
+    def __init__(self, path: Path, settings: Settings, having: str | None) -> None:
+        super().__init__(path, settings.fields, [settings.language_field, having])
         self.settings = settings
         self.job: Job | None = None
 
@@ -51,11 +61,34 @@ def named_curation(settings: Settings) -> dict[str, Any]:
     return {"profile": profile, "rules": Rules.load(settings.rules) if settings.rules else None}
 
 
+def named_topics(settings: Settings, earlier: Profile | None = None) -> TopicSource:
+    """What the settings say to learn topics from or, if they say nothing, what an earlier profile did."""
+    if settings.tags_field and settings.tags_field.partition(".")[0] in OurFields(settings.output_field).names:
+        raise ConfigurationError(
+            f"We would both read and write {settings.tags_field!r}. Choose another --output-field."
+        )
+    vocabulary = read_vocabulary(settings.vocabulary, settings.language) if settings.vocabulary else ()
+    return TopicSource(vocabulary, settings.tags_field).following(earlier.topic_list if earlier else None)
+
+
+def sampled(source: Source, tags_field: str | None = None) -> Iterator[Sampled]:
+    """Its documents, as learning and previews take them."""
+    for record in source:
+        language = stated_language(record.source, source.settings.language_field)
+        yield Sampled(read_texts(record.source, source.fields), language, read_tags(record.source, tags_field))
+
+
 def open_source(name: str, settings: Settings, size: int, having: str | None = None) -> Source:
     """All of a file, or a sample of `size` from an index, of the documents that have the field `having`."""
     path = Path(name)
-    if name == "-" or "/" in name or path.is_file() or path.suffix in (".jsonl", ".ndjson", ".json", ".txt"):
-        return FileSource(path, settings)
+    if name == "-" or "/" in name or path.is_file() or suffix_of(path) in SUFFIXES:
+        return FileSource(path, settings, having)
     from enricher.operations.index_source import IndexSource
 
-    return IndexSource(name, settings, size, having)
+    try:
+        return IndexSource(name, settings, size, having)
+    except EnricherError as error:
+        if not path.is_dir():
+            raise
+        log.info("Reading the folder %s, and not an index of that name: %s", name, error)
+        return FileSource(path, settings, having)

@@ -7,8 +7,9 @@ from zlib import crc32
 
 import numpy as np
 
-# A passage is so many words in a row, or a shorter sentence.
+# A passage is so many words in a row, or a shorter sentence, or the opening of a block.
 WINDOW = 8
+_SHORTEST_OPENING = 4
 _LEAST_DOCUMENTS = 5
 # The share of the documents that must have it. A short one may well be a category or a common subject line.
 _SHARE, _SHARE_IF_SHORT, _SHARE_EVERYWHERE = 0.02, 0.25, 0.5
@@ -77,6 +78,8 @@ def _passages(chunks: list[str]) -> Iterator[tuple[int, int, int]]:
     if len(words) >= WINDOW:
         keys = np.correlate(ids, _MIXERS).tolist()
         yield from zip(keys, range(len(keys)), range(WINDOW, len(keys) + WINDOW), strict=True)
+    for end in range(_SHORTEST_OPENING, min(WINDOW, len(words))):
+        yield int(ids[:end] @ _MIXERS[:end]), 0, end
     start = 0
     for end in (*compress(range(1, len(chunks)), [chunk[-1] in ".!?。" for chunk in chunks]), len(chunks)):
         if 0 < end - start < WINDOW:

@@ -17,6 +17,7 @@ import numpy as np
 
 from enricher.errors import ConfigurationError
 from enricher.profile.boilerplate import Boilerplate
+from enricher.profile.topics import Associations, TopicList
 from enricher.text.jargon import Jargon
 
 PROFILE_FORMAT = 2
@@ -134,6 +135,16 @@ class Profile:
             return Jargon(words, self.read(f"{language}/vectors.npy")) if words else None
 
         return self.once(("jargon", language), build)
+
+    @property
+    def topic_list(self) -> TopicList | None:
+        return self.once("topics", lambda: (stored := self.read("topic_list.json")) and TopicList.from_json(stored))
+
+    def associations(self, language: str) -> Associations | None:
+        if stored := self.read(f"{language}/associations.json"):
+            arrays = {name: self.read(f"{language}/associations/{name}.npy") for name in Associations.array_names()}
+            return Associations(**stored, **arrays)
+        return None
 
     def acronyms(self, language: str) -> dict[str, str | None]:
         """Each acronym's key with its long form's, or with None if an ordinary word has the better claim to it."""

@@ -1,7 +1,8 @@
 """Find the stretches of a document that could be keyphrases, and group those that are variants of each other."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, count
 
 import numpy as np
@@ -40,6 +41,16 @@ class Candidates:
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    def within(self, start: int, end: int) -> list[tuple[int, int, int]]:
+        """The occurrences that start from `start` to before `end`, each as its start, its end and its phrase."""
+        return self._in_text_order[
+            bisect_left(self._in_text_order, (start,)) : bisect_left(self._in_text_order, (end,))
+        ]
+
+    @cached_property
+    def _in_text_order(self) -> list[tuple[int, int, int]]:
+        return list(zip(self.starts.tolist(), self.ends.tolist(), self.phrase_of.tolist(), strict=True))
 
     def span(self, phrase: int) -> tuple[int, int]:
         """Where the phrase first occurs."""

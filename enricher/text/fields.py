@@ -12,6 +12,15 @@ def read_texts(document: dict[str, Any], fields: Sequence[str]) -> list[str]:
     return [text for field in fields for value in values_at(document, field) for text in _strings(value)]
 
 
+def read_tags(document: dict[str, Any], field: str | None) -> list[str]:
+    """The labels in a field: a list, or one string with semicolons, bars or commas between them."""
+    values = list(values_at(document, field)) if field else []
+    tags = [text for value in values for text in _strings(value)]
+    if len(values) == 1 and isinstance(values[0], str):
+        tags = re.split(r"[;|\n]" if re.search(r"[;|\n]", tags[0]) else ",", tags[0])
+    return [" ".join(tag.split()) for tag in tags if tag.strip()]
+
+
 def stated_language(document: dict[str, Any], field: str | None) -> str | None:
     """The language that a document's own field names, if it names one."""
     values = read_texts(document, [field]) if field else []

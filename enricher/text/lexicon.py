@@ -60,6 +60,12 @@ class Lexicon:
                 self._learn(unknown[start : start + _LEARNT_AT_ONCE])
             return [list(chain.from_iterable(map(known.__getitem__, chunks))) for chunks in split]
 
+    def bare_words(self, chunk: str) -> list[Word]:
+        """The words of a piece of text with no space, without what tagging needs. They are not kept."""
+        pieces = self._segment(chunk) if self._segment else [chunk]
+        with self._lock:  # The stemmer is not safe for threads.
+            return [self._morphology.describe(text, True) for one in pieces for text in split_chunk(one, self.language)]
+
     @cached_property
     def common_words(self) -> frozenset[str]:
         """The words that occur at least once in a million."""

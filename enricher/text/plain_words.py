@@ -1,5 +1,7 @@
 """Words that name no topic in any collection, by language. Nouns are in the singular."""
 
+from functools import cache
+
 # A phrase made of these alone is never a candidate: "result" is none, but "election result" is.
 GENERIC = {
     "en": """
@@ -138,3 +140,104 @@ TITLES = {
 }
 # Small words that belong to a surname, whatever the language of the text.
 NAME_PARTICLES = frozenset("van von der den ter ten de del della di da dos du la le al el bin ibn ben zu".split())
+
+# The nouns by which a name states its kind.
+NAME_HEADS = {
+    "en": {
+        "organisations": """
+            academy agency airlines airways army association authority bank board bureau club co college commission
+            committee company corp corporation council department federation foundation group inc institute league llc
+            ltd ministry organisation organization party plc press railroad railway records regiment school society
+            team times union university
+        """,
+        "places": """
+            airport avenue bay beach bridge canal castle coast county creek desert district harbour harbor highway
+            island islands lake mountain mountains ocean park peninsula province rd region river road sea square station
+            street town township valley village
+        """,
+    },
+    "fr": {
+        "organisations": """
+            académie agence association banque club comité commission conseil fédération ministère parti société
+            syndicat université
+        """,
+        "places": "avenue baie boulevard château col forêt golfe île lac mer mont océan parc place pont rue vallée",
+    },
+}
+# Countries and unions of them that are mostly written by their initials, with no long form in sight.
+SHORT_NAMES = {
+    "en": {
+        **{"US": "United States", "USA": "United States", "UK": "United Kingdom", "UAE": "United Arab Emirates"},
+        **{"USSR": "Soviet Union", "Britain": "United Kingdom", "EU": "European Union", "UN": "United Nations"},
+    },
+    "fr": {"USA": "États-Unis", "UE": "Union européenne"},
+    "de": {"EU": "Europäische Union"},
+    "es": {"EEUU": "Estados Unidos", "UE": "Unión Europea"},
+    "pt": {"EUA": "Estados Unidos", "UE": "União Europeia"},
+}
+
+# These can be part of a keyphrase, and in one document even be one. But nobody browses a collection by them.
+VAGUE = {
+    "en": """
+        ability access account act action activity addition adjustment advice alternative announcement anyone appearance
+        appendix application approval archive argument aspect assessment association assumption attention attribute
+        audience availability background balance base basic basics beauty behavior behaviour benefit binding bunch call
+        capability category cause center centre challenge chance change characteristic check choice circumstance claim
+        client club collection combination commission company comparison complexity component concept concern condition
+        connection consequence content context contrast control convention conversation copy core count country course
+        cover creation custom data date deal decision default definition degree demo department description developer
+        development difference difficulty dimension direction discussion distribution division document documentation
+        drop ease edge efficiency element engine entity entry essential estimate evaluation event everybody evidence
+        exception expectation experience expert explanation expression extension facility factor failure fan feature
+        feel feeling field file finish fit flexibility focus form format framework fun function functionality future gap
+        glimpse group growth guidance guide guideline half hand handling head highlight hope impact implementation
+        improvement incident increase indicator individual industry info information input insight install instance
+        instruction integration intention interaction interest interface internal interpretation item job journey kit
+        lack layer league length lesson life limit limitation line link list location look management manager measure
+        mechanism meeting middle mistake mode model module move name news object occasion offer operation opinion
+        opportunity option organisation organization origin outcome output overview package pair parameter past pattern
+        percentage performance period perspective phase picture piece plan platform position post potential practice
+        preference preparation presence presentation principle priority procedure process product program programme
+        progress project property proposal provider purpose quality quantity rate ratio reaction recommendation record
+        reference region relation release replacement representation request requirement resource respect response
+        responsibility restriction return review rise round run sample scale scenario scene scheme script season
+        selection sense service session setting setup shape share shot show sign similarity simplicity site size
+        solution something space specification stability staff stage standard state status step store story strategy
+        structure style subject subset success suggestion support system talk target task team text theme thought
+        threshold tip title tool toolkit topic touch tournament track transformation transition trend trick trouble
+        truth understanding unit update upgrade usage user utility value variant variation version view vision visit
+        voice volume weight whole width win word world wrapper
+    """,
+    "fr": """
+        action activité analyse application aspect besoin changement choix condition contexte décision demande donnée
+        données élément information mesure moyen monde nom occasion outil plan possibilité pratique processus produit
+        programme projet réponse service solution sujet système texte usage utilisation valeur version vie
+    """,
+    "de": "angabe artikel ergebnis information leben möglichkeit problem projekt seite system thema weg welt ziel",
+    "es": "actividad análisis aplicación dato información mundo problema proceso proyecto sistema trabajo uso",
+    "pt": "atividade análise aplicação dado informação mundo problema processo projeto sistema trabalho uso vida",
+    "nl": "informatie leven mogelijkheid onderwerp probleem project resultaat systeem wereld",
+    "it": "attività dato informazione mondo problema processo progetto risultato sistema uso vita",
+}
+VAGUE_ADJECTIVES = {
+    "en": """
+        actual additional beautiful brief brilliant charming classic common compelling complete comprehensive deep
+        detailed easy effective eloquent everyday extra extraordinary fascinating favorite favourite final funny general
+        hilarious human ideal incredible individual informative inspiring key live local modern moving multiple normal
+        original overall own passionate personal powerful practical proper quick real regular related relevant
+        remarkable right similar simple single special stunning surprising thoughtful total true unexpected unique
+        various whole wide witty wrong
+    """,
+}
+
+
+@cache
+def vague_words(language: str) -> frozenset[str]:
+    return frozenset(
+        word for words in (GENERIC, PADDING, VAGUE, VAGUE_ADJECTIVES) for word in words.get(language, "").split()
+    )
+
+
+@cache
+def vague_adjectives(language: str) -> frozenset[str]:
+    return frozenset(word for words in (PADDING, VAGUE_ADJECTIVES) for word in words.get(language, "").split())

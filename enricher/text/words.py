@@ -70,6 +70,8 @@ class Word:
     # Equal for variants in case, number, hyphenation and national spelling.
     key: str
     stem: str
+    # The stem, with a mark before it for a function word, so that "us" is no mention of the US.
+    topic_stem: str
     kind: Kind
     # How common it is in the language: log10 of its count in a billion words, or 0.
     zipf: float
@@ -126,9 +128,8 @@ class Morphology:
             self._is_mostly_a_verb(lower),
             kind,
         )
-        return Word(
-            text, space, lower, singular, stem if language.is_richly_inflected else key, stem, kind, zipf, traits
-        )
+        key, topic_stem = stem if language.is_richly_inflected else key, stem if is_content else f" {lower}"
+        return Word(text, space, lower, singular, key, stem, topic_stem, kind, zipf, traits)
 
     def form_to_tag(self, text: str) -> str:
         """The English model never saw a hyphenated word whole, so its last part stands in for it."""

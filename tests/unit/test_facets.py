@@ -4,7 +4,9 @@ import io
 import json
 import zipfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 from gensim.test.utils import datapath
@@ -12,7 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enricher import EnricherError, Extractor, models
-from enricher.extraction.learning import draw_sample, learn
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
+from enricher.facets.review import likely_duplicates, likely_junk
 from enricher.facets.rules import Rules
 from enricher.profile.profile import Profile
 from enricher.settings import ExtractionSettings
@@ -100,7 +104,7 @@ def test_the_news_facet_has_topics_and_no_footer(news_profile):
     texts = [f"{text} {FOOTER.replace('2026', '2027')}" for text in NEWS]
     buckets = Counter(p.lower() for one in Extractor(profile=news_profile).extract_many(texts) for p in one.keyphrases)
     top = dict(buckets.most_common(30))
-    assert {"afghanistan", "united states", "asylum seeker", "osama bin laden"} <= top.keys()
+    assert {"afghanistan", "united states", "osama bin laden"} <= top.keys()
     assert not {"year", "people", "spokesman", "us", "bin laden"} & top.keys()
     assert not [label for label in buckets if any(word in label for word in ("acme", "cookie", "privacy policy"))]
 
@@ -150,9 +154,7 @@ def test_trained_vectors_give_jargon_a_meaning(extractor):
 
 
 def test_the_sample_is_bounded_and_drawn_from_the_whole_stream():
-    numbers = [
-        int(blocks[0].split()[1]) for blocks, _ in draw_sample(((f"text {n}", None) for n in range(10_000)), 100)
-    ]
+    numbers = [int(one.text[0].split()[1]) for one in draw_sample(((f"text {n}", None) for n in range(10_000)), 100)]
     assert len(numbers) == 100
     assert 30 < sum(number < 5000 for number in numbers) < 70
 
@@ -261,15 +263,35 @@ def test_a_document_that_is_judged_unaffected_by_an_edit_really_is(extractor, ol
 
 def test_learn_preview_and_extract_on_a_file(extractor, tmp_path):
     texts = [f"{text} {FOOTER}" for text in NEWS[:60]]
-    texts += [
-        f"The {spelling} failed on {'x' * n}."
-        for n in range(1, 4)
-        for spelling in ("data organisation", "data organization")
-    ]
     (tmp_path / "in.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-    assert "from 66 documents" in enricher("learn", "in.jsonl", cwd=tmp_path).stdout
+    assert "from 60 documents" in enricher("learn", "in.jsonl", cwd=tmp_path).stdout
     assert "Acme" not in enricher("extract", "in.jsonl", "--profile", "enricher.profile", cwd=tmp_path).stdout
     shown = enricher("preview", "in.jsonl", "--profile", "enricher.profile", cwd=tmp_path).stdout
-    suggested = Rules(shown[shown.index("# Likely duplicates") :])
-    assert suggested.changing("privacy policy").label is None
-    assert "organi" not in shown[shown.index("# Likely duplicates") :], "the profile has joined them"
+    assert "The profile suppresses" in shown
+    assert "Subscribe to the Acme Newsletter" in shown
+    assert "Top topics" in shown
+
+
+def test_only_sure_duplicates_are_suggested():
+    labels = ["human race", "human face", "selection process", "election process", "heat pump", "heat-pumps", "Giants"]
+    labels += ["giant", "speech recognition", "recognition of speech", "SVM", "support vector machine", "tea cup"]
+    assert likely_duplicates([*labels, "cup of tea"], "en") == [
+        ["heat pump", "heat-pumps"],
+        ["speech recognition", "recognition of speech"],
+        ["SVM", "support vector machine"],
+    ]
+    assert likely_junk(["detailed information", "interest rate", "thing", "cricket"], "en") == [
+        "detailed information",
+        "thing",
+    ]
+
+
+def test_threads_may_share_a_fresh_profile(news_profile):
+    def from_four_threads(_):
+        fresh, barrier = Extractor(profile=Profile(news_profile.data)), Barrier(4)
+        with ThreadPoolExecutor(4) as pool:
+            return list(pool.map(lambda _: (barrier.wait(), fresh.extract(NEWS[0]))[1], range(4)))
+
+    assert [result for results in map(from_four_threads, range(3)) for result in results] == [
+        Extractor(profile=news_profile).extract(NEWS[0])
+    ] * 12

@@ -1,52 +1,78 @@
-"""What a collection's profile adds to the default method: shared, specific phrases rise, and generic ones go."""
-
-from functools import lru_cache
+"""What a collection's profile adds to the default method: the phrases that it shares and often stresses rise."""
 
 import numpy as np
 
-from enricher.methods.yrank.fusion import Fusion
-from enricher.profile.profile import Profile, SharedPhrase
+from enricher.methods.network import Network
+from enricher.profile.profile import Profile
 from enricher.text.candidates import Candidates
 from enricher.text.document import Document
-from enricher.text.words import Kind
+from enricher.text.tagger import Tag
+from enricher.text.words import IS_CONTENT, LETTERS, Kind
 
 # In log-odds. Enough to put any phrase below the least score.
 _EXCLUDED = -20.0
+FROM_THE_DOCUMENT = (
+    *("form: one word", "form: name", "rarity: zipf", "frequency: count", "position: in the title", "context: whole"),
+    "language: adjectives follow",
+)
+COLLECTION_FEATURES = (
+    "alone",
+    *FROM_THE_DOCUMENT,
+    *(f"genre: {name}" for name in ("word length", "names", "small words")),
+    *(f"collection: {name}" for name in ("documents", "mean score", "weight", "occurrences", "against the language")),
+)
 
 
-def describe_shared(phrases: list[SharedPhrase], documents: int) -> np.ndarray:
-    """The features of phrases that the collection shares, a row for each."""
-    counts = np.array([(one.documents, one.occurrences, one.weight, " " not in one.label) for one in phrases], float)
-    held_by, occurrences, weight, is_one_word = counts.reshape(-1, 4).T
-    own = np.array(
-        [
-            np.ones(len(phrases)),
-            np.log1p(held_by / documents * 100),
+class _SharedPhrases:
+    """A profile's phrases in one language, with a row of features for each. Row 0 is for all other phrases."""
+
+    def __init__(self, profile: Profile, document: Document) -> None:
+        phrases, total = profile.phrases(document.language.code), profile.languages.get(document.language.code, 1)
+        self.rows = {key: row for row, key in enumerate(phrases, 1)}
+        self.is_generic = np.array([False, *(one.is_generic for one in phrases.values())])
+        counts = np.array([(one.documents, one.occurrences, one.weight) for one in phrases.values()], float)
+        held_by, occurrences, weight = counts.reshape(-1, 3).T
+        zipf = np.array([document.lexicon.zipf.get(key, 0) for key in phrases])
+        own = [
+            np.log1p(held_by / total * 100),
             np.log((weight + 0.2) / (held_by + 2)),
-            np.log1p(weight / documents * 500),
+            np.log1p(weight / total * 500),
             np.log((occurrences + 1) / (held_by + 1)),
+            (np.log10(occurrences / max(occurrences.sum(), 1)) + 9 - zipf) * (zipf > 0),
         ]
-    )
-    return np.concatenate([own, own * is_one_word]).T
+        self.features = np.pad(np.array(own, np.float32), ((0, 0), (1, 0)))
 
 
-def collection_offsets(profile: Profile, document: Document, candidates: Candidates, fusion: Fusion) -> np.ndarray:
+def collection_features(
+    document: Document, candidates: Candidates, alone: np.ndarray, evidence: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`COLLECTION_FEATURES` with a row for each candidate, and whether the profile shares, and suppresses, each."""
+    profile: Profile = document.profile
+    shared = profile.once(("features", document.language.code), lambda: _SharedPhrases(profile, document))
+    find = shared.rows.get
+    rows = np.array([find(key, 0) for key in candidates.keys])
+    is_excluded = shared.is_generic[rows]
+    acronyms = profile.acronyms(document.language.code)
+    for key in acronyms.keys() & candidates.keys if acronyms else ():
+        phrase = candidates.keys.index(key)
+        if document.words[candidates.span(phrase)[0]].kind is Kind.ACRONYM:
+            # With no long form it would fall into the bucket of an ordinary word, as CAT would into "cat".
+            rows[phrase], is_excluded[phrase] = find(acronyms[key] or "", 0), acronyms[key] is None
+    features = [alone[None], evidence, _genre(document).repeat(len(rows), axis=1), shared.features[:, rows]]
+    return np.concatenate(features, dtype=np.float32).T, rows > 0, is_excluded
+
+
+def _genre(document: Document) -> np.ndarray:
+    """People label a paper with longer phrases than a question or a listing, and its words tell which it is."""
+    is_content, tags = document.traits[:, IS_CONTENT], document.probabilities.sum(axis=0).tolist()
+    word_length = is_content @ document.traits[:, LETTERS] / (is_content.sum() + 1)
+    names = tags[Tag.NAME] / (tags[Tag.NOUN] + tags[Tag.NAME] + 1)
+    return np.array([[word_length], [names], [tags[Tag.OTHER] / len(is_content)]])
+
+
+def collection_offsets(
+    document: Document, candidates: Candidates, alone: np.ndarray, evidence: np.ndarray, network: Network
+) -> np.ndarray:
     """What to add to each candidate's log-odds. A phrase that the collection does not share gets nothing."""
-    find = _offsets(profile, document.language.code, fusion).get
-    offsets = np.array([find(key, 0.0) for key in candidates.keys])
-    if acronyms := profile.acronyms(document.language.code):
-        for phrase, key in enumerate(candidates.keys):
-            # In lower case it would fall into the bucket of an ordinary word, as CAT would into "cat".
-            if key in acronyms and document.words[candidates.span(phrase)[0]].kind is Kind.ACRONYM:
-                offsets[phrase] = find(acronyms[key] or "", _EXCLUDED)
-    return offsets
-
-
-@lru_cache(maxsize=32)
-def _offsets(profile: Profile, language: str, fusion: Fusion) -> dict[str, float]:
-    phrases = profile.phrases(language)
-    offsets = describe_shared(list(phrases.values()), profile.languages.get(language, 1)) @ fusion.collection
-    return {
-        key: _EXCLUDED if one.is_generic else offset
-        for (key, one), offset in zip(phrases.items(), offsets.tolist(), strict=True)
-    }
+    features, is_shared, is_excluded = collection_features(document, candidates, alone, evidence)
+    return np.where(is_excluded, _EXCLUDED, is_shared * network.log_odds(features))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from enricher.methods.ranking import Ranking, Workings
-from enricher.methods.yrank.collection import collection_offsets
+from enricher.methods.yrank.collection import FROM_THE_DOCUMENT, collection_offsets
 from enricher.methods.yrank.features import PHRASE_FEATURES, Phrases
 from enricher.methods.yrank.fusion import Fusion, fitted_fusion, prior_directions
 from enricher.methods.yrank.semantics import GRAPH_FEATURES, SemanticGraph
@@ -19,6 +19,7 @@ LEAST_SCORE = 0.02
 # In log-odds: what protection adds, and the least that it leaves a phrase with, a score of 0.1.
 _PROTECTION, _LEAST_IF_PROTECTED = 1.0, -2.2
 FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES)
+_SEEN_WITH_A_PROFILE = [FEATURES.index(name) for name in FROM_THE_DOCUMENT]
 
 
 class Evidence:
@@ -37,25 +38,31 @@ class Evidence:
 
     def log_odds_alone(self, fusion: Fusion) -> np.ndarray:
         """From the document alone, with no profile and no rules."""
-        return fusion.log_odds(self.features.T) + self.word_priors(fusion)
+        return fusion.alone.log_odds(self.features.T) + self.word_priors(fusion)
+
+    def seen_with_a_profile(self) -> np.ndarray:
+        return self.features[_SEEN_WITH_A_PROFILE]
 
     def ranking(self, fusion: Fusion) -> Ranking:
         alone = self.log_odds_alone(fusion).astype(np.float64)
         profile = self.document.profile
-        added = {"collection": collection_offsets(profile, self.document, self.candidates, fusion)} if profile else {}
+        added = {}
+        if profile:
+            evidence = self.seen_with_a_profile()
+            added["collection"] = collection_offsets(self.document, self.candidates, alone, evidence, fusion.collection)
         if self.document.protected:
             is_protected = np.array([key in self.document.protected for key in self.candidates.keys])
             added = {name: offsets * ~is_protected for name, offsets in added.items()}
             added["protection"] = is_protected * np.maximum(_PROTECTION, _LEAST_IF_PROTECTED - alone)
-        scores = 1 / (1 + np.exp(-sum(added.values(), alone)))
-        return Ranking(self.candidates, scores, LEAST_SCORE, lambda: self._workings(fusion, alone, added))
+        scores, unaided = 1 / (1 + np.exp(-np.array([sum(added.values(), alone), alone])))
+        return Ranking(self.candidates, scores, LEAST_SCORE, lambda: self._workings(fusion, alone, added), unaided)
 
     def _workings(self, fusion: Fusion, log_odds: np.ndarray, added: dict[str, np.ndarray]) -> Workings:
         parts = {"word priors": self.word_priors(fusion).astype(np.float64)}
-        for name, contribution in zip(FEATURES, fusion.contributions(self.features.T).T, strict=True):
+        for name, contribution in zip(FEATURES, fusion.alone.contributions(self.features.T).T, strict=True):
             group_name = name.partition(":")[0]
             parts[group_name] = parts.get(group_name, 0) + contribution
-        parts.pop("language")  # The same for every candidate, so it sets none apart.
+        del parts["language"]  # The same for every candidate, so it sets none apart.
         base = float(np.mean(log_odds - sum(parts.values())))
         return Workings(
             dict(zip(FEATURES, self.features, strict=True)),
@@ -89,9 +96,15 @@ class _YRank:
         return self.many([document])[0]
 
     def many(self, documents: Sequence[Document]) -> list[Ranking]:
-        found = [(document, find_candidates(document)) for document in documents]
-        rankings = iter([one.ranking(fitted_fusion()) for one in gather_evidence([pair for pair in found if pair[1]])])
-        return [next(rankings) if candidates else Ranking(candidates, np.zeros(0)) for _, candidates in found]
+        found, fusion = (
+            [(document, find_candidates(document)) for document in documents],
+            fitted_fusion(),
+        )
+        rankings = iter([one.ranking(fusion) for one in gather_evidence([pair for pair in found if pair[1]])])
+        return [
+            next(rankings) if candidates else Ranking(candidates, np.zeros(0), unaided=np.zeros(0))
+            for _, candidates in found
+        ]
 
 
 yrank = _YRank()

@@ -1,0 +1,25 @@
+"""Run the product with the weights that were fitted without one collection."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+from enricher.facets.topics.weights import TopicWeights
+from enricher.methods.yrank.fusion import Fusion
+
+
+@contextmanager
+def weights_without(name: str, folder: Path | None) -> Iterator[None]:
+    """With no folder, the shipped weights stay."""
+    with ExitStack() as stack:
+        if folder:
+            fusion = Fusion.from_json(json.loads((folder / f"{name}.yrank.json").read_bytes()))
+            stack.enter_context(patch("enricher.methods.yrank.ranker.fitted_fusion", lambda: fusion))
+            topics = TopicWeights.from_json(json.loads((folder / f"{name}.topics.json").read_bytes()))
+            for user in ("enricher.extraction.learning", "enricher.facets.topics.assigner"):
+                stack.enter_context(patch(f"{user}.fitted_weights", lambda: topics))
+            # Other processes would read the shipped ones.
+            stack.enter_context(patch("enricher.extraction.studying.usable_cores", lambda: 1))
+        yield

@@ -1,0 +1,68 @@
+"""The facets of a document beside its keyphrases: topics and names."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from enricher import models
+from enricher.facets.names import NAME_FACETS, name_facets
+from enricher.facets.rules import Rules
+from enricher.facets.topics.assigner import Verdict, assigner_of
+from enricher.facets.topics.reading import read
+from enricher.facets.topics.tree import TopicTree
+from enricher.methods.ranking import Ranking
+from enricher.methods.yrank.ranker import yrank
+from enricher.profile.profile import Profile
+from enricher.settings import ExtractionSettings
+from enricher.text.document import Document
+from enricher.text.lexicon import Lexicon
+
+
+class Faceting:
+    def __init__(self, settings: ExtractionSettings, profile: Profile | None, rules: Rules) -> None:
+        self._settings, self._profile, self._rules = settings, profile, rules
+        self._list = profile.topic_list if profile else None
+        self._trees: dict[str, TopicTree] = {}
+
+    def load(self, lexicon: Lexicon) -> None:
+        if self._profile:
+            assigner_of(self._profile, lexicon)
+        if self._settings.names:
+            self._recogniser(lexicon)
+
+    def facets(
+        self, documents: Sequence[Document], rankings: Sequence[Ranking]
+    ) -> list[tuple[dict[str, Any] | None, set[str]]]:
+        """For each document, also the ids of the rules that shaped its facets."""
+        results: list[tuple[dict[str, Any], set[str]]] = [
+            self.tree(document.language.code).facets(verdict.topics) if verdict else ({}, set())
+            for document, verdict in zip(documents, map(self.verdict, documents, rankings), strict=True)
+        ]
+        for lexicon in {document.lexicon for document in documents if self._settings.names}:
+            places = [place for place, document in enumerate(documents) if document.lexicon is lexicon]
+            for place, found in zip(
+                places, self._recogniser(lexicon).find([documents[at] for at in places]), strict=True
+            ):
+                names, applied = name_facets(documents[place], found, self._settings.top, self._rules)
+                results[place] = results[place][0] | names, results[place][1] | applied
+        return [(facets or None, applied) for facets, applied in results]
+
+    def no_facets(self) -> dict[str, Any] | None:
+        """For a document with no text to judge."""
+        topics = self.tree("en").facets(())[0] if self._list else {}
+        return topics | {name: [] for name in NAME_FACETS if self._settings.names} or None
+
+    def verdict(self, document: Document, ranking: Ranking) -> Verdict | None:
+        """Y-Rank's scores are the evidence, whichever method chose the keyphrases."""
+        assigner = assigner_of(self._profile, document.lexicon) if self._profile else None
+        if assigner is None:
+            return None
+        return assigner.judge(read(document, yrank(document) if ranking.unaided is None else ranking))
+
+    def tree(self, language: str) -> TopicTree:
+        if language not in self._trees:
+            self._trees[language] = TopicTree(self._list.topics if self._list else (), self._rules, language)
+        return self._trees[language]
+
+    def _recogniser(self, lexicon: Lexicon) -> Any:
+        code, own = lexicon.language.code, self._settings.spacy_model
+        return models.open_recogniser(code, own if own and models.open_pipeline(own).pipeline.lang == code else None)

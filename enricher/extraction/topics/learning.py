@@ -1,0 +1,174 @@
+"""Learn a profile's topics: from the text alone, for the user's list, or from the tags that editors have given."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from enricher.errors import InputError
+from enricher.extraction.phrase_counts import PhraseCounts
+from enricher.extraction.studying import Study
+from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks, usual_cut
+from enricher.extraction.topics.choosing import Candidates, choose_topics
+from enricher.extraction.topics.hierarchy import arrange
+from enricher.facets.rules import loose_key
+from enricher.facets.topics.assigner import MOST_TOPICS, Assigner
+from enricher.facets.topics.matching import Matcher
+from enricher.facets.topics.reading import Reading
+from enricher.facets.topics.weights import TopicWeights
+from enricher.profile.profile import LEAST_DOCUMENTS
+from enricher.profile.topics import ANY_LANGUAGE, Accuracy, Associations, Topic, TopicList, TopicSource
+from enricher.text.lexicon import Lexicon
+
+log = logging.getLogger(__name__)
+# With fewer documents in a language, what they have in common says nothing.
+FEWEST_DOCUMENTS = 20
+_CUT_WITH_TAGS = -1.15
+_SET_ASIDE = 0.2
+_LONGEST_TAG, _MOST_TAGS = 100, 20_000
+_CHOSEN_FROM = 6000
+
+
+@dataclass
+class Corpus:
+    """The sample's documents in one language."""
+
+    lexicon: Lexicon
+    counts: PhraseCounts = field(default_factory=PhraseCounts)
+    readings: list[Reading] = field(default_factory=list)
+    tags: list[Sequence[str]] = field(default_factory=list)
+
+    def add(self, study: Study) -> None:
+        self.counts.add(study.phrases)
+        self.readings.append(study.reading.compacted())
+        self.tags.append(study.tags)
+
+
+def learn_topics(corpora: dict[str, Corpus], source: TopicSource, weights: TopicWeights) -> dict[str, Any]:
+    """The parts of a profile, by name."""
+    if source.vocabulary or source.tags_field:
+        topics, associations, accuracy = _for_a_list(corpora, source, weights)
+    else:
+        (topics, associations), accuracy = _from_the_text(corpora, source.earlier, weights), None
+    parts = {"topic_list.json": TopicList(topics, source.tags_field, source.vocabulary_id, accuracy).as_json()}
+    for code, found in associations.items():
+        parts |= {f"{code}/{name}": part for name, part in found.as_parts().items()}
+    return parts
+
+
+def _from_the_text(
+    corpora: dict[str, Corpus], earlier: Sequence[Topic], weights: TopicWeights
+) -> tuple[list[Topic], dict[str, Associations]]:
+    everything: list[Topic] = []
+    associations = {}
+    for code, corpus in sorted(corpora.items()):
+        if len(corpus.readings) < FEWEST_DOCUMENTS:
+            continue
+        some = Sample.of(corpus.readings[:_CHOSEN_FROM])
+        found = Candidates.of(corpus.counts, some, corpus.lexicon, weights)
+        topics, offsets = choose_topics(found, corpus.counts, some, weights, earlier)
+        sample = some if len(corpus.readings) <= _CHOSEN_FROM else Sample.of(corpus.readings)
+        matcher = Matcher(topics, corpus.lexicon)
+        known, given = _fit_without_tags(sample, matcher, weights, offsets)
+        if known is None:
+            continue
+        kept = (given.sum(axis=0) >= LEAST_DOCUMENTS).nonzero()[0]
+        topics, given = [topics[place] for place in kept], given[:, kept]
+        arrange(topics, given, matcher.vectors[matcher.usual_form[kept]], not corpus.lexicon.language.capitalises_nouns)
+        _count(topics, given)
+        associations[code] = known.renumbered({old: new for new, old in enumerate(kept.tolist(), len(everything))})
+        everything += [replace(one, broader=[at + len(everything) for at in one.broader]) for one in topics]
+    return everything, associations
+
+
+def _for_a_list(
+    corpora: dict[str, Corpus], source: TopicSource, weights: TopicWeights
+) -> tuple[list[Topic], dict[str, Associations], Accuracy | None]:
+    topics = [replace(topic, documents=0) for topic in source.vocabulary] or _topics_of_tags(corpora, source.earlier)
+    places = _places_by_name(topics) if source.tags_field else {}
+    associations, tested = dict[str, Associations](), np.zeros(4, int)
+    for code, corpus in sorted(corpora.items()):
+        matcher = Matcher(topics, corpus.lexicon)
+        tags = [sorted({at for tag in own if (at := _find(tag, places)) is not None}) for own in corpus.tags]
+        tagged = [reading for reading, own in zip(corpus.readings, tags, strict=True) if own]
+        if len(tagged) >= FEWEST_DOCUMENTS:
+            given = marks([own for own in tags if own], len(topics))
+            tested += _test(tagged, given, matcher, weights)
+            known = fit_with_tags(tagged, given, matcher, weights)
+        else:
+            known, given = _fit_without_tags(Sample.of(corpus.readings), matcher, weights, None)
+        _count(topics, given)
+        associations |= {code: known} if known else {}
+    if source.tags_field and not tested.any():
+        among = " that are in the vocabulary" if source.vocabulary else ""
+        raise InputError(
+            f"Fewer than {FEWEST_DOCUMENTS} documents in one language have tags in {source.tags_field!r}{among}."
+        )
+    return topics, associations, Accuracy(*tested.tolist()) if source.tags_field else None
+
+
+def fit_with_tags(
+    readings: Sequence[Reading], tags: sparse.csr_array, matcher: Matcher, weights: TopicWeights
+) -> Associations | None:
+    known = associate(Sample.of(readings), matcher, gather_hints(readings, matcher, weights.own), tags)
+    return known and replace(known, cut=_CUT_WITH_TAGS)
+
+
+def _fit_without_tags(
+    sample: Sample, matcher: Matcher, weights: TopicWeights, offsets: np.ndarray | None
+) -> tuple[Associations | None, sparse.csr_array]:
+    """Also which topics the sample's documents then get."""
+    readings, size = sample.readings, len(matcher.usual_form)
+    is_enough = len(readings) >= FEWEST_DOCUMENTS and size > 0
+    known = associate(sample, matcher, gather_hints(readings, matcher, weights.own), None) if is_enough else None
+    if known and offsets is not None:
+        known.offsets = offsets[known.topics].astype(np.float32)
+    assigner = Assigner(matcher, known, weights)
+    judged = [(verdict.evidence.topics, verdict.log_odds) for verdict in map(assigner.judge, readings)]
+    cut = assigner.cut
+    if known:
+        cut = known.cut = usual_cut(np.concatenate([log_odds for _, log_odds in judged]), len(readings), size)
+    best = ((topics, np.argsort(-log_odds)[: min((log_odds > cut).sum(), MOST_TOPICS)]) for topics, log_odds in judged)
+    return known, marks([topics[rows] for topics, rows in best], size)
+
+
+def _test(readings: list[Reading], tags: sparse.csr_array, matcher: Matcher, weights: TopicWeights) -> list[int]:
+    """As `Accuracy`. The sample is in random order, so its last documents are a fair test."""
+    kept = len(readings) - int(_SET_ASIDE * len(readings))
+    assigner = Assigner(matcher, fit_with_tags(readings[:kept], tags[:kept], matcher, weights), weights)
+    given = marks([assigner.judge(reading).topics for reading in readings[kept:]], tags.shape[1])
+    return [len(readings) - kept, int(given.multiply(tags[kept:]).sum()), given.nnz, tags[kept:].nnz]
+
+
+def _topics_of_tags(corpora: dict[str, Corpus], earlier: Sequence[Topic]) -> list[Topic]:
+    """Spellings of one tag are one topic, under the commonest or the one that it had."""
+    counts = Counter(
+        tag for corpus in corpora.values() for own in corpus.tags for tag in own if len(tag) <= _LONGEST_TAG
+    )
+    labels = {loose_key(topic.label): topic.label for topic in earlier}
+    topics: dict[str, Topic] = {}
+    for tag, _ in counts.most_common(_MOST_TAGS):
+        label = labels.get(key := loose_key(tag), tag)
+        topics.setdefault(key, Topic(label, {ANY_LANGUAGE: [label]}))
+    return list(topics.values())
+
+
+def _places_by_name(topics: Sequence[Topic]) -> dict[str, int]:
+    """A tag may be a topic's id, its label or a synonym."""
+    backwards = list(enumerate(topics))[::-1]
+    synonyms = {loose_key(form): at for at, topic in backwards for forms in topic.forms.values() for form in forms}
+    labels = {loose_key(topic.label): at for at, topic in backwards}
+    return synonyms | labels | {topic.id: at for at, topic in backwards if topic.id}
+
+
+def _find(tag: str, places: dict[str, int]) -> int | None:
+    return places[tag] if tag in places else places.get(loose_key(tag))
+
+
+def _count(topics: Sequence[Topic], given: sparse.csr_array) -> None:
+    for topic, documents in zip(topics, given.sum(axis=0).tolist(), strict=True):
+        topic.documents += int(documents)

@@ -1,0 +1,63 @@
+"""Weigh the evidence for each topic, and keep the likely ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from enricher.facets.topics.evidence import Evidence, Witness
+from enricher.facets.topics.matching import Matcher
+from enricher.facets.topics.reading import Reading
+from enricher.facets.topics.weights import TopicWeights, fitted_weights
+from enricher.profile.profile import Profile
+from enricher.profile.topics import Associations
+from enricher.text.lexicon import Lexicon
+
+MOST_TOPICS = 12
+# In log-odds, for a language in which no sample was seen.
+_CUT_WITHOUT_A_SAMPLE = -1.5
+
+
+@dataclass
+class Verdict:
+    evidence: Evidence
+    # For each topic in the evidence.
+    log_odds: np.ndarray
+    # Rows of the evidence, best first.
+    given: list[int]
+
+    @property
+    def topics(self) -> list[int]:
+        return self.evidence.topics[self.given].tolist()
+
+
+class Assigner:
+    """For one language. It reads one document at a time, so no result depends on a batch."""
+
+    def __init__(self, matcher: Matcher, associations: Associations | None, weights: TopicWeights) -> None:
+        self.witness = Witness(matcher, associations)
+        self.network, self.cut = weights.own, _CUT_WITHOUT_A_SAMPLE
+        self.offsets = np.zeros(len(matcher.usual_form), np.float32)
+        if associations:
+            self.network, self.cut = (
+                weights.with_tags if associations.has_tags else weights.with_similar,
+                associations.cut,
+            )
+            self.offsets[associations.topics] = associations.offsets
+
+    def judge(self, reading: Reading) -> Verdict:
+        evidence = self.witness.evidence(reading)
+        log_odds = self.network.log_odds(evidence.features) + self.offsets[evidence.topics]
+        best = np.argsort(-log_odds, kind="stable")[: min(np.count_nonzero(log_odds > self.cut), MOST_TOPICS)]
+        return Verdict(evidence, log_odds, best.tolist())
+
+
+def assigner_of(profile: Profile, lexicon: Lexicon) -> Assigner | None:
+    """None if the profile has no topics. It is built once, and shared by all that use the profile."""
+
+    def build() -> Assigner | None:
+        if profile.topic_list is None:
+            return None
+        matcher = Matcher(profile.topic_list.topics, lexicon)
+        return Assigner(matcher, profile.associations(lexicon.language.code), fitted_weights())
+
+    return profile.once(("assigner", lexicon), build)

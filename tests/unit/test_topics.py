@@ -1,0 +1,201 @@
+"""Topics and names, on gensim's news articles and on model-written texts."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from gensim.test.utils import datapath
+
+from enricher import EnricherError, Extractor
+from enricher.extraction.explanation import explain
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
+from enricher.facets.rules import Rules
+from enricher.facets.topics.assigner import MOST_TOPICS
+from enricher.files.vocabulary import read_vocabulary
+from enricher.profile.topics import Topic, TopicSource
+from enricher.settings import ExtractionSettings
+from tests.support.commands import enricher
+
+NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
+# Model-labelled: the places of the articles on each subject.
+CRICKET = [16, 37, 47, 55, 59, 72, 96, 104, 112, 118, 132, 139, 146, 152, 182, 258, 266, 275]
+BUSHFIRES = [0, 8, 9, 19, 33, 40, 48]
+TAXONOMY = """id,label,label_fr,synonyms,broader
+1,home,maison,,
+2,heating,chauffage,,1
+3,heat pump,pompe à chaleur,,2
+4,refrigerator,réfrigérateur,fridge,1
+"""
+
+
+def profile_of(documents, **source):
+    sample = draw_sample(one if isinstance(one, tuple) else (one,) for one in documents)
+    return learn(sample, ExtractionSettings(), topics=TopicSource(**source))
+
+
+def holders(results, topic):
+    return {place for place, result in enumerate(results) if topic in result.facets["topics"]}
+
+
+@pytest.fixture(scope="module")
+def news_profile(extractor):
+    return profile_of(NEWS)
+
+
+@pytest.fixture(scope="module")
+def news(news_profile):
+    return list(Extractor(profile=news_profile).extract_many(NEWS))
+
+
+@pytest.fixture(scope="module")
+def taxonomy(extractor, tmp_path_factory):
+    (path := tmp_path_factory.mktemp("taxonomy") / "list.csv").write_text(TAXONOMY)
+    return profile_of([], vocabulary=read_vocabulary(path))
+
+
+def test_one_click_finds_the_articles_on_a_subject_also_those_that_do_not_name_it(news):
+    found = holders(news, "cricket")
+    assert len(found & set(CRICKET)) >= 14
+    assert len(found - set(CRICKET)) <= 2
+    assert any("cricket" not in NEWS[place].lower() for place in found)
+    assert max(len(holders(news, topic) & set(BUSHFIRES)) for topic in ("fire", "bushfire")) >= 5
+
+
+def test_the_list_has_one_entry_for_a_concept_and_no_halves_of_names(news_profile):
+    labels = {topic.label for topic in news_profile.topic_list.topics}
+    assert {"Yasser Arafat", "New South Wales", "Afghanistan", "asylum seeker"} <= labels
+    assert not labels & {"Arafat", "South Wales", "Afghans", "Laden", "seeker", "US", "year", "people"}
+
+
+def test_topics_are_bounded_closed_and_the_same_whatever_the_batch(news_profile, news):
+    listed, alone = {topic.label for topic in news_profile.topic_list.topics}, Extractor(profile=news_profile)
+    assert [alone.extract(text) for text in NEWS[:40]] == news[:40]
+    for facets in [result.facets for result in (*news, alone.extract(" ".join(NEWS)))]:
+        assert len(facets["topics"]) <= MOST_TOPICS
+        assert set(facets["topics"]) <= listed
+        assert {path.partition(" > ")[0] for path in facets["tree"]["lvl1"]} <= set(facets["tree"]["lvl0"])
+    assert any(result.facets["tree"]["lvl1"] for result in news)
+
+
+def test_any_method_gets_the_same_topics(news_profile, news):
+    assert Extractor("textrank", profile=news_profile).extract(NEWS[16]).facets == news[16].facets
+
+
+def test_the_profile_is_the_same_in_any_order_and_holds_no_rare_word(extractor):
+    texts = [*NEWS[:60], "Zebulon Quackenbush plays cricket.", "Cricket is what Zebulon Quackenbush likes."]
+    profile = profile_of(texts)
+    assert profile.id == profile_of(texts[::-1]).id
+    with zipfile.ZipFile(io.BytesIO(profile.data)) as archive:
+        assert b"quackenbush" not in b"".join(map(archive.read, archive.namelist())).lower()
+
+
+def test_learning_again_keeps_the_label_of_a_topic_that_remains(extractor):
+    earlier = [Topic("Arafat", {"en": ["Arafat"]})]
+    labels = {topic.label for topic in profile_of(NEWS[:200], earlier=earlier).topic_list.topics}
+    assert labels & {"Arafat", "Yasser Arafat"} == {"Arafat"}
+
+
+def test_a_taxonomy_joins_languages_and_synonyms_and_gives_nothing_else(taxonomy):
+    extract = Extractor(profile=taxonomy).extract
+    english = extract("Our new heat pump is quiet, and the heat pump cut our bills.").facets
+    assert english == extract("La pompe à chaleur est silencieuse. Nous aimons cette pompe à chaleur.").facets | {
+        "topics": english["topics"]
+    }
+    assert english["tree"] == {"lvl0": ["home"], "lvl1": ["home > heating"], "lvl2": ["home > heating > heat pump"]}
+    assert extract("The fridge is leaking. Fridges should not leak.").facets["topics"] == ["refrigerator"]
+    assert extract(NEWS[16]).facets == extract("").facets == {"topics": [], "tree": {"lvl0": [], "lvl1": []}}
+
+
+@pytest.mark.parametrize(
+    ("rules", "topics", "paths"),
+    [
+        ("block: fridges, refrigerators", [], []),
+        ("block: home", ["refrigerator"], ["refrigerator"]),
+        ("refrigerator => cooler", ["cooler"], ["home", "home > cooler"]),
+        ("refrigerator => heating", ["heating"], ["home", "home > heating"]),
+        ("move: refrigerator => kitchen", ["refrigerator"], ["kitchen", "kitchen > refrigerator"]),
+        ("move: refrigerator =>", ["refrigerator"], ["refrigerator"]),
+        ("move: home => refrigerator", ["refrigerator"], ["home", "home > refrigerator"]),
+    ],
+)
+def test_rules_shape_topics_and_the_tree(taxonomy, rules, topics, paths):
+    text, rules = "The fridge is leaking. Fridges should not leak.", Rules(rules)
+    result = Extractor(profile=taxonomy, rules=rules).extract(text)
+    assert (result.facets["topics"], [path for level in result.facets["tree"].values() for path in level]) == (
+        topics,
+        paths,
+    )
+    steps = [step for path in paths for step in path.split(" > ")]
+    assert rules.are_met_by([text], [*result.keyphrases, *steps], result.rules, "en", steps)
+    assert not rules.are_met_by([text], ["refrigerator", "home"], [], "en", ["refrigerator", "home"])
+
+
+def test_tags_teach_topics_that_no_text_names(extractor):
+    tags = {place: ["Summer game"] for place in CRICKET[::2]} | {place: ["Blazes"] for place in BUSHFIRES}
+    tagged = [(text, None, tags.get(place, ["Other"])) for place, text in enumerate(NEWS) if place not in CRICKET[1::2]]
+    profile = profile_of(tagged, tags_field="tags")
+    results = list(Extractor(profile=profile).extract_many(NEWS[place] for place in CRICKET[1::2]))
+    assert len(holders(results, "Summer game")) >= 7
+    assert profile.topic_list.accuracy.hits > 0.8 * profile.topic_list.accuracy.wanted
+    with pytest.raises(EnricherError, match="Fewer than 20 documents"):
+        profile_of(tagged[:10], tags_field="tags")
+
+
+def test_explain_says_why_a_document_has_a_topic(news_profile, news):
+    unnamed = next(place for place in holders(news, "cricket") if "cricket" not in NEWS[place].lower())
+    explained = {entry.topic: entry for entry in explain(Extractor(profile=news_profile), NEWS[unnamed]).topics}
+    assert list(explained) == news[unnamed].facets["topics"]
+    assert explained["cricket"].mentions == 0
+    assert all(
+        word in NEWS[unnamed] and word in explained["cricket"].reason for word in explained["cricket"].related_words
+    )
+    assert explained["cricket"].related_words
+
+
+def test_a_list_is_printed_mended_handed_back_and_scored(extractor, tmp_path):
+    rows = [
+        {"text": text, "keyphrases": ["Test cricket" if place in CRICKET else "news"]}
+        for place, text in enumerate(NEWS[:150])
+    ]
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    assert "Topics: " in enricher("learn", "in.jsonl", cwd=tmp_path).stdout
+    printed = enricher("topics", "enricher.profile", cwd=tmp_path).stdout
+    (tmp_path / "list.csv").write_text(
+        printed.replace("\ncricket,", "\nTest cricket,").replace(",cricket,", ",Test cricket,")
+    )
+    enricher("learn", "in.jsonl", "--vocabulary", "list.csv", "--output", "mended", cwd=tmp_path)
+    scores = json.loads(enricher("eval", "in.jsonl", "--profile", "mended", "--json", cwd=tmp_path).stdout)
+    assert scores["topics"]["click_precision"] > 70
+    line = json.loads(enricher("extract", "-", "--profile", "mended", stdin=NEWS[59], cwd=tmp_path).stdout)
+    assert "Test cricket" in line["facets"]["topics"]
+
+
+NAMED = (
+    "Prime Minister Ariel Sharon flew to the US on Monday. Sharon met officials of the International Monetary Fund in "
+    "Washington. The IMF said that the United States would help, and Mr Sharon's office agreed."
+)
+
+
+def test_a_name_has_one_bucket(extractor):
+    facets = Extractor(names=True).extract(NAMED).facets
+    assert facets == {
+        "people": ["Ariel Sharon"],
+        "organisations": ["International Monetary Fund"],
+        "places": ["United States", "Washington"],
+    }
+    assert Extractor().extract(NAMED).facets is None
+
+
+def test_names_follow_the_profile_the_rules_the_limit_and_the_language(news_profile):
+    named = Extractor(names=True, top=1, profile=news_profile, rules=Rules("block: United States"))
+    assert named.extract("On Monday, Mr Arafat said that he would stay.").facets["people"] == ["Yasser Arafat"]
+    assert named.extract(NAMED).facets["places"] == ["Washington"]
+    french = (
+        Extractor(names=True)
+        .extract("Le président Emmanuel Macron est à Marseille. Macron y restera deux jours.")
+        .facets
+    )
+    assert (french["people"], french["places"]) == (["Emmanuel Macron"], ["Marseille"])

@@ -1,0 +1,98 @@
+"""A user's list of topics, in each of its forms."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from enricher import EnricherError
+from enricher.files.vocabulary import as_table, read_vocabulary
+from enricher.profile.topics import Topic
+
+SKOS = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n@prefix : <http://example.org/> .\n"
+RDF = (
+    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s="http://www.w3.org/2004/02/skos/core#">\n'
+)
+
+
+def read(folder, name, text):
+    (folder / name).write_bytes(text.encode())
+    return read_vocabulary(folder / name)
+
+
+def outline(topics):
+    return {
+        topic.label: (
+            sorted({form for forms in topic.forms.values() for form in forms} - {topic.label}),
+            [topics[parent].label for parent in topic.broader],
+        )
+        for topic in topics
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "label,synonyms,broader\nsport,,\nfootball,soccer|footy,sport\n"),
+        ("a.csv", '\ufeffID;Label;Synonyms;Broader\r\n2;football;"soccer, footy";1\r\n1;sport\r\n;;;\r\n'),
+        ("a.txt", "label\tsynonyms\tbroader\nsport\nfootball\tsoccer; footy\tSport\n"),
+        ("a.csv", "label_en,label_fr,synonyms_en,broader\nsport,sport,,\nfootball,footy,soccer,sport\n"),
+        (
+            "a.ttl",
+            SKOS + ':s skos:prefLabel "sport"@en; skos:narrower :f, :gone .\n'
+            ':f skos:prefLabel "footy"@fr, "football"@en-GB; skos:altLabel "soccer"@en .',
+        ),
+        (
+            "a.rdf",
+            RDF + '<s:Concept rdf:about="urn:s"><s:prefLabel>sport</s:prefLabel></s:Concept>'
+            '<s:Concept rdf:about="urn:f"><s:prefLabel>football</s:prefLabel><s:altLabel>soccer</s:altLabel>'
+            '<s:hiddenLabel>footy</s:hiddenLabel><s:broader rdf:resource="urn:s"/></s:Concept></rdf:RDF>',
+        ),
+    ],
+)
+def test_every_form_gives_the_same_list(tmp_path, name, text):
+    assert outline(read(tmp_path, name, text)) == {"sport": ([], []), "football": (["footy", "soccer"], ["sport"])}
+
+
+def test_lines_may_have_comments_commas_and_paths(tmp_path):
+    topics = read(tmp_path, "a.txt", "# Ours\r\nC#\r\n\r\nsalt, pepper \r\nsport > cricket\r\nSport\r\n")
+    assert [(topic.label, topic.broader) for topic in topics] == [
+        ("C#", []),
+        ("salt, pepper", []),
+        ("sport", []),
+        ("cricket", [2]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", "label,broader\na,b\nb,c\nc,a\n", "line 4: .*in a circle"),
+        ("a.csv", "label,broader\na,\nb,sprot\n", "line 3: the broader topic 'sprot' is not in the list"),
+        ("a.csv", "id,label\n1,a\n1,b\n", "line 3: the id '1' is used twice"),
+        ("a.csv", "id,label\n1,\n", "line 2: it has no label"),
+        ("a.csv", 'label,id\n"a,1\n', "line 2: a quoted cell"),
+        ("a.csv", "name,parent\na,b\n", "line 1: the table needs a header"),
+        ("a.txt", "\n", "from 1 to"),
+        ("a.txt", "a\n" + "b" * 300, "line 2: a label must have"),
+        ("a.ttl", SKOS + ':a skos:prefLabel "a" .\n:b skos:prefLabel "b ;', "line 4: it is not valid Turtle"),
+        ("a.ttl", SKOS + ':a skos:prefLabel "a" .\n:b skos:prefLabel "b"; skos:broader :c .', "line 4: the broader"),
+        ("a.ttl", SKOS + ':a skos:prefLabel "a"; skos:broader :a .', "line 3: .*in a circle"),
+        ("a.rdf", RDF + "\n<s:Concept></s:Oops>\n\n</rdf:RDF>", "line 3: it is not valid RDF/XML"),
+        ("a.rdf", '<!DOCTYPE r [<!ENTITY a "x">\n<!ENTITY b "&a;&a;">]>' + RDF, "line 2: an entity is made of"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(tmp_path, name, text, message):
+    with pytest.raises(EnricherError, match=message):
+        read(tmp_path, name, text)
+
+
+LABELS = st.text("ab=+@',;\" é", min_size=1, max_size=6).map(lambda text: " ".join(text.split())).filter(bool)
+
+
+@given(st.lists(LABELS, min_size=3, max_size=6, unique=True))
+def test_a_printed_list_reads_back_and_holds_no_formula(tmp_path_factory, labels):
+    first, synonym, *others = labels
+    topics = [Topic(first, {"en": [first, synonym]}), *(Topic(label, {"en": [label]}, broader=[0]) for label in others)]
+    table = as_table(topics)
+    assert outline(read(tmp_path_factory.getbasetemp(), "printed.csv", table)) == outline(topics)
+    assert not any(line.lstrip('"').startswith(("=", "+", "@")) for line in table.splitlines())
