@@ -1,11 +1,22 @@
-// "Why this phrase?": the reasons for its score, its neighbours in meaning, and where it occurs.
+// Why a text has its topics, and for each phrase the reasons for its score, its neighbours in meaning and where it occurs.
 import { button, counted, el, samePhrase, show } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { notice } from "./notices.js";
 import { scoreReasons } from "./score.js";
 
-/** It opens on the first of `wanted` that is a keyphrase. `linkTo` gives the address of a facet value's search. */
-export function explanationPanel(explanation, { wanted = [], onChoice, linkTo } = {}) {
+/** `linkTo` gives the address of a facet value's search. */
+export const explanationPanel = (explanation, options = {}) =>
+  el("div", { class: "stack" }, topicReasons(explanation, options), phraseReasons(explanation, options));
+
+const topicReasons = ({ topics = [] }, { linkTo }) =>
+  topics.length > 0 &&
+  el("section", { class: "card stack why-topics" },
+    el("h2", {}, "Why these topics?"),
+    el("ul", { class: "stack" }, topics.map(({ topic, reason }) =>
+      el("li", {}, el(linkTo ? "a" : "span", { class: "chip topic", href: linkTo?.("topic", topic) }, topic), " ", reason))));
+
+/** It opens on the first of `wanted` that is a keyphrase. */
+function phraseReasons(explanation, { wanted = [], onChoice, linkTo }) {
   const { phrases, reason } = explanation;
   if (!phrases.length) return notice("No keyphrases", reason ? `Skipped: ${reason}.` : "The text names no topic.");
   const details = el("div", { class: "stack" });
