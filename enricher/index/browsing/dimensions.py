@@ -104,8 +104,7 @@ class Topics(Dimension):
     def having(self, value: str) -> Json:
         """A path means that place in the tree, and a bare label that topic wherever it is."""
         depth = value.count(PATH_SEPARATOR)
-        fields = [*self.levels[depth : depth + 1], *([] if depth else [self.field])]
-        return {"bool": {"should": [field.having(value) for field in fields]}} if fields else {"match_none": {}}
+        return {"bool": {"should": [field.having(value) for field in (*self.levels[depth : depth + 1], self.field)]}}
 
     def label_of(self, value: str) -> str:
         return value.rpartition(PATH_SEPARATOR)[2]
