@@ -11,6 +11,9 @@ from enricher import models
 from enricher.cli.run import print_summary
 from enricher.errors import InputError
 from enricher.files.records import Record, RecordFile
+from enricher.index.browsing.browser import Browser, Search
+from enricher.index.browsing.dimensions import Listing
+from enricher.index.browsing.layout import NAMES, Layout
 from enricher.index.bulk import action, send_bulk
 from enricher.index.cluster import Cluster, path_of
 from enricher.index.facets import Facets
@@ -22,6 +25,7 @@ from enricher.web.server import serving_in_background
 
 log = logging.getLogger(__name__)
 INDEX = "demo"
+_SHOWN_VALUES = 10
 _OWN_SETTINGS = ("opensearch", "redis", "namespace", "serve")
 _EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
 
@@ -83,8 +87,12 @@ def _index(cluster: Cluster, records: Iterable[Record], settings: Settings) -> N
 
 def _show_facets(cluster: Cluster, settings: Settings) -> None:
     facets = Facets(INDEX, settings.output_field, cluster)
-    buckets = facets.top(30)
-    print("\nTop facets" if buckets else "\nNo document has a keyphrase.")
+    browser = Browser(facets, Layout(cluster, INDEX, facets, settings.fields, {}, ["en"]))
+    for group in browser.search(Search(), dict.fromkeys(("topic", *NAMES), Listing(_SHOWN_VALUES))).groups:
+        if group.values:
+            print(f"\n{group.dimension.title}\n  {', '.join(f'{one.label} ({one.count})' for one in group.values)}")
+    buckets = facets.top(15)
+    print("\nKeyphrases" if buckets else "\nNo document has a keyphrase.")
     for bucket in buckets:
         print(f"  {bucket.count:>5}  {bucket.label}")
     if not buckets:

@@ -12,6 +12,8 @@ from enricher.settings import load_settings
 from enricher.text.fields import read_texts
 
 _SPELLING_VOTES = 5
+# A phrase may take three of the 1,024 clauses that a query may have.
+_SPELT_AT_ONCE = 300
 
 
 @dataclass(frozen=True)
@@ -122,12 +124,13 @@ class Facets:
 
     def spellings(self, keys: Sequence[str]) -> dict[str, str]:
         """How the documents usually write each of these lower-case phrases."""
-        if not keys:
-            return {}
-        body = self._query("top-facets")
-        body["query"] = {"bool": {"should": self._terms(keys)}}
-        body["aggs"]["phrases"]["terms"] |= {"include": list(keys), "size": len(keys)}
-        return {bucket.key: bucket.label for bucket in self._buckets(body)}
+        labels: dict[str, str] = {}
+        for start in range(0, len(keys), _SPELT_AT_ONCE):
+            body, some = self._query("top-facets"), list(keys[start : start + _SPELT_AT_ONCE])
+            body["query"] = {"bool": {"should": self._terms(some)}}
+            body["aggs"]["phrases"]["terms"] |= {"include": some, "size": len(some)}
+            labels |= {bucket.key: bucket.label for bucket in self._buckets(body)}
+        return labels
 
     def run(self, body: Json) -> Json:
         """The engine's reply to any search, within the scope."""

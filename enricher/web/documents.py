@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from enricher.facets.topics.tree import SEPARATOR
 from enricher.index.browsing.browser import Choice, Search
-from enricher.index.browsing.dimensions import PATH_SEPARATOR
 from enricher.index.browsing.layout import NAMES, OUR_FACETS
 from enricher.index.browsing.words import sought_in
 from enricher.index.cluster import Json
@@ -104,7 +104,7 @@ class _Marker(NamedTuple):
 
 def _tags(source: Json, field: str) -> dict[str, list[Tag]]:
     """A topic's value is its place in the tree, as in the facet."""
-    paths = {path.rpartition(PATH_SEPARATOR)[2]: path for path in _stored(source, f"{field}.tree")}
+    paths = {path.rpartition(SEPARATOR)[2]: path for path in _stored(source, f"{field}.tree")}
     tags = {"topic": [Tag(value=paths.get(one, one), label=one) for one in _stored(source, f"{field}.topics")]}
     tags |= {
         name: [Tag(value=one, label=one) for one in _stored(source, f"{field}.{own}")] for name, own in NAMES.items()

@@ -116,6 +116,7 @@ def _answer(result: Extraction, fields_to_index: Json | None = None) -> Extracte
     return Extracted(
         keyphrases=result.keyphrases,
         scores=result.scores,
+        facets=result.facets,
         language=result.language,
         status=result.status,
         reason=result.reason,

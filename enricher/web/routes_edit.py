@@ -13,7 +13,8 @@ from enricher.watcher.progress import has_rules_to_apply
 from enricher.web import rule_lines
 from enricher.web.access import require_editor
 from enricher.web.dependencies import JobName, Jobs
-from enricher.web.edit_schemas import Edit, EditProgress, PlannedEdit, RulesFile, Wish
+from enricher.web.edit_schemas import Edit, EditProgress, PlannedEdit, Review, RulesFile, Wish
+from enricher.web.review import review_of
 from enricher.web.rule_lines import LineEdit
 
 router = APIRouter(tags=["Edit"], dependencies=[Depends(require_editor)])
@@ -68,6 +69,12 @@ def progress(edit: Edit, jobs: Jobs) -> EditProgress:
         is_finished=bool(records) and not any(has_rules_to_apply(job, record) for record in records),
         obstacle=_obstacle(store, job),
     )
+
+
+@router.get("/review", summary="List likely duplicates and junk")
+def review(jobs: Jobs, job: JobName = None) -> Review:
+    """Among the commonest labels of each facet."""
+    return review_of(jobs.open(job))
 
 
 def _planned(store: Store, job: Job, lines: LineEdit) -> PlannedEdit:

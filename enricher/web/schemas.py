@@ -50,6 +50,7 @@ class ExtractRequest(StrictRequest):
 class Extracted(BaseModel):
     keyphrases: list[str] = Field(description="Best first.")
     scores: list[float]
+    facets: Json | None = Field(description="`topics` and `tree` if there is a profile, and the names if they are on.")
     language: str | None
     status: str = Field(description="`ok`, or `skipped` with a reason.")
     reason: str | None

@@ -107,6 +107,19 @@ def test_an_editor_renames_merges_hides_and_undoes(browser, api, site):
     assert {id_: users_fields(source) for id_, source in site.sources().items()} == documents
 
 
+def test_likely_duplicates_and_junk_are_offered_and_one_click_prepares_the_edit(browser, api, site):
+    site.create(documents=articles(3))
+    site.run_once()
+    for id_, phrases in enumerate((["colour chart", "detailed information"], ["colour chart"], ["color chart"])):
+        site.patch(str(id_), {"keyphrases": phrases})
+    site.hits()
+    browser.open(f"{api.address}/?view=edit&job={site.index}")
+    browser.expect(".review li", "color chart 1 into colour chart 2 Merge", "detailed information 1 Hide")
+    browser.click(".review button", "Merge")
+    confirm(browser, 1)
+    assert stored_rules(site) == "merge: color chart => colour chart\n"
+
+
 def test_the_page_asks_for_the_editors_token_and_says_when_no_watcher_runs(browser, site):
     site.create(documents={"0": article("heat pump")})
     site.run_once()

@@ -7,12 +7,12 @@ from datetime import date
 from typing import ClassVar
 
 from enricher.errors import InputError
+from enricher.facets.topics.tree import SEPARATOR as PATH_SEPARATOR
 from enricher.index.browsing.patterns import LONGEST_PATTERN, Patterns
 from enricher.index.cluster import Json
 from enricher.index.facets import Facets
 from enricher.index.keyword_field import KeywordField, literally
 
-PATH_SEPARATOR = " > "
 # Each shard reports this many values at least, so that the counts of the commonest are exact.
 _LEAST_SHARD_SIZE = 2000
 _MOST_NARROWER_TOPICS = 5000
@@ -38,6 +38,8 @@ class Listing:
     find: str = ""
     # The path of a broader topic.
     under: str = ""
+    # All of a tree's topics in one list, as `find` gives them.
+    at_any_level: bool = False
 
     @property
     def depth(self) -> int:
@@ -110,8 +112,8 @@ class Topics(Dimension):
         return value.rpartition(PATH_SEPARATOR)[2]
 
     def aggregations(self, listing: Listing, patterns: Patterns) -> Json:
-        if listing.find:
-            include = patterns.label(listing.find, rest="[^>]*")
+        if listing.find or listing.at_any_level:
+            include = listing.find and patterns.label(listing.find, rest="[^>]*")
             fields = [*self.levels, self.field]
             return {f"found{place}": _terms(field, listing.depth, include) for place, field in enumerate(fields)}
         depth = listing.under.count(PATH_SEPARATOR) + 1 if listing.under else 0
@@ -124,7 +126,7 @@ class Topics(Dimension):
         return {name: _terms(field, size, below) for (name, size), field in levels} | flat
 
     def values(self, reply: Json, listing: Listing) -> list[Value]:
-        if listing.find:
+        if listing.find or listing.at_any_level:
             found: dict[str, Value] = {}
             for place in range(len(self.levels) + 1):
                 for path, count in _counts(reply[f"found{place}"]).items():
