@@ -29,6 +29,7 @@ from enricher.queue.messages import WorkerInfo
 from enricher.servers.processes import touch_heartbeat
 from enricher.settings import Settings
 
+from .slots import free_slots_without_redis
 from .tasks import Tasks
 
 log = logging.getLogger("enricher.workers")
@@ -63,6 +64,7 @@ def serve(settings: Settings) -> int:
         broker_channel_error_retry=True,
     )
     app.steps["worker"].add(_heartbeat(broker, info, settings))
+    free_slots_without_redis()
     _keep_celery_to_our_logs()
     threadpool_limits(1)
     # The collector would otherwise write to the parent's objects in each child, and so unshare their pages.
