@@ -6,7 +6,7 @@ from typing import Any
 from enricher import models
 from enricher.facets.names import NAME_FACETS, name_facets
 from enricher.facets.rules import Rules
-from enricher.facets.topics.assigner import Verdict, assigner_of
+from enricher.facets.topics.assigner import assigner_of
 from enricher.facets.topics.reading import read
 from enricher.facets.topics.tree import TopicTree
 from enricher.methods.ranking import Ranking
@@ -24,7 +24,7 @@ class Faceting:
         self._trees: dict[str, TopicTree] = {}
 
     def load(self, lexicon: Lexicon) -> None:
-        if self._profile:
+        if self._profile and self._list:
             assigner_of(self._profile, lexicon)
         if self._settings.names:
             self._recogniser(lexicon)
@@ -33,10 +33,7 @@ class Faceting:
         self, documents: Sequence[Document], rankings: Sequence[Ranking]
     ) -> list[tuple[dict[str, Any] | None, set[str]]]:
         """For each document, also the ids of the rules that shaped its facets."""
-        results: list[tuple[dict[str, Any], set[str]]] = [
-            self.tree(document.language.code).facets(verdict.topics) if verdict else ({}, set())
-            for document, verdict in zip(documents, map(self.verdict, documents, rankings), strict=True)
-        ]
+        results = self._topics(documents, rankings) if self._list else [({}, set()) for _ in documents]
         for lexicon in {document.lexicon for document in documents if self._settings.names}:
             places = [place for place, document in enumerate(documents) if document.lexicon is lexicon]
             for place, found in zip(
@@ -51,12 +48,18 @@ class Faceting:
         topics = self.tree("en").facets(())[0] if self._list else {}
         return topics | {name: [] for name in NAME_FACETS if self._settings.names} or None
 
-    def verdict(self, document: Document, ranking: Ranking) -> Verdict | None:
+    def _topics(
+        self, documents: Sequence[Document], rankings: Sequence[Ranking]
+    ) -> list[tuple[dict[str, Any], set[str]]]:
         """Y-Rank's scores are the evidence, whichever method chose the keyphrases."""
-        assigner = assigner_of(self._profile, document.lexicon) if self._profile else None
-        if assigner is None:
-            return None
-        return assigner.judge(read(document, yrank(document) if ranking.unaided is None else ranking))
+        if any(ranking.unaided is None for ranking in rankings):
+            rankings = yrank.many(documents)
+        readings = list(map(read, documents, rankings))
+        assigners = [assigner_of(document.profile, document.lexicon) for document in documents]
+        verdicts = [one.judge(reading) for one, reading in zip(assigners, readings, strict=True)]
+        return [
+            self.tree(one.language.code).facets(found.topics) for one, found in zip(documents, verdicts, strict=True)
+        ]
 
     def tree(self, language: str) -> TopicTree:
         if language not in self._trees:

@@ -75,7 +75,7 @@ def see_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) ->
         label = label_of(document, candidates.spans(phrase)) if labelled[key] <= _VOTES else None
         as_word = is_alone and uses_capitals and word.text.islower()
         in_a_name = is_alone and phrase not in apart and word.text.istitle() and document.is_ordinary(start)
-        as_acronym = is_alone and word.kind is Kind.ACRONYM
+        as_acronym = is_alone and word.kind == Kind.ACRONYM
         uses.append(_Use(key, occurrences, score, label, as_acronym, as_word, in_a_name))
     acronyms = {use.key for use in uses if use.as_acronym}
     long_forms = list(_long_forms(document, ranking, acronyms)) if acronyms else []

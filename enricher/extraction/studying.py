@@ -75,7 +75,7 @@ class Student:
             with one_thread():
                 rankings = yrank.many([document for document, _ in found])
                 for (document, tags), ranking in zip(found, rankings, strict=True):
-                    kept = [word for word in document.words if word.kind is not Kind.PUNCTUATION] * self.keeps_text
+                    kept = [word for word in document.words if word.kind != Kind.PUNCTUATION] * self.keeps_text
                     seen = see_phrases(document, ranking, labelled), see_words(document, self.method_parts)
                     singulars = " ".join(word.singular for word in kept)
                     studies.append(Study(document.language.code, tags, *seen, read(document, ranking), singulars))

@@ -28,9 +28,9 @@ class TopicExplanation(BaseModel):
 
 
 def explain_topics(faceting: Faceting, document: Document) -> list[TopicExplanation]:
-    assigner = assigner_of(document.profile, document.lexicon) if document.profile else None
-    if assigner is None:
+    if document.profile is None or document.profile.topic_list is None:
         return []
+    assigner = assigner_of(document.profile, document.lexicon)
     reading = read(document, yrank(document))
     verdict, tree, found = assigner.judge(reading), faceting.tree(document.language.code), dict[str, TopicExplanation]()
     contributions = assigner.network.contributions(verdict.evidence.features) if verdict.given else np.zeros(0)

@@ -28,11 +28,11 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
     for place in _inflected_places(document, start, end):
         if words[place].singular != words[place].lower:
             texts[place] = _in_the_case_of(texts[place], words[place].singular)
-    if len(texts) == 1:
-        return texts[0]
-    glued = [word.text[-1] == "'" and not word.space for word in words]
-    spaces = ("" if glued[at - 1] or word.kind is Kind.POSSESSIVE else " " for at, word in enumerate(words))
-    return "".join([space + text for space, text in zip(spaces, texts, strict=True)]).strip()
+    label = texts[0]
+    for before, word, text in zip(words, words[1:], texts[1:], strict=False):
+        is_glued = word.kind == Kind.POSSESSIVE or (before.text[-1] == "'" and not before.space)
+        label += text if is_glued else " " + text
+    return label
 
 
 def shared_label(document: Document, spans: Sequence[Span], own: str, profile: Profile) -> str:
@@ -54,40 +54,32 @@ def shared_label(document: Document, spans: Sequence[Span], own: str, profile: P
 
 def _long_form(document: Document, spans: Sequence[Span], key: str, profile: Profile) -> str | None:
     """What an acronym stands for, unless this document defines it as something else."""
-    is_acronym = document.words[spans[0][0]].kind is Kind.ACRONYM
-    long_form = profile.acronyms(document.language.code).get(key) if is_acronym else None
+    if document.words[spans[0][0]].kind != Kind.ACRONYM:
+        return None
+    long_form = profile.acronyms(document.language.code).get(key)
     brackets = (start - 1 for start, _ in spans if document.words[start - 1].text == "(")
     return long_form if long_form and all(_ends_with(document, place, long_form) for place in brackets) else None
 
 
 def _full_name(document: Document, spans: Sequence[Span], key: str, own: str, profile: Profile) -> str | None:
     """Whose surname it is, unless this document gives it another first name."""
-    full_name = profile.full_names(document.language.code).get(key) if own != own.lower() else None
+    if own.islower():
+        return None
+    full_name = profile.full_names(document.language.code).get(key)
     ends = (end for start, end in spans if document.roles[start - 1] == Role.NAME)
     return full_name if full_name and all(_ends_with(document, end, full_name) for end in ends) else None
 
 
 def _in_usual_spelling(document: Document, label: str, profile: Profile) -> str:
     """Write a rare phrase's parts as the collection mostly does: "heat-pump" or "heat pump", "grey" or "gray"."""
-    inflection, phrases = document.lexicon.inflection, profile.phrases(document.language.code)
-    words, spelt = label.split(" "), []
-    while words:
-        for size in (2, 1):
-            written = " ".join(words[:size])
-            letters = _letters(written)
-            shared = phrases.get(inflection.american_form(letters) or letters) if written.islower() else None
-            usual = shared.label if shared and shared.label.islower() and not profile.may_split_words else ""
-            if usual and (_letters(usual) == letters or inflection.american_form(usual)):
-                break
-        else:
-            usual = written
-        spelt.append(usual)
-        words = words[size:]
-    return " ".join(spelt)
-
-
-def _letters(text: str) -> str:
-    return text.replace(" ", "").replace("-", "")
+    american_form, phrases = document.lexicon.inflection.american_form, profile.phrases(document.language.code)
+    words = label.split(" ")
+    for place, word in enumerate(words):
+        key = american_form(word) or (word.replace("-", "") if "-" in word else None)
+        if key and (shared := phrases.get(key)) and shared.label.islower() and not profile.may_split_words:
+            is_same = american_form(shared.label) or shared.label.replace(" ", "").replace("-", "") == key
+            words[place] = shared.label if is_same else word
+    return " ".join(words)
 
 
 def _ends_with(document: Document, end: int, key: str) -> bool:
@@ -141,7 +133,7 @@ def _inflected_places(document: Document, start: int, end: int) -> range:
     word = document.words[start + head]
     has_a_capital = word.text.istitle() and not language.capitalises_nouns
     is_name = roles[head] == Role.NAME or (has_a_capital and not _starts_sentence(document, start + head))
-    if word.singular == word.lower or (is_name and word.kind is not Kind.ACRONYM):
+    if word.singular == word.lower or (is_name and word.kind != Kind.ACRONYM):
         return range(0)
     places = range(0 if language.adjectives_follow else head, len(roles))
     # If one of them has no sure singular, the others would no longer agree with it.

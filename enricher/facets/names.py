@@ -129,7 +129,7 @@ def _stands_for(document: Document, short: _Name, full: _Name) -> bool:
     facet, size = full.votes.most_common(1)[0][0], len(short.keys)
     if facet == "people":
         return short.keys in (full.keys[-size:], full.keys[:size]) or short.keys == (full.keys[0], full.keys[-1])
-    if document.words[short.spans[0][0]].kind is Kind.ACRONYM and size == 1:
+    if document.words[short.spans[0][0]].kind == Kind.ACRONYM and size == 1:
         return short.keys[0] in acronyms_of(document.words[slice(*full.spans[0])])
     # "Qantas" is Qantas Airways, but "Sydney" is not Sydney Airport.
     return facet == "organisations" and short.keys == full.keys[:size] and "places" not in short.votes

@@ -183,7 +183,7 @@ def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
     """Whether one is the other's acronym, as SVM is of "support vector machine"."""
     long, short = (one, other) if len(one.stems) > len(other.stems) else (other, one)
     word = document.words[short.spans[0][0]]
-    is_acronym = word.kind is Kind.ACRONYM and len(short.stems) == 1
+    is_acronym = word.kind == Kind.ACRONYM and len(short.stems) == 1
     return is_acronym and word.key in acronyms_of(document.words[slice(*long.spans[0])])
 
 

@@ -54,7 +54,7 @@ def word_statistics(document: Document, term_of: np.ndarray, window: int) -> Wor
     term_in_pair, sentence_in_pair = np.divmod(_distinct(terms * len(lengths) + sentences), len(lengths))
     held_by = np.bincount(term_in_pair, minlength=size)
     first_pair = held_by.cumsum() - held_by
-    sentence_in_pair = np.append(sentence_in_pair, 0)
+    sentence_in_pair = np.concatenate([sentence_in_pair, [0]])
     median = (sentence_in_pair[first_pair + (held_by - 1) // 2] + sentence_in_pair[first_pair + held_by // 2]) / 2
 
     content_counts = count[is_content] if is_content.any() else count

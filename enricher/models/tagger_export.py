@@ -14,7 +14,7 @@ from spacy.symbols import IDS
 from enricher.text.hashing import four_hashes
 from enricher.text.spacy_tagger import tag_of
 from enricher.text.table import WordTable
-from enricher.text.tagger import NO_STATIC_VECTOR, FastTagger, Tag
+from enricher.text.tagger import NO_STATIC_VECTOR, TAG_NAMES, FastTagger
 
 # Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
 _LARGEST_WEIGHT = 63
@@ -31,7 +31,7 @@ def export_tagger(pipeline: spacy.Language, folder: Path, common_words: list[str
         layer = network.convolution(layer, maxout, norm)
     softmax = _layers(head.model, "softmax")[0]
     scores = network.linear(layer, softmax.get_param("W"), softmax.get_param("b"))
-    network.add("MatMul", network.add("Softmax", scores), np.eye(len(Tag), dtype=np.float32)[classes])
+    network.add("MatMul", network.add("Softmax", scores), np.eye(len(TAG_NAMES), dtype=np.float32)[classes])
     (folder / "tagger.onnx").write_bytes(network.serialise())
     _export_common_words(folder, common_words)
 

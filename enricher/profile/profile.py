@@ -117,17 +117,16 @@ class Profile:
 
     def phrases(self, language: str) -> dict[str, SharedPhrase]:
         """The phrases that the collection shares, by their candidates' key."""
+        return self._built.get(key := ("phrases", language)) or self.once(key, lambda: self._read_phrases(language))
 
-        def build() -> dict[str, SharedPhrase]:
-            # Format 1 also called everyday words generic.
-            least = EVERYWHERE * self.languages.get(language, 0)
-            rows = (self.read(f"{language}/phrases.json") or {}).items()
-            return {
-                key: SharedPhrase(label, documents, occurrences, weight, is_generic and documents > least)
-                for key, (label, documents, occurrences, weight, is_generic) in rows
-            }
-
-        return self.once(("phrases", language), build)
+    def _read_phrases(self, language: str) -> dict[str, SharedPhrase]:
+        # Format 1 also called everyday words generic.
+        least = EVERYWHERE * self.languages.get(language, 0)
+        rows = (self.read(f"{language}/phrases.json") or {}).items()
+        return {
+            key: SharedPhrase(label, documents, occurrences, weight, is_generic and documents > least)
+            for key, (label, documents, occurrences, weight, is_generic) in rows
+        }
 
     def jargon(self, language: str) -> Jargon | None:
         def build() -> Jargon | None:

@@ -114,7 +114,7 @@ def _is_meant(document: Document, place: int, label: str) -> bool:
     if label.islower():
         return is_noun or tag != Tag.VERB
     if before != Role.PUNCTUATION:
-        return word.text != word.lower or (is_noun and word.kind is not Kind.STOP)
+        return word.text != word.lower or (is_noun and word.kind != Kind.STOP)
     # Any word has a capital at the start of a sentence. As a subject, it is followed by a verb.
     following = document.words[place + 1]
     is_subject = document.tags[place + 1] == Tag.VERB and following.lower.endswith("s")

@@ -85,7 +85,7 @@ def _join(blocks: list[str], split: list[list[Word]], full_stop: list[Word]) -> 
     words: list[Word] = []
     for block, block_words in zip(blocks, split, strict=True):
         words += block_words
-        if block_words[-1].kind is not Kind.PUNCTUATION or block[-1] not in ".!?。":
+        if block_words[-1].kind != Kind.PUNCTUATION or block[-1] not in ".!?。":
             words += full_stop
     has_title = len(blocks) > 1 and len(split[0]) <= _LONGEST_TITLE and not blocks[0].endswith(".")
     return words or full_stop, len(split[0]) if has_title else 0

@@ -4,7 +4,6 @@ import json
 import re
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -119,14 +118,14 @@ class Lexicon:
     def _new_word(self, text: str, space: bool, new: list[Word]) -> Word:
         twin = self._glued.get(text) if space else self._chunks.get(text, (None,))[0]
         if twin and twin.text == text:
-            word = replace(twin, space=space)
+            word = twin.with_space(space)
         else:
             word = self._morphology.describe(text, space)
             word.vector = self.vectors.find(word.lower, word.singular) if word.kind not in NOT_WORDS else 0
         new.append(word)
         if not space:
             self._glued[text] = word
-            self._rare += [] if word.zipf or word.kind is Kind.PUNCTUATION else [text]
+            self._rare += [] if word.zipf or word.kind == Kind.PUNCTUATION else [text]
         elif len(text) == 1:
             self._chunks[text] = (word,)
         return word

@@ -11,8 +11,8 @@ import numpy as np
 
 from enricher.text.grammar import NOMINAL, NOMINAL_OR_ADJECTIVE, Role, role_pattern
 from enricher.text.plain_words import NAME_PARTICLES
-from enricher.text.tagger import Tag
-from enricher.text.words import CAPITAL, IS_PLURAL, IS_VERB_LIKE, KIND, Kind
+from enricher.text.tagger import TAG_NAMES, Tag
+from enricher.text.words import CAPITAL, IS_PLURAL, IS_VERB_LIKE, KIND, KINDS, Kind
 
 if TYPE_CHECKING:
     from enricher.text.document import Document
@@ -43,20 +43,20 @@ _ROLE_OF_KIND = {
 }
 
 
-def _role(kind: Kind, tag: Tag) -> str:
-    tagged = Role.OTHER if tag in (Tag.PREPOSITION, Tag.PUNCTUATION) else getattr(Role, tag.name)
+def _role(kind: int, tag: int) -> str:
+    tagged = Role.OTHER if tag in (Tag.PREPOSITION, Tag.PUNCTUATION) else getattr(Role, TAG_NAMES[tag])
     if kind in (Kind.STOP, Kind.ASIDE):
-        return tagged if tag is Tag.ARTICLE else Role.OTHER
-    if kind is Kind.PADDING:
+        return tagged if tag == Tag.ARTICLE else Role.OTHER
+    if kind == Kind.PADDING:
         return tagged if tagged in NOMINAL else Role.OTHER
-    if kind is Kind.ACRONYM and tagged not in NOMINAL_OR_ADJECTIVE:
+    if kind == Kind.ACRONYM and tagged not in NOMINAL_OR_ADJECTIVE:
         return Role.NAME
-    if kind is Kind.HYPHENATED and tagged not in NOMINAL_OR_ADJECTIVE:
+    if kind == Kind.HYPHENATED and tagged not in NOMINAL_OR_ADJECTIVE:
         return Role.NOUN if tag in (Tag.GERUND, Tag.VERB) else Role.ADJECTIVE
     return _ROLE_OF_KIND.get(kind, tagged)
 
 
-_ROLES = np.array([[ord(_role(kind, tag)) for tag in Tag] for kind in Kind], np.uint8)
+_ROLES = np.array([[ord(_role(kind, tag)) for tag in range(len(TAG_NAMES))] for kind in KINDS], np.uint8)
 
 
 def assign_roles(document: "Document") -> str:
@@ -82,7 +82,7 @@ def _names(document: "Document", roles: str) -> Iterator[Correction]:
     for place in document.traits[:, CAPITAL].nonzero()[0].tolist():
         if roles[place - 1] == Role.PUNCTUATION:
             continue
-        if roles[place] in _NEVER_CAPITALISED and words[place].kind is Kind.PLAIN:
+        if roles[place] in _NEVER_CAPITALISED and words[place].kind == Kind.PLAIN:
             yield place, Role.NOUN if language.capitalises_nouns else Role.NAME
         first = place
         while place - first < 3 and words[first - 1].text in NAME_PARTICLES:
@@ -98,7 +98,7 @@ def _after_numbers(document: "Document", roles: str) -> Iterator[Correction]:
     """A unit is no part of what it measures: "2 cups flour". A number that counts nothing is: "type 2 diabetes"."""
     words = document.words
     for place in (match.start() for match in _NUMBER_BEFORE_A_NOUN.finditer(roles)):
-        if words[place + 1].kind is Kind.UNIT and not words[place + 1].text.isupper():
+        if words[place + 1].kind == Kind.UNIT and not words[place + 1].text.isupper():
             yield place + 1, Role.OTHER
         elif document.language.code == "en" and roles[place - 1] == roles[place + 1] == Role.NOUN:
             is_digit = len(words[place].text) == 1
@@ -121,7 +121,7 @@ def _joints(document: "Document", roles: str) -> Iterator[Correction]:
 def _named_days(document: "Document", roles: str, places: list[int]) -> Iterator[Correction]:
     """A word for a date belongs to a phrase only in another sense: Black Friday, a protest march, la planète Mars."""
     words = document.words
-    for place in (place for place in places if words[place].kind is Kind.ASIDE):
+    for place in (place for place in places if words[place].kind == Kind.ASIDE):
         if not words[place].text.istitle():
             is_counted = roles[place - 1] in (Role.NOUN, Role.ARTICLE) and document.tags[place] == Tag.NOUN
             if is_counted and document.lexicon.zipf.get(words[place].lower + "ing"):
@@ -137,7 +137,7 @@ def _named_days(document: "Document", roles: str, places: list[int]) -> Iterator
 
 def _named_domains(document: "Document", places: list[int]) -> Iterator[Correction]:
     """A domain is a name, and not a mere address, if the title has it or the text repeats it."""
-    domains = {place: document.words[place].lower for place in places if document.words[place].kind is Kind.DOMAIN}
+    domains = {place: document.words[place].lower for place in places if document.words[place].kind == Kind.DOMAIN}
     counts = Counter(domains.values())
     yield from ((at, Role.NAME) for at, name in domains.items() if counts[name] > 1 or at < document.title_length)
 

@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc
 
 from enricher.errors import ConfigurationError
-from enricher.text.tagger import Tag
+from enricher.text.tagger import TAG_NAMES, Tag
 from enricher.text.words import Word
 
 _UNIVERSAL = {
@@ -51,7 +51,7 @@ _TREEBANK = {
 _WINDOW = 5000
 
 
-def tag_of(label: str, language: str) -> Tag:
+def tag_of(label: str, language: str) -> int:
     """Read a treebank's tag, or a morphologizer's label such as `POS=VERB|VerbForm=Part`."""
     if "POS=" not in label:
         other = Tag.OTHER if label[0].isalpha() else Tag.PUNCTUATION
@@ -90,4 +90,4 @@ class SpacyTagger:
                     uses_treebank = token.tag_ and self.pipeline.lang in _TREEBANK
                     label = token.tag_ if uses_treebank else f"POS={token.pos_}|{token.morph}"
                     classes.append(tag_of(label, self.pipeline.lang or ""))
-        return np.eye(len(Tag), dtype=np.float32)[classes]
+        return np.eye(len(TAG_NAMES), dtype=np.float32)[classes]

@@ -3,10 +3,9 @@
 import json
 import re
 from collections.abc import Sequence
-from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Final, Protocol
 
 import numpy as np
 import onnxruntime
@@ -25,21 +24,24 @@ _WINDOW = 1000
 _LONG_RUN = re.compile(r"(.)\1{4,}")
 
 
-class Tag(IntEnum):
-    """The tagger's classes, which number the columns of its probabilities."""
+class Tag:
+    """The tagger's classes, which number the columns of its probabilities. NumPy is slow to take an enum's members."""
 
-    NOUN = 0
-    NAME = 1
-    ADJECTIVE = 2
-    GERUND = 3
-    PARTICIPLE = 4
-    VERB = 5
-    ADVERB = 6
-    NUMBER = 7
-    PREPOSITION = 8
-    ARTICLE = 9
-    OTHER = 10
-    PUNCTUATION = 11
+    NOUN: Final = 0
+    NAME: Final = 1
+    ADJECTIVE: Final = 2
+    GERUND: Final = 3
+    PARTICIPLE: Final = 4
+    VERB: Final = 5
+    ADVERB: Final = 6
+    NUMBER: Final = 7
+    PREPOSITION: Final = 8
+    ARTICLE: Final = 9
+    OTHER: Final = 10
+    PUNCTUATION: Final = 11
+
+
+TAG_NAMES = [name for name in vars(Tag) if name.isupper()]
 
 
 class Tagger(Protocol):

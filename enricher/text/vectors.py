@@ -45,10 +45,11 @@ class WordVectors:
 
     def gather(self, found: Sequence[int | bytes]) -> np.ndarray:
         """The vectors for several results of `find`."""
-        vectors = self.matrix[[row if type(row) is int else 0 for row in found]]
-        for place, vector in enumerate(found):
-            if type(vector) is bytes:
-                vectors[place] = np.frombuffer(vector, np.float32)
+        if bytes not in map(type, found):
+            return self.matrix.take(np.array(found, np.intp), axis=0)
+        vectors = self.matrix.take(np.array([row if type(row) is int else 0 for row in found]), axis=0)
+        for place in [place for place, vector in enumerate(found) if type(vector) is bytes]:
+            vectors[place] = np.frombuffer(found[place], np.float32)  # type: ignore[arg-type]
         return vectors
 
     def unit_vectors(self, words: Sequence[str]) -> np.ndarray:
@@ -93,7 +94,7 @@ class FileVectors(WordVectors):
 
 
 def normalise(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + np.float32(1e-12))
+    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors)[..., None] + np.float32(1e-12))
 
 
 def _read_with_gensim(path: Path) -> Any:

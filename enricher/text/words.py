@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
-from enum import IntEnum
 from struct import Struct
+from typing import Final
 
 import Stemmer
 
@@ -13,30 +13,31 @@ from enricher.text.plain_words import ASIDES, GENERIC, PADDING, UNITS
 from enricher.text.tokens import DOMAIN, GENDER_MARK
 
 
-class Kind(IntEnum):
+class Kind:
     """What a word's spelling alone says of its role."""
 
-    PLAIN = 0
-    ACRONYM = 1
-    HYPHENATED = 2
+    PLAIN: Final = 0
+    ACRONYM: Final = 1
+    HYPHENATED: Final = 2
     # An adjective by its form: "wireless", "12-inch".
-    MODIFIER = 3
+    MODIFIER: Final = 3
     # These three are listed in `plain_words.py`, or are a unit there.
-    PADDING = 4
-    ASIDE = 5
-    UNIT = 6
+    PADDING: Final = 4
+    ASIDE: Final = 5
+    UNIT: Final = 6
     # "socket.io", which may be a product or only an address.
-    DOMAIN = 7
-    STOP = 8
-    LINKER = 9
-    POSSESSIVE = 10
-    NUMBER = 11
-    PUNCTUATION = 12
+    DOMAIN: Final = 7
+    STOP: Final = 8
+    LINKER: Final = 9
+    POSSESSIVE: Final = 10
+    NUMBER: Final = 11
+    PUNCTUATION: Final = 12
 
 
+KINDS = range(Kind.PUNCTUATION + 1)
 SMALL_WORDS = frozenset([Kind.STOP, Kind.LINKER, Kind.POSSESSIVE])
 NOT_WORDS = frozenset([Kind.NUMBER, Kind.PUNCTUATION])
-_CONTENT = frozenset(Kind) - SMALL_WORDS - NOT_WORDS
+_CONTENT = frozenset(KINDS) - SMALL_WORDS - NOT_WORDS
 _MAY_BE_SPECIFIC = _CONTENT - {Kind.PADDING, Kind.ASIDE}
 
 # Columns of `Document.traits`.
@@ -72,13 +73,18 @@ class Word:
     stem: str
     # The stem, with a mark before it for a function word, so that "us" is no mention of the US.
     topic_stem: str
-    kind: Kind
+    # A `Kind`.
+    kind: int
     # How common it is in the language: log10 of its count in a billion words, or 0.
     zipf: float
     traits: bytes
     # The lexicon adds these: what the tagger keeps of it, and its row among the word vectors or a vector of its own.
     embedding: bytes = b""
     vector: int | bytes = 0
+
+    def with_space(self, space: bool) -> "Word":
+        spelling = self.lower, self.singular, self.key, self.stem, self.topic_stem
+        return Word(self.text, space, *spelling, self.kind, self.zipf, self.traits, b"", self.vector)
 
 
 class Morphology:
@@ -111,14 +117,14 @@ class Morphology:
         key = self._inflection.key(text, singular) if is_content else lower
         if is_content and not is_plain and text[0] != ".":
             key = GENDER_MARK.sub("", key).replace(".", "")
-        stem = key if kind is Kind.ACRONYM or text in language.names_in_s else self._stem(key)
+        stem = key if kind == Kind.ACRONYM or text in language.names_in_s else self._stem(key)
         traits = _PACK_TRAITS(
-            kind is not Kind.PUNCTUATION,
+            kind != Kind.PUNCTUATION,
             is_content,
             not is_content and text[0] in ".!?。",
             zipf,
             text[0].isupper(),
-            kind is Kind.ACRONYM,
+            kind == Kind.ACRONYM,
             not is_plain and _DIGIT.search(text) is not None,
             "-" in text,
             len(text),
@@ -140,7 +146,7 @@ class Morphology:
         last = text.rpartition("-")[2]
         return last if len(last) > 2 and last.isalpha() and last.lower() not in self._stop_words else text
 
-    def _kind(self, text: str, lower: str, singular: str) -> Kind:
+    def _kind(self, text: str, lower: str, singular: str) -> int:
         if text != lower and _ACRONYM.fullmatch(text) and lower not in ("the", "and", "not", "or", "of", "de"):
             return Kind.ACRONYM
         # A run of Chinese or Japanese in a European text is a clause, not a word.
@@ -156,7 +162,7 @@ class Morphology:
             return Kind.MODIFIER
         return Kind.HYPHENATED if "-" in text else Kind.PLAIN
 
-    def _kind_with_symbols(self, text: str, lower: str, singular: str) -> Kind:
+    def _kind_with_symbols(self, text: str, lower: str, singular: str) -> int:
         if not any(map(str.isalnum, text)):
             return Kind.PUNCTUATION
         if _NUMBER.fullmatch(lower) or (text[0].isdigit() and text.lstrip("0123456789.,/") in self._units):

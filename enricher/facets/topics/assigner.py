@@ -51,13 +51,11 @@ class Assigner:
         return Verdict(evidence, log_odds, best.tolist())
 
 
-def assigner_of(profile: Profile, lexicon: Lexicon) -> Assigner | None:
-    """None if the profile has no topics. It is built once, and shared by all that use the profile."""
+def assigner_of(profile: Profile, lexicon: Lexicon) -> Assigner:
+    """It is built once, and shared by all that use the profile."""
 
-    def build() -> Assigner | None:
-        if profile.topic_list is None:
-            return None
-        matcher = Matcher(profile.topic_list.topics, lexicon)
+    def build() -> Assigner:
+        matcher = Matcher(profile.topic_list.topics if profile.topic_list else (), lexicon)
         return Assigner(matcher, profile.associations(lexicon.language.code), fitted_weights())
 
     return profile.once(("assigner", lexicon), build)

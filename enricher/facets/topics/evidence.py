@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -79,7 +79,7 @@ class Witness:
         known = self.associations
         if known:
             scores = self._association_scores(reading, known)
-            order = np.argsort(-scores, kind="stable")
+            order = (-scores).argsort()
             also = known.topics[order[:_SUGGESTED]]
         others = [] if also is None else [topic for topic in also.tolist() if topic not in mentions]
         topics = np.array([*mentions, *others], np.intp)
@@ -87,7 +87,7 @@ class Witness:
         if known and len(topics):
             columns, ranks = self._columns[topics], np.full(len(scores) + 1, len(scores))
             ranks[order] = np.arange(len(scores))
-            own, statistics = np.append(scores, np.float32(0))[columns], self._statistics[:, columns]
+            own, statistics = scores[columns] * (columns >= 0), self._statistics[:, columns]
             rows += [
                 own,
                 own / (statistics[_SPREAD] + 0.002),
@@ -115,12 +115,12 @@ class Witness:
 
     def _association_scores(self, reading: Reading, known: Associations) -> np.ndarray:
         find = self._stem_rows.get
-        rows = np.array([find(term, -1) for term in reading.terms], np.intp)
+        rows = np.fromiter(map(find, reading.terms, repeat(-1)), np.intp, len(reading.terms))
         is_known = rows >= 0
         rows = rows[is_known]
         values = term_values(reading)[is_known] * known.idf[rows]
         values /= np.float32(np.sqrt(values @ values + 1e-12))
-        of_stems = values @ known.of_stems[rows].astype(np.float32)
+        of_stems = values @ known.of_stems.take(rows, axis=0).astype(np.float32)
         return of_stems * known.scales + reading.centre @ self._of_meaning + known.intercepts
 
     def _own_features(self, reading: Reading, mentions: dict[int, Mentions], others: list[int]) -> list[np.ndarray]:
@@ -133,7 +133,8 @@ class Witness:
         is_mentioned = count > 0
         # For each stem of the labels, its row among the document's terms. Row 0, of zeros, is for those that it lacks.
         find, term_of = matcher.stem_numbers.get, np.zeros(len(matcher.stem_numbers) + 1, np.int32)
-        term_of[[find(term, 0) for term in reading.terms]] = np.arange(1, len(reading.terms) + 1)
+        numbers = np.fromiter(map(find, reading.terms, repeat(0)), np.intp, len(reading.terms))
+        term_of[numbers] = np.arange(1, len(numbers) + 1)
         term_of[0] = 0
         of_terms = np.concatenate([np.zeros((1, TERM_COLUMNS), np.float32), reading.of_terms])
         of_words = of_terms[term_of[matcher.form_stems[forms]]]

@@ -108,7 +108,7 @@ class Matcher:
         """Returns the form's content words."""
         form, chunks = len(self.texts), plain_characters(text).split()
         words = [word for chunk in chunks for word in self._words_of(chunk)]
-        if len(words) == 1 and words[0].kind is Kind.STOP:
+        if len(words) == 1 and words[0].kind == Kind.STOP:
             # A list in lower case may mean IT or the US.
             words = self._words_of(chunks[0].upper())
         self.texts.append(text)

@@ -1,12 +1,12 @@
 """What topics need to know of a document. It is small, so that learning can keep one for each of its sample."""
 
 from dataclasses import dataclass
+from itertools import count
 from sys import intern
 
 import numpy as np
 
 from enricher.methods.ranking import Ranking
-from enricher.methods.statistics import number_terms
 from enricher.text.candidates import LONGEST_PHRASE
 from enricher.text.document import Document
 from enricher.text.tagger import Tag
@@ -16,8 +16,6 @@ from enricher.text.words import IS_CONTENT, ZIPF
 PRESENT, LOG_COUNT, WEIGHT, BEST_SCORE, IN_TITLE, AS_NOUN = range(6)
 TERM_COLUMNS = 6
 _MAIN_TERMS = 12
-# The score below which a phrase's own says no more than its words' do.
-_LEAST_SCORE = 0.01
 _OFFSETS = np.arange(LONGEST_PHRASE)
 
 
@@ -41,6 +39,7 @@ class Reading:
         """With one copy of each string for all readings, after it came from another process."""
         for strings in (self.stems, self.keys, self.terms):
             strings[:] = map(intern, strings)
+        self.scores = {intern(key): score for key, score in self.scores.items()}
         return self
 
 
@@ -48,10 +47,12 @@ def read(document: Document, ranking: Ranking) -> Reading:
     """`ranking` must be `yrank`'s."""
     candidates, words, traits, scores = ranking.candidates, document.words, document.traits, ranking.unaided
     assert scores is not None
+    tags = document.probabilities
     places = traits[:, IS_CONTENT].nonzero()[0]
     stems = [word.topic_stem for word in words]
     content = [stems[place] for place in places.tolist()]
-    terms, term_at = list(dict.fromkeys(content)), number_terms(content)
+    numbers = dict(zip(dict.fromkeys(content), count(), strict=False))
+    terms, term_at = list(numbers), np.fromiter(map(numbers.__getitem__, content), np.intp, len(content))
     size = len(terms)
     # The last term stands for all function words.
     term_of = np.full(len(words), size)
@@ -63,7 +64,7 @@ def read(document: Document, ranking: Ranking) -> Reading:
     np.maximum.at(best, held, held_scores)
     firsts[term_at[::-1]] = places[::-1]
     counts, weights = np.bincount(term_at, minlength=size), np.bincount(held, held_scores, size + 1)[:size]
-    as_noun = np.bincount(term_at, document.probabilities[places, : Tag.NAME + 1].sum(axis=1), size) / counts
+    as_noun = np.bincount(term_at, (tags[:, Tag.NOUN] + tags[:, Tag.NAME])[places], size) / counts
     log_counts = np.log1p(counts)
     columns = [
         np.ones(size),
@@ -73,15 +74,15 @@ def read(document: Document, ranking: Ranking) -> Reading:
         firsts < document.title_length,
         as_noun,
     ]
-    stress = (columns[WEIGHT] + 0.1 * log_counts) * np.clip(7 - traits[firsts, ZIPF], 0.3, 4)
+    stress = (columns[WEIGHT] + 0.1 * log_counts) * np.minimum(np.maximum(7 - traits[firsts, ZIPF], 0.3), 4)
     found = [words[place].vector for place in firsts.tolist()]
     centre = stress.astype(np.float32) @ document.lexicon.vectors.gather(found)
-    main = np.argsort(-stress, kind="stable")[:_MAIN_TERMS]
+    main = (-stress).argsort(kind="stable")[:_MAIN_TERMS]
     return Reading(
         stems,
         document.keys,
         document.title_length,
-        {key: score for key, score in zip(candidates.keys, scores.tolist(), strict=True) if score > _LEAST_SCORE},
+        dict(zip(candidates.keys, scores.tolist(), strict=True)),
         terms,
         np.array(columns, np.float32).T,
         centre / np.float32(np.sqrt(centre @ centre + 1e-12)),

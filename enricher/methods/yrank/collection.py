@@ -1,5 +1,7 @@
 """What a collection's profile adds to the default method: the phrases that it shares and often stresses rise."""
 
+from itertools import repeat
+
 import numpy as np
 
 from enricher.methods.network import Network
@@ -50,12 +52,12 @@ def collection_features(
     profile: Profile = document.profile
     shared = profile.once(("features", document.language.code), lambda: _SharedPhrases(profile, document))
     find = shared.rows.get
-    rows = np.array([find(key, 0) for key in candidates.keys])
+    rows = np.fromiter(map(find, candidates.keys, repeat(0)), np.intp, len(candidates))
     is_excluded = shared.is_generic[rows]
     acronyms = profile.acronyms(document.language.code)
     for key in acronyms.keys() & candidates.keys if acronyms else ():
         phrase = candidates.keys.index(key)
-        if document.words[candidates.span(phrase)[0]].kind is Kind.ACRONYM:
+        if document.words[candidates.span(phrase)[0]].kind == Kind.ACRONYM:
             # With no long form it would fall into the bucket of an ordinary word, as CAT would into "cat".
             rows[phrase], is_excluded[phrase] = find(acronyms[key] or "", 0), acronyms[key] is None
     features = [alone[None], evidence, _genre(document).repeat(len(rows), axis=1), shared.features[:, rows]]

@@ -116,7 +116,7 @@ class Phrases:
             self.rarity * np.log1p(statistics.count)[term_of],
         ]
         table = np.concatenate([of_terms[:, term_of], np.array(of_words, np.float32)]).T
-        means = (self.shares[:, None] @ table[self.places])[:, 0].T
+        means = (self.shares[:, None] @ table.take(self.places, axis=0))[:, 0].T
         means[_TF_IDF] = np.log(means[_TF_IDF] * self.length + 0.01)
         # A linking word would otherwise be every phrase's commonest word.
         values = table[:, _EXTREMES_OF][np.where(self.is_content, self.places, self.last[:, None]).T]

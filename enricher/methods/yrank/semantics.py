@@ -35,10 +35,10 @@ class SemanticGraph:
         self.word_vectors = phrases.document.vectors_of(in_use.nonzero()[0].tolist())
         self.word_rows = (in_use.cumsum() - 1)[phrases.places]
         weights = phrases.is_content * phrases.rarity[phrases.places]
-        self.vectors = normalise((weights[:, None] @ self.word_vectors[self.word_rows])[:, 0])
+        self.vectors = normalise((weights[:, None] @ self.word_vectors.take(self.word_rows, axis=0))[:, 0])
         occurrences = (phrases.is_whole + 0.1) / np.sqrt(1 + candidates.starts / _FADING)
         self._seeds = (np.bincount(candidates.phrase_of, occurrences) * weights.sum(axis=1) + 1e-6).astype(np.float32)
-        self.nodes = np.argsort(-self._seeds, kind="stable")[:MOST_NODES]
+        self.nodes = (-self._seeds).argsort(kind="stable")[:MOST_NODES]
         cosines = self.vectors @ self.vectors[self.nodes].T
         cosines[self.nodes, np.arange(len(self.nodes))] = 0
         # A row for each phrase and a column for each node.
