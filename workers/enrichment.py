@@ -71,7 +71,8 @@ class Enrichment:
 
     def _clear(self, documents: list[Json], seen_to: int) -> None:
         """One that has changed since the watcher saw it may be back in the alias."""
-        changes = [Change(one, remove=self._job.ours.names) for one in documents if one["_seq_no"] <= seen_to]
+        owned_in = self._job.ours.owned_in
+        changes = [Change(one, remove=owned_in(one["_source"])) for one in documents if one["_seq_no"] <= seen_to]
         self._counts["superseded"] += len(documents) - len(changes)
         self._counts["cleared"] += sum(outcome.kind == "written" for outcome in self._apply(changes))
 
@@ -135,10 +136,13 @@ class Enrichment:
     def _write(self, results: list[tuple[Json, Extraction]]) -> None:
         planned, taken = [], []
         for document, result in results:
-            change = Change(document, self._job.our_fields(document["_source"], result))
+            fields = self._job.our_fields(document["_source"], result)
+            # Facets go when the job has none any more.
+            left_over = tuple(name for name in self._job.ours.owned_in(document["_source"]) if name not in fields)
+            change = Change(document, fields, left_over)
             # Our own phrases, carried along without the meta field, lose nothing by being written again.
             foreign = self._job.ours.foreign_values(document["_source"])
-            if names := [name for name, value in foreign.items() if value != change.set.get(name)]:
+            if names := [name for name, value in foreign.items() if value != fields.get(name, value)]:
                 taken.append((document, _NOT_OURS.format(field=names[0], meta=self._job.meta_field)))
             else:
                 planned.append((change, result))

@@ -91,7 +91,10 @@ def _foreign_field(cluster: Cluster, index: Description, ours: OurFields, may_re
         is_in_use = cluster.search(index.name, {"size": 1, "_source": False, "query": query})["hits"]["hits"]
         return field if is_in_use else None
     if is_ours(index, field) or is_adopted(index, field):
-        return None
+        # An index that we mapped before there were facets may have gained a field of that name since.
+        facets, usual = index.mapped(ours.facets), ours.mapping[ours.facets]["properties"]
+        is_like_ours = not facets or ("type" not in facets and facets.get("properties", {}).keys() <= usual.keys())
+        return None if is_like_ours else ours.facets
     taken = next((name for name in ours.names if index.mapped(name) or name in index.mapping.get("runtime", ())), None)
     if not taken and str(index.mapping.get("dynamic", "true")).lower() not in ("true", "strict"):
         # Such a mapping does not show every field, and only reading each source can.

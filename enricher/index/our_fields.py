@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 
 from enricher.index.cluster import Json
 from enricher.index.templates import load_template
+from enricher.text.fields import read_texts
 
 if TYPE_CHECKING:
     from enricher.extraction.result import Extraction
 
 _META_SUFFIX = "_meta"
+# The versions of what a document holds: phrases and the meta field, and then the facets too.
+_WITHOUT_FACETS, _WITH_FACETS = 1, 2
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,21 @@ class OurFields:
         return self.phrases + _META_SUFFIX
 
     @property
+    def facets(self) -> str:
+        return f"{self.phrases}_facets"
+
+    @cached_property
+    def facet_paths(self) -> tuple[str, ...]:
+        """Of the topics, the names, and each level of the tree."""
+        kinds = self.mapping[self.facets]["properties"]
+        paths = (
+            name if level is None else f"{name}.{level}"
+            for name in kinds
+            for level in kinds[name].get("properties", [None])
+        )
+        return tuple(f"{self.facets}.{path}" for path in paths)
+
+    @property
     def mark(self) -> str:
         """A path that every document written by us has."""
         return f"{self.meta}.fingerprint"
@@ -52,19 +70,37 @@ class OurFields:
     def state(self) -> str:
         return f"{self.meta}.state"
 
-    def content(self, result: "Extraction") -> Json:
-        """The value of each field but the meta field."""
-        return {self.phrases: result.keyphrases}
+    def content(self, result: "Extraction") -> tuple[Json, int]:
+        """The value of each field but the meta field, and the format that this has."""
+        if result.facets is None:
+            return {self.phrases: result.keyphrases}, _WITHOUT_FACETS
+        return {self.phrases: result.keyphrases, self.facets: result.facets}, _WITH_FACETS
 
-    def fingerprinted(self, source: Json) -> object:
+    def owned_in(self, source: Json) -> tuple[str, ...]:
+        """The fields that we wrote into this source. Any other of these names may be the user's own."""
+        if not self.are_marked_in(source):
+            return ()
+        return self.names if source[self.meta].get("format") == _WITH_FACETS else (self.phrases, self.meta)
+
+    def fingerprinted(self, source: Json, has_facets: bool) -> object:
         """The `content` that a source holds, in a form that is the same whether or not the source was filtered."""
         # The engine leaves an empty array out of a filtered source.
-        return source.get(self.phrases) or []
+        phrases = source.get(self.phrases) or []
+        return [phrases, _without_empties(source.get(self.facets))] if has_facets else phrases
+
+    def labels_in(self, source: Json) -> tuple[list[str], list[str]]:
+        """All the labels that we gave a source, and among them those in its tree."""
+        phrases = read_texts(source, [self.phrases])
+        if self.facets not in self.owned_in(source):
+            return phrases, []
+        labels = read_texts(source, [path for path in self.facet_paths if ".tree." not in path])
+        steps = [path.rpartition(" > ")[2] for path in read_texts(source, [f"{self.facets}.tree"])]
+        return [*phrases, *labels, *steps], steps
 
     def foreign_values(self, source: Json) -> Json:
-        """What a source holds under our names without our mark, and so may be the user's own."""
-        values = {name: source[name] for name in self.names if _has_value(source.get(name))}
-        return {} if self.are_marked_in(source) else values
+        """What a source holds under our names that we did not write, and so may be the user's own."""
+        owned = self.owned_in(source)
+        return {name: source[name] for name in self.names if name not in owned and _has_value(source.get(name))}
 
     def are_marked_in(self, source: Json) -> bool:
         meta = source.get(self.meta)
@@ -75,3 +111,9 @@ def _has_value(node: object) -> bool:
     if isinstance(node, dict | list):
         return any(map(_has_value, node.values() if isinstance(node, dict) else node))
     return node not in (None, "")
+
+
+def _without_empties(node: object) -> object:
+    if isinstance(node, dict):
+        return {key: _without_empties(value) for key, value in node.items() if _has_value(value)} or None
+    return node

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from enricher.extraction.result import Extraction
 
 Json = dict[str, Any]
-# The version of what we store in a document's meta field.
-DOCUMENT_FORMAT = 1
 DEFAULT_OUTPUT_FIELD = Settings.model_fields["output_field"].default
 
 
@@ -53,6 +51,11 @@ class Job(BaseModel):
     profile: str | None = None
     profile_learnt: date | None = None
     profile_documents: int = 0
+    profile_has_topics: bool = False
+    # Whether we learnt it unasked, and so may learn it again while the index is small.
+    profile_is_automatic: bool = False
+    # Where the editors' tags are, for when there is enough to learn from.
+    tags_field: str | None = None
     # The rules' version. It is no part of `settings_hash`, so that an edit leaves most documents up to date.
     rules: str | None = None
     rules_sweep: RulesSweep | None = None
@@ -75,6 +78,7 @@ class Job(BaseModel):
             vectors_digest=digest_of_vectors(settings.extraction),
             writer_versions=settings.writer_versions,
             wants_profile=settings.profile != "none",
+            tags_field=settings.tags_field,
         )
         for field in job.read_fields:
             if field.partition(".")[0] in job.ours.names:
@@ -86,7 +90,9 @@ class Job(BaseModel):
 
     def completing(self, settings: Settings) -> Settings:
         """This job's settings, changed only by those that the user gave."""
-        own = {name: getattr(self, name) for name in ("output_field", "language_field", "writer_versions")}
+        own = {
+            name: getattr(self, name) for name in ("output_field", "language_field", "writer_versions", "tags_field")
+        }
         own |= dict(self.extraction) | {"profile": "auto" if self.wants_profile else "none"}
         given = {name: value for name, value in settings if name in settings.model_fields_set}
         return validated(Settings, own | given | {"fields": settings.fields or self.fields})
@@ -147,10 +153,13 @@ class Job(BaseModel):
         language = str(meta.get("language"))
         if language in languages and meta["state"] == self.waiting_state(language):
             return False
-        if meta.get("fingerprint") != self.fingerprint(source, self.ours.fingerprinted(source)):
+        content = self.ours.fingerprinted(source, self.ours.facets in self.ours.owned_in(source))
+        if meta.get("fingerprint") != self.fingerprint(source, content):
             return False
-        phrases, applied = source.get(self.output_field) or [], read_texts(meta, ["rules"])
-        return not (rules.ids or applied) or rules.are_met_by(self.texts(source), phrases, applied, language)
+        if not (applied := read_texts(meta, ["rules"])) and not rules.ids:
+            return True
+        labels, in_tree = self.ours.labels_in(source)
+        return rules.are_met_by(self.texts(source), labels, applied, language, in_tree)
 
     def fingerprint(self, source: Json, content: object = ()) -> str:
         """It covers what we wrote too, so that a writer that drops or alters only that is noticed."""
@@ -161,14 +170,14 @@ class Job(BaseModel):
         return self.fingerprint(source, sorted(self.ours.foreign_values(source)))
 
     def our_fields(self, source: Json, result: "Extraction") -> Json:
-        content = self.ours.content(result)
+        content, document_format = self.ours.content(result)
         meta = {
             "scores": result.scores,
             "language": result.language,
             "status": result.status,
-            "fingerprint": self.fingerprint(source, self.ours.fingerprinted(content)),
+            "fingerprint": self.fingerprint(source, self.ours.fingerprinted(content, result.facets is not None)),
             "state": self.waiting_state(str(result.language)) if result.lacks_model else self.state(result.status),
-            "format": DOCUMENT_FORMAT,
+            "format": document_format,
         }
         if_any = {name: value for name, value in (("reason", result.reason), ("rules", result.rules)) if value}
         return content | {self.meta_field: meta | if_any}

@@ -65,6 +65,13 @@ def install_recogniser(code: str) -> Path:
     return _built(install(code) / "names", f"the {language.name} recogniser", "builder:build_recogniser", language)
 
 
+def install_recognisers(only: str | None) -> None:
+    """For each installed language, or the one that is fixed. A model of release 0.1 came without."""
+    for code in installed_languages():
+        if only in (None, code):
+            install_recogniser(code)
+
+
 def _detection_folder() -> Path:
     return _built(model_folder("detection"), "the tables for detecting languages", "builder:build_detection_tables")
 

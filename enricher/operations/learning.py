@@ -55,16 +55,14 @@ class Learnt:
 def learn_from(name: str, settings: Settings, size: int, output: Path | None, with_vectors: bool) -> Learnt:
     """Topics keep the labels that they have in the job's profile, the settings' one, or the file to be replaced."""
     topics = named_topics(settings)
-    source = open_source(name, settings, size, topics.tags_field)
+    source = open_source(name, settings, size, asked := topics.tags_field)
     job = source.job if output is None else None
     if job and tuple(source.fields) != job.fields:
         raise ConfigurationError(f"The job reads {','.join(job.fields)}. Leave out --fields, or give --output.")
     home = job or output or DEFAULT_FILE
     if earlier := source.curation()["profile"]:
         topics = topics.following(earlier.topic_list)
-        source = (
-            open_source(name, settings, size, topics.tags_field) if topics.tags_field != settings.tags_field else source
-        )
+        source = open_source(name, settings, size, topics.tags_field) if topics.tags_field != asked else source
     elif isinstance(home, Path) and (replaced := _topics_in(home)):
         topics = replace(topics, earlier=replaced.topics)
     sample = draw_sample(sampled(source, topics.tags_field), size)
@@ -75,8 +73,13 @@ def learn_from(name: str, settings: Settings, size: int, output: Path | None, wi
     if isinstance(home, Path):
         profile.save(home)
     else:
-        store = Store(Cluster(settings))
-        change_job(store, home.id, lambda present: with_profile(store.cluster, present, profile), profile=profile)
+        store, extraction = Store(Cluster(settings)), {"names": source.settings.names}
+
+        def take(present: Job) -> Job:
+            named = present.changed(extraction=present.extraction.model_copy(update=extraction))
+            return with_profile(store.cluster, named, profile)
+
+        change_job(store, home.id, take, profile=profile)
     return Learnt(profile, Suppressed.by(profile, sample), home, source.faults)
 
 

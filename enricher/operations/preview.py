@@ -94,9 +94,8 @@ def preview(name: str, settings: Settings, size: int) -> Preview:
 def _profile(source: Source, present: Profile | None, topics: TopicSource, sample: Sequence[Sampled]) -> Profile | None:
     """The one that `run` would use: the present one, or one learnt from the same documents in the same way."""
     settings = source.settings
-    asks_for_topics = bool(topics.vocabulary or topics.tags_field)
     is_fit = (
-        present and is_served_by(settings.method, present) and (not asks_for_topics or topics.made(present.topic_list))
+        present and is_served_by(settings.method, present) and (not topics.is_named or topics.made(present.topic_list))
     )
     if is_fit or settings.profile != "auto":
         return present

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 LEAST_DOCUMENTS_TO_LEARN = 200
 # A twentieth of the index within these bounds, so that learning stays a small part of the backfill.
 _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 1000, 20_000
+_GROWTH = 3
 _STALE_AFTER = timedelta(days=365)
 
 
@@ -28,7 +29,13 @@ def sample_size(documents: int, topics: TopicSource) -> int:
 
 def is_worth_learning(documents: int, method: str, topics: TopicSource) -> bool:
     """Whether so many documents get a profile: if they are enough, or the method or the user's topics need one."""
-    least = 0 if topics.vocabulary else 1 if needed_parts(method) or topics.tags_field else LEAST_DOCUMENTS_TO_LEARN
+    least = (
+        0
+        if topics.vocabulary and not topics.tags_field
+        else 1
+        if needed_parts(method) or topics.tags_field
+        else LEAST_DOCUMENTS_TO_LEARN
+    )
     return documents >= least
 
 
@@ -49,23 +56,38 @@ def learn_for(cluster: Cluster, job: Job, topics: TopicSource | None = None) -> 
         drawn = draw_sample(((job.texts(one), job.language_of(one), read_tags(one, tags)) for one in sources), size)
         return learn(drawn, job.extraction, topics=topics)
     except InputError as error:
-        if tags:
+        # A small index may yet gain its tags. In a large one, the field is more likely misspelt.
+        if tags and documents >= LEAST_DOCUMENTS_TO_LEARN:
             raise
         log.warning("%s", error)
         return None
 
 
-def with_profile(cluster: Cluster, job: Job, profile: Profile) -> Job:
-    learnt = {"profile_learnt": date.today(), "profile_documents": count_documents(cluster, job.index)}
-    return job.changed(profile=profile.id, wants_profile=True, **learnt)
+def with_profile(cluster: Cluster, job: Job, profile: Profile, is_automatic: bool = False) -> Job:
+    return job.changed(
+        profile=profile.id,
+        wants_profile=True,
+        profile_learnt=date.today(),
+        profile_documents=count_documents(cluster, job.index),
+        profile_has_topics=profile.topic_list is not None,
+        profile_is_automatic=is_automatic,
+        tags_field=profile.topic_list.tags_field if profile.topic_list else None,
+    )
+
+
+def has_outgrown(job: Job, documents: int) -> bool:
+    """Whether to learn unasked: for want of a profile, or since ours is of an index too small to fill a sample."""
+    is_provisional = job.profile_is_automatic and job.profile_documents < _SMALLEST_SAMPLE
+    is_due = job.profile is None or (is_provisional and documents >= _GROWTH * job.profile_documents)
+    return job.wants_profile and documents >= LEAST_DOCUMENTS_TO_LEARN and is_due
 
 
 def why_relearn(job: Job, documents: int) -> str | None:
-    if not job.wants_profile or documents < LEAST_DOCUMENTS_TO_LEARN:
+    if not job.wants_profile or documents < LEAST_DOCUMENTS_TO_LEARN or job.profile_learnt is None:
         return None
-    if job.profile_learnt is None:
-        cause = "the index is now large enough for a profile"
-    elif documents >= 3 * job.profile_documents:
+    if not job.profile_has_topics:
+        cause = "its profile has no topics"
+    elif documents >= _GROWTH * job.profile_documents:
         cause = f"the index has grown from {job.profile_documents:,} documents since its profile was learnt"
     elif date.today() - job.profile_learnt > _STALE_AFTER:
         cause = f"its profile dates from {job.profile_learnt}"

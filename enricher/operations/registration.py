@@ -8,6 +8,7 @@ from enricher.errors import ConfigurationError, UnavailableError
 from enricher.index.description import Description, describe
 from enricher.index.hazards import Hazard, find_hazard
 from enricher.index.preflight import check_fields
+from enricher.index.sampling import count_documents
 from enricher.index.targets import Target, require_targets
 from enricher.jobs.admission import Admission
 from enricher.jobs.blobs import profile_of, rules_of, save_job
@@ -15,10 +16,11 @@ from enricher.jobs.job import Job, job_id
 from enricher.jobs.reports import rivals_of
 from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION, is_served_by, needed_parts, require_profile
-from enricher.operations.profiling import learn_for, with_profile
+from enricher.operations.profiling import has_outgrown, learn_for, with_profile
 from enricher.operations.rule_edits import RuleEdit
-from enricher.operations.sources import named_curation
+from enricher.operations.sources import named_curation, named_topics
 from enricher.profile.profile import Profile
+from enricher.profile.topics import TopicSource
 from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -43,6 +45,7 @@ def plan_job(store: Store, index: str, settings: Settings, like: Job | None = No
     job = Job.from_settings(index, _completed(settings, stored, indices))
     if needed_parts(job.extraction.method) and (settings.profile != "auto" or not job.wants_profile):
         require_profile(job.extraction.method, named_curation(settings)["profile"])
+    _require_a_way_to_the_topics(settings)
     _require_a_fit_index(store, job, list(zip(targets, indices, strict=True)))
     return job
 
@@ -55,13 +58,14 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
         job = _with_profile_of(like, job)
         profile = profile or (profile_of(store, like) if job.profile else None)
         rules = rules or rules_of(store, like)
-    profile = named["profile"] or _learn_if_due(store, job, at_the_start, like) or profile
+    learnt = None if named["profile"] else _learn_if_due(store, job, at_the_start, like, named_topics(settings))
+    profile = learnt or profile
 
     def decide(stored: Job | None) -> Job:
         """Learning takes long, so only here is the stored job as it is now."""
         new = _with_profile_of(stored, job) if stored and not like else job
         if profile and profile.id != new.profile:
-            new = with_profile(store.cluster, new, profile)
+            new = with_profile(store.cluster, new, profile, is_automatic=learnt is not None)
         if stored:
             new = new.changed(rules=stored.rules, rules_sweep=stored.rules_sweep)
             if stored.settings_hash != new.settings_hash:
@@ -87,26 +91,44 @@ def _with_profile_of(other: Job, job: Job) -> Job:
     """The planned job with the other's profile, if that is of the same fields."""
     if other.fields != job.fields or not job.wants_profile:
         return job
-    return job.changed(**{name: getattr(other, name) for name in ("profile", "profile_learnt", "profile_documents")})
+    profile = {name: getattr(other, name) for name in Job.model_fields if name.startswith("profile")}
+    return job.changed(**profile, tags_field=job.tags_field or other.tags_field)
 
 
-def _learn_if_due(store: Store, planned: Job, stored: Job | None, like: Job | None) -> Profile | None:
+def _require_a_way_to_the_topics(settings: Settings) -> None:
+    """A vocabulary and tags are learnt into a profile. This also reads the file, so that a bad one changes nothing."""
+    topics, profile = named_topics(settings), named_curation(settings)["profile"]
+    if topics.is_named and settings.profile != "auto" and not (profile and topics.made(profile.topic_list)):
+        raise ConfigurationError(
+            "Topics are part of a profile, so --vocabulary and --tags-field do not go with --profile. Leave that out, "
+            "or give them to `enricher learn` and use the profile that it makes."
+        )
+
+
+def _learn_if_due(
+    store: Store, planned: Job, stored: Job | None, like: Job | None, topics: TopicSource
+) -> Profile | None:
     earlier = like or stored
     job = _with_profile_of(earlier, planned) if earlier else planned
+    own = profile_of(store, earlier) if earlier and job.profile else None
+    has_other_topics = topics.is_named and not topics.made(own.topic_list if own else None)
+    # Also when the fields have changed, the user's vocabulary and the topics' labels stay.
+    before = own or (profile_of(store, earlier) if earlier and job.wants_profile else None)
+    topics = topics.following(before.topic_list if before else None)
     if needed_parts(job.extraction.method):
-        return _profile_for_method(store, job, profile_of(store, earlier) if earlier and job.profile else None)
-    # Only ahead of a backfill that is due anyway: a restart must not set off one of its own. Nor may a job that is
-    # like one with no profile have one, or the two would give other phrases.
-    is_due = job.wants_profile and not job.profile and (earlier is None or earlier.settings_hash != job.settings_hash)
-    return learn_for(store.cluster, job) if is_due else None
+        return _profile_for_method(store, job, None if has_other_topics else own, topics)
+    # A job that is like one with no profile may not have one, or the two would give other phrases.
+    is_twin = like is not None and like.settings_hash == job.settings_hash
+    is_wanted = not is_twin and (own is None or has_outgrown(job, count_documents(store.cluster, job.index)))
+    return learn_for(store.cluster, job, topics) if job.wants_profile and (is_wanted or has_other_topics) else None
 
 
-def _profile_for_method(store: Store, job: Job, own: Profile | None) -> Profile | None:
+def _profile_for_method(store: Store, job: Job, own: Profile | None, topics: TopicSource) -> Profile | None:
     """The profile to store for a method that needs one, or None if the job's own will do."""
     method = job.extraction.method
     if is_served_by(method, own):
         return None
-    if learnt := learn_for(store.cluster, job):
+    if learnt := learn_for(store.cluster, job, topics):
         return learnt
     raise ConfigurationError(
         f"The method {method} needs a profile, and {job.index} has no text to learn one from. Index some documents "

@@ -127,7 +127,11 @@ class Removal:
             while marked and query_at_work_on(cluster, name):
                 time.sleep(0.5)
             for documents in fetch(cluster, name, marked, ours.names, page.high):
-                changes = [Change(one, remove=ours.names) for one in documents if ours.are_marked_in(one["_source"])]
+                changes = [
+                    Change(one, remove=ours.owned_in(one["_source"]))
+                    for one in documents
+                    if ours.are_marked_in(one["_source"])
+                ]
                 outcomes.update(outcome.kind for outcome in write(cluster, destination, changes, self.job.read_fields))
         if outcomes:
             log.info("%s: removed our fields from %d documents", name, outcomes["written"])

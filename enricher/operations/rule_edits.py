@@ -14,6 +14,8 @@ from enricher.jobs.store import Store
 # The engines take 1,024 clauses in a query, and 1,000 characters in a pattern.
 _MOST_CLAUSES, _LONGEST_PATTERN = 900, 1000
 _MOST_COUNTED = 40
+# Any broader topics before a label in the tree.
+_UNDER = "(.* \\> )?"
 
 
 @dataclass(frozen=True)
@@ -93,18 +95,29 @@ class RuleEdit:
         job = self._job
         clauses: list[Json] = [{"terms": {f"{job.meta_field}.rules": [rule.id for rule in removed]}}]
         patterns = [label_pattern(rule, exactly) for rule in added]
-        too_many = (3 + len(job.fields)) * len(added) + len(removed) / 100 > _MOST_CLAUSES
-        if not self._can_query or too_many or any(len(pattern) > _LONGEST_PATTERN for pattern in patterns):
+        too_many = (8 + len(job.fields) + len(job.ours.facet_paths)) * len(added) + len(removed) / 100 > _MOST_CLAUSES
+        if not self._can_query or too_many or any(len(_UNDER + pattern) > _LONGEST_PATTERN for pattern in patterns):
             return None
         for rule, pattern in zip(added, patterns, strict=True):
             # The subfield is for an index that mapped our field by itself.
-            names = (job.output_field, f"{job.output_field}.keyword")
-            found: list[Json] = [{"regexp": {name: {"value": pattern, "case_insensitive": True}}} for name in names]
+            fields = (
+                dict.fromkeys([job.output_field, f"{job.output_field}.keyword"], pattern) if rule.kind != "move" else {}
+            )
+            fields |= {
+                path: _UNDER + pattern for path in job.ours.facet_paths if rule.kind != "move" or ".tree." in path
+            }
+            found: list[Json] = [
+                {"regexp": {name: {"value": one, "case_insensitive": True}}} for name, one in fields.items()
+            ]
             if rule.kind == "protect":
                 found.append(
                     {"multi_match": {"query": rule.phrase, "type": "phrase", "fields": job.fields, "lenient": True}}
                 )
             is_only_respelt = exactly and rule.kind == "merge" and loose_key(rule.phrase) == loose_key(rule.label or "")
-            already = [{"term": {job.output_field: rule.label}}] if is_only_respelt else []
+            already = [
+                {"term": {name: rule.label}}
+                for name in (job.output_field, *job.ours.facet_paths)
+                if is_only_respelt and ".tree." not in name
+            ]
             clauses.append({"bool": {"should": found, "minimum_should_match": 1, "must_not": already}})
         return {"bool": {"should": clauses, "minimum_should_match": 1}}

@@ -23,7 +23,9 @@ from enricher.jobs.reports import Problem
 from enricher.jobs.store import Store
 from enricher.operations.job_choice import choose_job
 from enricher.operations.metrics import serving_metrics
+from enricher.operations.profile_keeper import ProfileKeeper
 from enricher.operations.registration import plan_job, register
+from enricher.operations.sources import named_topics
 from enricher.operations.status import Coverage, measure_coverage
 from enricher.queue.broker import Broker
 from enricher.servers.processes import Child, touch_heartbeat
@@ -93,9 +95,16 @@ class Runner:
     def watch(self, once: bool) -> Summary | None:
         """Return a summary if it caught up, and None if a signal stopped it."""
         watcher = Watcher(self.store, self._broker, self.job, once, self._private_redis)
+        keeper = ProfileKeeper(self.settings, named_topics(self.settings))
+
+        def each_turn() -> None:
+            self._keep_children()
+            if not once and not self._like:
+                keeper.keep(watcher.job)
+
         with _stop_on_signal() as stop:
             self._is_idle = False
-            if not watcher.run(stop, self._keep_children):
+            if not watcher.run(stop, each_turn):
                 return None
         self._is_idle = True
         counts = watcher.dispatcher.counts
@@ -155,6 +164,9 @@ class Runner:
 def _check_extraction(job: Job) -> None:
     """Fetch the models, and find a bad language, pipeline or vector file before anything is written."""
     extraction = job.extraction
+    if extraction.names and not extraction.spacy_model:
+        models.install_built_in(extraction.language)
+        models.install_recognisers(extraction.language)
     if extraction.spacy_model or extraction.vectors:
         from enricher.extraction.extractor import Extractor
 

@@ -67,8 +67,11 @@ def named_topics(settings: Settings, earlier: Profile | None = None) -> TopicSou
         raise ConfigurationError(
             f"We would both read and write {settings.tags_field!r}. Choose another --output-field."
         )
-    vocabulary = read_vocabulary(settings.vocabulary, settings.language) if settings.vocabulary else ()
-    return TopicSource(vocabulary, settings.tags_field).following(earlier.topic_list if earlier else None)
+    path, tags_field = (None if str(one) == "none" else one for one in (settings.vocabulary, settings.tags_field))
+    vocabulary = read_vocabulary(Path(path), settings.language) if path else ()
+    is_text_alone = bool(settings.vocabulary or settings.tags_field) and not (path or tags_field)
+    source = TopicSource(vocabulary, str(tags_field) if tags_field else None, is_text_alone=is_text_alone)
+    return source.following(earlier.topic_list if earlier else None)
 
 
 def sampled(source: Source, tags_field: str | None = None) -> Iterator[Sampled]:

@@ -62,17 +62,23 @@ class TopicSource:
     tags_field: str | None = None
     # The list that is in use. Topics that remain keep their labels, so that links to them last.
     earlier: Sequence[Topic] = ()
+    # Whether the user asked for the text alone, and did not merely name nothing else.
+    is_text_alone: bool = False
 
     @cached_property
     def vocabulary_id(self) -> str | None:
         entries = [(topic.label, topic.forms, topic.id, topic.broader) for topic in self.vocabulary]
         return sha256(json.dumps(entries, sort_keys=True).encode()).hexdigest()[:16] if entries else None
 
+    @property
+    def is_named(self) -> bool:
+        return bool(self.vocabulary or self.tags_field or self.is_text_alone)
+
     def following(self, earlier: TopicList | None) -> "TopicSource":
         """This source or, if it names nothing, that of the earlier list."""
         if earlier is None:
             return self
-        if self.vocabulary or self.tags_field:
+        if self.is_named:
             return replace(self, earlier=earlier.topics)
         return TopicSource(earlier.topics if earlier.vocabulary else (), earlier.tags_field, earlier.topics)
 
@@ -98,8 +104,9 @@ class Associations:
     intercepts: np.ndarray
     # A row for each of `evidence.TOPIC_STATISTICS`.
     statistics: np.ndarray
-    # What each topic adds to the log-odds that a document has it, and the log-odds above which it is given.
+    # What each topic adds to the log-odds that a document has it: a row for those that mention it, and one for others.
     offsets: np.ndarray
+    # The log-odds above which a topic is given.
     cut: float
     has_tags: bool
 

@@ -67,7 +67,7 @@ class Catalogue:
         if remembered and time.monotonic() < remembered[0]:
             return remembered[1]
         job = self.job(name)
-        source = [*job.read_fields, *job.ours.names, f"{job.output_field}_facets"]
+        source = [*job.read_fields, *job.ours.names]
         facets = Facets(job.index, job.output_field, self.cluster, scope_of(self.cluster, job.index), source)
         languages = self._main_languages(job)
         layout = Layout(self.cluster, job.index, facets, job.fields, own_facets(self.settings.serve_filters), languages)

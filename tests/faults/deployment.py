@@ -4,6 +4,8 @@ import os
 import signal
 import time
 from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import redis
@@ -16,7 +18,7 @@ from enricher.servers.opensearch import LocalOpenSearch
 from enricher.servers.processes import free_port
 from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
-from tests.faults.writer import INDEX
+from tests.faults.writer import INDEX, make_profile
 from tests.support.commands import COMMAND, Background, eventually
 from tests.support.proxy import Proxy
 
@@ -70,8 +72,9 @@ class Deployment(ExitStack):
         self.recreate_index()
         self.proxy = self.enter_context(Proxy(self.nodes.first.url))
         self.redis = self.enter_context(LocalRedis())
+        make_profile().save(profile := Path(self.enter_context(TemporaryDirectory())) / "profile")
         self.settings = Settings(
-            opensearch_url=self.proxy.url, redis_url=self.redis.url, workers=2, language="en", profile="none"
+            opensearch_url=self.proxy.url, redis_url=self.redis.url, workers=2, language="en", profile=str(profile)
         )
         self.worker, self.watcher = self._start_worker(), self._start_watcher()
         eventually(lambda: "is ready" in self.worker.output)

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 from enricher import Extractor
 from enricher.logs import configure_logging
 from tests.faults.deployment import FAULTS, Deployment, Nodes
-from tests.faults.writer import Writer, compare
+from tests.faults.writer import Writer, compare, make_profile
 from tests.support.commands import COMMAND
 
 RECOVERY_SECONDS = 60
@@ -18,7 +18,7 @@ RECOVERY_SECONDS = 60
 
 def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMAND, patience=3 * RECOVERY_SECONDS):
     """Strike in rounds of three. The writer rests after each, and the index must come to match its model."""
-    chance, extractor = random.Random(seed), Extractor(language="en")
+    chance, extractor = random.Random(seed), Extractor(language="en", profile=make_profile())
     writer = Writer(nodes.cluster, random.Random(seed), keys, pause=0.025)
     report = {"seed": seed, "faults": 0, "checks": 0, "slowest_recovery_seconds": 0, "differences": {}}
     rounds = [faults[start : start + 3] for start in range(0, len(faults), 3)]

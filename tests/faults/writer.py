@@ -6,12 +6,21 @@ import time
 from collections import Counter
 
 from enricher.errors import EnricherError
+from enricher.extraction.learning import learn
 from enricher.index.feed import refresh
+from enricher.profile.topics import Topic, TopicSource
+from enricher.settings import ExtractionSettings
 from tests.support.site import users_fields
 
 INDEX = "documents"
 FIRST = ["heat", "wind", "solar", "gas", "coffee", "garden", "steam", "water", "oil", "air", "fuel", "ice"]
 SECOND = ["pump", "turbine", "panel", "boiler", "grinder", "hose", "engine", "tank", "filter", "valve", "heater"]
+
+
+def make_profile():
+    """With a list of topics, so that documents get all three of our fields."""
+    topics = [Topic("machines", {}), *(Topic(word, {"en": [word]}, broader=[0]) for word in SECOND[:6])]
+    return learn([], ExtractionSettings(), topics=TopicSource(topics))
 
 
 class Writer(threading.Thread):
@@ -80,10 +89,18 @@ def compare(cluster, model, extractor):
     refresh(cluster, INDEX)
     # In one search, which is a snapshot: paging would miss documents that the workers move meanwhile.
     stored = {hit["_id"]: hit["_source"] for hit in cluster.search(INDEX, {"size": 10_000})["hits"]["hits"]}
-    expected = {text: extractor.extract(text).keyphrases for text in {source["text"] for source in stored.values()}}
+    expected = {text: extractor.extract(text) for text in {source["text"] for source in stored.values()}}
     differences = {
         "lost": [id_ for id_ in model if id_ not in stored or users_fields(stored[id_]) != model[id_]],
         "resurrected": [id_ for id_ in stored if id_ not in model],
-        "stale": [id_ for id_, source in stored.items() if source.get("keyphrases") != expected[source["text"]]],
+        "stale": [id_ for id_, source in stored.items() if _facets_in(source) != _facets_of(expected[source["text"]])],
     }
     return {kind: ids for kind, ids in differences.items() if ids}
+
+
+def _facets_in(source):
+    return source.get("keyphrases"), source.get("keyphrases_facets")
+
+
+def _facets_of(result):
+    return result.keyphrases, result.facets

@@ -29,17 +29,6 @@ def test_a_large_index_gets_a_profile_before_its_first_backfill_and_keeps_it(sit
     assert site.status().relearn is None
 
 
-def test_status_says_when_learning_is_due_and_learn_enriches_again(site):
-    site.create(documents=articles(3))
-    site.run_once(fields="text")
-    site.put(NEWS)
-    assert site.run_once(fields="text").job.profile is None
-    assert f"enricher learn {site.index}" in site.status().relearn
-    assert enricher("learn", site.index, env=site.settings.as_environment()).returncode == 0
-    assert site.run_once(fields="text").dispatcher.counts == {"enriched": 300}
-    assert site.status().relearn is None
-
-
 def test_an_edit_of_the_rules_shows_its_effect_and_rewrites_only_what_it_affects(site, tmp_path):
     mention = {
         "title": "Steam engines",

@@ -62,7 +62,8 @@ def packed(parts):
 
 def test_a_stored_job_opens_whole():
     kept = {name: value for name, value in JOB.items() if name != "allow_external_versions"}
-    assert Job(**JOB).model_dump(mode="json").items() >= (kept | {"writer_versions": "unknown"}).items()
+    kept |= {"writer_versions": "unknown", "extraction": JOB["extraction"] | {"names": False}}
+    assert {name: value for name, value in Job(**JOB).model_dump(mode="json").items() if name in kept} == kept
     assert Job(**JOB | {"allow_external_versions": True}).writer_versions == "internal"
 
 
@@ -85,4 +86,4 @@ def test_a_stored_profile_opens_and_a_newer_one_says_so(extractor):
 def test_a_stored_profile_no_longer_drops_everyday_words_or_splits_rare_ones(extractor):
     phrases = {"music": ["music", 90, 99, 2.0, True], "keystore": ["keys tore", 9, 20, 4.0, False]}
     stored = Extractor(profile=Profile(packed(PROFILE | {"en/phrases.json": phrases})))
-    assert sorted(stored.extract("The music is in the keystore.").keyphrases) == ["keystore", "music"]
+    assert [stored.extract(f"We like the {word}.").keyphrases for word in phrases] == [["music"], ["keystore"]]

@@ -137,7 +137,7 @@ def associate(sample: Sample, matcher: Matcher, hints: Hints, tags: sparse.csr_a
         intercepts=intercepts.astype(np.float32),
         statistics=np.array(statistics, np.float32),
         has_tags=tags is not None,
-        offsets=np.zeros(len(topics), np.float32),
+        offsets=np.zeros((2, len(topics)), np.float32),
         cut=0,
     )
 

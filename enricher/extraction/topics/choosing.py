@@ -1,5 +1,6 @@
 """Choose a collection's topics from its phrases, with no labels."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,9 +28,13 @@ _ALWAYS_PART, _OFTEN_PART = 0.7, 0.35
 # A phrase describes the whole collection if so many documents mention it, or fewer that have little else in common.
 _EVERYWHERE, _WIDESPREAD, _INCOHERENT = 0.45, 0.2, 0.4
 _INCOHERENT_FOR_A_TERM = 0.6
+_NUMBERING = re.compile(r"[\d.]+|[A-Z](?:\.[\d.]+)?|[IVX]+")
 _ENOUGH_TO_JUDGE = 50
 # How far a topic's worth sways each document's verdict, and what having been on the earlier list adds to it.
 _SWAY, _LOYALTY = 0.6, 1.0
+# What a topic's coherence adds to its worth, and what its size adds to its claim to a place.
+_COHERENCE_SHARE, _SIZE_SHARE = 1.2, 0.7
+_REACH, _NO_REACH = 1.0, -1.2
 
 
 @dataclass
@@ -60,9 +65,16 @@ class Candidates:
         hints = gather_hints(sample.readings, matcher, weights.own)
         return cls(keys, phrases, matcher, hints, worth_features(phrases, sample, matcher, hints))
 
+    def is_ordinary(self, label: str) -> bool:
+        return label.lower() in self.matcher.lexicon.inflection.ordinary_words
+
     def worth(self, weights: TopicWeights) -> np.ndarray:
         """In log-odds."""
         lexicon, log_odds = self.matcher.lexicon, weights.worth.log_odds(self.features)
+        # Editors also tag what is merely common. A reader wants a topic whose documents belong together, or a name.
+        coherence = np.minimum(self.features[:, WORTH_FEATURES.index("coherence")], 2)
+        is_name = np.array([not (one.label.islower() or self.is_ordinary(one.label)) for one in self.phrases])
+        log_odds += _COHERENCE_SHARE * (np.where(is_name, np.maximum(coherence, 0.5), coherence) - 1)
         if lexicon.language.code != "en":
             return log_odds
         return log_odds + self.matcher.vectors @ directions_for(weights.word_worth, lexicon)
@@ -71,23 +83,35 @@ class Candidates:
 def choose_topics(
     found: Candidates, counts: PhraseCounts, sample: Sample, weights: TopicWeights, earlier: Sequence[Topic]
 ) -> tuple[list[Topic], np.ndarray]:
-    """The topics, and what each adds to the log-odds that a document has it. An `earlier` one keeps its label."""
+    """The topics, and their `Associations.offsets`. One that is on the `earlier` list keeps its label."""
     if not found.keys:
-        return [], np.zeros(0)
+        return [], np.zeros((2, 0))
     lexicon, groups = found.matcher.lexicon, _concepts(found, counts, sample)
     code, key_of, each = lexicon.language.code, lexicon.inflection.phrase_key, found.worth(weights)
     labels = {key_of(form): topic.label for topic in reversed(earlier) for form in reversed(topic.forms_in(code))}
-    topics, worth = [], []
+    topics, worth, claims, sizes = [], [], [], found.hints.chances.sum(axis=0)
     for group in groups:
         forms = [found.phrases[place].label for place in group]
         old = next((labels[key] for key in map(key_of, forms) if key in labels), None)
         topics.append(Topic(old or forms[0], {code: list(dict.fromkeys([old or forms[0], *forms]))}))
-        worth.append((each[group].max(), old is not None))
+        worth.append(each[group].max())
+        claims.append(worth[-1] + _SIZE_SHARE * np.log(sizes[group].max() + 0.1) + _LOYALTY * (old is not None))
     most = min(int(_TOPICS_FOR_ROOT_OF_DOCUMENTS * len(sample.readings) ** 0.5), _MOST_TOPICS)
-    best = sorted(range(len(topics)), key=lambda at: -worth[at][0] - _LOYALTY * worth[at][1])[:most]
+    best = sorted(range(len(topics)), key=lambda at: -claims[at])[:most]
     # Two groups may have been one topic before.
     best = list({topics[at].label: at for at in reversed(best)}.values())[::-1]
-    return [topics[at] for at in best], _SWAY * log_expit(np.array([worth[at][0] for at in best]))
+    offsets = _SWAY * log_expit(np.array([worth[at] for at in best]))
+    return [topics[at] for at in best], np.array([offsets, offsets + [_reach(found, groups[at][0]) for at in best]])
+
+
+def _reach(found: Candidates, place: int) -> float:
+    """What a topic adds for a document that does not mention it.
+
+    An article on wickets is about cricket. It is not about every cricketer, nor about every "cricket Test".
+    """
+    label, coherence = found.phrases[place].label, found.features[place, WORTH_FEATURES.index("coherence")]
+    is_broad = found.is_ordinary(label) and (label.islower() or found.matcher.lexicon.language.capitalises_nouns)
+    return _REACH * float(np.clip(coherence - 0.8, 0, 1)) if is_broad else _NO_REACH
 
 
 def _concepts(found: Candidates, counts: PhraseCounts, sample: Sample) -> list[list[int]]:
@@ -129,11 +153,15 @@ def _padded(found: Candidates, wide: set[int]) -> Iterator[int]:
     coherence = found.features[:, WORTH_FEATURES.index("coherence")]
     for place, phrase in enumerate(found.phrases):
         words = phrase.label.split()
-        rest = [word for word in words if word.lower() not in idle and not word.isdigit()]
+        rest = [word for word in words if word.lower() not in idle and not _NUMBERING.fullmatch(word)]
         if len(words) > max(len(rest), 1):
             is_outweighed = weights.get(lexicon.inflection.phrase_key(" ".join(rest)), 0) > 1.5 * phrase.weight
             is_about_nothing = words[-1].lower() in idle and coherence[place] < _INCOHERENT_FOR_A_TERM
-            if is_outweighed or is_about_nothing or (not rest and not phrase.label.islower()):
+            if (
+                is_outweighed
+                or is_about_nothing
+                or (not rest and not phrase.label.islower() and words[0].lower() in idle)
+            ):
                 yield place
 
 

@@ -126,7 +126,7 @@ def _fit_without_tags(
     is_enough = len(readings) >= FEWEST_DOCUMENTS and size > 0
     known = associate(sample, matcher, gather_hints(readings, matcher, weights.own), None) if is_enough else None
     if known and offsets is not None:
-        known.offsets = offsets[known.topics].astype(np.float32)
+        known.offsets = offsets[:, known.topics].astype(np.float32)
     assigner = Assigner(matcher, known, weights)
     judged = [(verdict.evidence.topics, verdict.log_odds) for verdict in map(assigner.judge, readings)]
     cut = assigner.cut

@@ -81,7 +81,10 @@ class Synonyms:
         found = [vectors.find(word.lower, word.singular) for word in (short, long)]
         meaning = float(np.prod(vectors.gather(found), axis=0).sum())
         context = float(self._contexts[first] @ self._contexts[second])
-        if short.stem == long.stem or self._lexicon.inflection.singular(long.lower) == short.lower:
+        if short.stem != long.stem and self._lexicon.inflection.singular(long.lower) == short.lower:
+            # Rails, which a text also writes as "rails"; but not Windows and a window.
+            return context > 2 * _SAME_CONTEXT
+        if short.stem == long.stem:
             # "Animal" and "animation" share only their stem.
             return meaning > _SAME_ROOT or context > 2 * _SAME_CONTEXT
         if self._contrasts[frozenset([short.stem, long.stem])] > 2 or any(map(str.isdigit, short.key + long.key)):

@@ -36,17 +36,19 @@ class Assigner:
     def __init__(self, matcher: Matcher, associations: Associations | None, weights: TopicWeights) -> None:
         self.witness = Witness(matcher, associations)
         self.network, self.cut = weights.own, _CUT_WITHOUT_A_SAMPLE
-        self.offsets = np.zeros(len(matcher.usual_form), np.float32)
+        self.offsets = np.zeros((2, len(matcher.usual_form)), np.float32)
         if associations:
             self.network, self.cut = (
                 weights.with_tags if associations.has_tags else weights.with_similar,
                 associations.cut,
             )
-            self.offsets[associations.topics] = associations.offsets
+            self.offsets[:, associations.topics] = associations.offsets
 
     def judge(self, reading: Reading) -> Verdict:
         evidence = self.witness.evidence(reading)
-        log_odds = self.network.log_odds(evidence.features) + self.offsets[evidence.topics]
+        offsets, mentioned = self.offsets[:, evidence.topics], len(evidence.mentions)
+        offsets[0, mentioned:] = offsets[1, mentioned:]
+        log_odds = self.network.log_odds(evidence.features) + offsets[0]
         best = np.argsort(-log_odds, kind="stable")[: min(np.count_nonzero(log_odds > self.cut), MOST_TOPICS)]
         return Verdict(evidence, log_odds, best.tolist())
 

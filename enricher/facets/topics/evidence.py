@@ -40,6 +40,7 @@ _NO_MENTIONS = (0, 0, 0, 0, 0)
 
 @dataclass
 class Evidence:
+    # Those that the document mentions come first.
     topics: np.ndarray
     # A row for each of them.
     features: np.ndarray
