@@ -106,18 +106,23 @@ class RuleEdit:
             fields |= {
                 path: _UNDER + pattern for path in job.ours.facet_paths if rule.kind != "move" or ".tree." in path
             }
+            is_only_respelt = exactly and rule.kind == "merge" and loose_key(rule.phrase) == loose_key(rule.label or "")
+            # Field by field, since a document may have the label as a topic, and another spelling as a name.
             found: list[Json] = [
-                {"regexp": {name: {"value": one, "case_insensitive": True}}} for name, one in fields.items()
+                {
+                    "bool": {
+                        "must": {"regexp": {name: {"value": one, "case_insensitive": True}}},
+                        "must_not": [{"term": {name: rule.label}}] * is_only_respelt,
+                    }
+                }
+                for name, one in fields.items()
+                if not (is_only_respelt and ".tree." in name)
             ]
             if rule.kind == "protect":
                 found.append(
                     {"multi_match": {"query": rule.phrase, "type": "phrase", "fields": job.fields, "lenient": True}}
                 )
-            is_only_respelt = exactly and rule.kind == "merge" and loose_key(rule.phrase) == loose_key(rule.label or "")
-            already = [
-                {"term": {name: rule.label}}
-                for name in (job.output_field, *job.ours.facet_paths)
-                if is_only_respelt and ".tree." not in name
-            ]
+            # A moved topic stays in the tree, so only the rule's id shows that a document has had the move.
+            already = [{"term": {f"{job.meta_field}.rules": rule.id}}] * (exactly and rule.kind == "move")
             clauses.append({"bool": {"should": found, "minimum_should_match": 1, "must_not": already}})
         return {"bool": {"should": clauses, "minimum_should_match": 1}}

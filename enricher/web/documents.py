@@ -65,7 +65,7 @@ class Presenter:
             paragraphs=[marker.segments(block) for block in blocks],
             is_shortened=not in_full or sum(map(len, texts)) > limit,
             keyphrases=phrases,
-            tags=_tags(source, f"{job.output_field}_facets"),
+            tags=_tags(source, job.ours.facets),
             language=language,
             status="failed" if failure else status or "waiting",
             reason=failure or skip,

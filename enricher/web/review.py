@@ -3,7 +3,7 @@
 from enricher.facets.review import likely_duplicates, likely_junk
 from enricher.index.browsing.browser import Search
 from enricher.index.browsing.dimensions import Listing
-from enricher.index.browsing.layout import OUR_FACETS
+from enricher.index.browsing.layout import NAMES, OUR_FACETS
 from enricher.web.catalogue import Collection
 from enricher.web.documents import as_unicode
 from enricher.web.edit_schemas import Doubtful, Duplicate, Review
@@ -25,6 +25,10 @@ def review_of(collection: Collection) -> Review:
                 )
                 if target.lower() not in duplicates:
                     duplicates.setdefault(label.lower(), found)
-        for label in likely_junk(list(counts), collection.language):
+        # The town of Nice is no vague word.
+        for label in () if facet in NAMES else likely_junk(list(counts), collection.language):
             junk.setdefault(label.lower(), Doubtful(facet=facet, label=label, count=counts[label]))
-    return Review(duplicates=list(duplicates.values()), junk=list(junk.values()))
+    return Review(
+        duplicates=sorted(duplicates.values(), key=lambda one: -one.count - one.target_count),
+        junk=sorted(junk.values(), key=lambda one: -one.count),
+    )

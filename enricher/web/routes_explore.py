@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
 
-from enricher.index.browsing.browser import Browser, Choice, Group, Search
+from enricher.index.browsing.browser import Browser, Group, Search
 from enricher.index.browsing.dimensions import Listing, Value
 from enricher.web import limits
 from enricher.web.dependencies import DocumentId, DocumentIndex, JobName, Jobs
@@ -66,8 +66,9 @@ def search(
     found = collection.browser.search(search, listings, (page - 1) * size, size)
     groups = [_group(group) for group in found.groups]
     phrases = [value for group in groups if group.name == "phrase" for value in group.values]
-    chosen = {phrase.lower() for phrase in search.choices.get("phrase", Choice()).values}
+    chosen = {value.label.lower() for group in groups for value in group.chosen}
     related = collection.browser.related(search, _RELATED + len(chosen)) if found.total and search.is_narrowed else []
+    unchosen = [one for one in related if one.key not in chosen]
     return SearchResults(
         total=found.total,
         page=page,
@@ -75,9 +76,7 @@ def search(
         documents=Presenter(jobs.store, collection, search).excerpts(found.hits),
         groups=groups,
         facets=[Facet(phrase=one.label, count=one.count) for one in phrases],
-        related=[Facet(phrase=as_unicode(one.label), count=one.count) for one in related if one.key not in chosen][
-            :_RELATED
-        ],
+        related=[Facet(phrase=as_unicode(one.label), count=one.count) for one in unchosen[:_RELATED]],
     )
 
 

@@ -107,11 +107,38 @@ def test_an_editor_renames_merges_hides_and_undoes(browser, api, site):
     assert {id_: users_fields(source) for id_, source in site.sources().items()} == documents
 
 
+def test_a_real_jobs_topics_are_explained_and_can_be_moved_in_the_tree(browser, api, site, tmp_path):
+    def await_tree(*paths):
+        values = "return [...document.querySelectorAll('[data-facet=topic] li')].map((one) => one.dataset.value)"
+        browser.until(lambda: sorted(browser.run(values)) == list(paths))
+
+    (vocabulary := tmp_path / "topics.csv").write_text("label,broader\nenergy,\nheat pump,energy\ngas boiler,\n")
+    site.create(documents=articles(12))
+    site.run_once(vocabulary=vocabulary)
+    facets = api.post("/extract", job=site.index, document=article("heat pump"))["facets"]
+    assert facets == site.sources()["0"]["keyphrases_facets"]
+    assert facets["tree"]["lvl1"] == ["energy > heat pump"]
+    browser.open(f"{api.address}/?job={site.index}&id=0")
+    browser.find(".why-topics li", '"heat pump" is mentioned 3 times')
+    with site.watching():
+        browser.click("a", "Edit")
+        browser.click("button", "Topics under energy")
+        await_tree("energy", "energy > heat pump", "gas boiler")
+        browser.click("[data-facet=topic] button", "Edit gas boiler")
+        browser.click("dialog label", "Move")
+        browser.fill("dialog .target input", "energy")
+        confirm(browser, 2)
+        browser.expect(".latest [role=status]", "Done.")
+        await_tree("energy", "energy > gas boiler", "energy > heat pump")
+    assert api.get("/search", job=site.index, topic="energy")["total"] == 4
+
+
 def test_likely_duplicates_and_junk_are_offered_and_one_click_prepares_the_edit(browser, api, site):
     site.create(documents=articles(3))
     site.run_once()
     for id_, phrases in enumerate((["colour chart", "detailed information"], ["colour chart"], ["color chart"])):
         site.patch(str(id_), {"keyphrases": phrases})
+    site.patch("2", {"keyphrases_facets": {"topics": ["colour chart"]}})
     site.hits()
     browser.open(f"{api.address}/?view=edit&job={site.index}")
     browser.expect(".review li", "color chart 1 into colour chart 2 Merge", "detailed information 1 Hide")

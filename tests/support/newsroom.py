@@ -35,10 +35,6 @@ def open_newsroom(settings):
     }
     site.create(documents=articles(24) | {"both": both, MARKUP: odd} | stories)
     site.run_once()
-    keyword = {"type": "keyword"}
-    levels = {"properties": {f"lvl{depth}": keyword for depth in range(3)}}
-    ours = dict.fromkeys(("topics", "people", "organisations", "places"), keyword) | {"tree": levels}
-    site.request("PUT", f"/{site.index}/_mapping", {"properties": {"keyphrases_facets": {"properties": ours}}})
     for id_, (phrases, path, person, places) in _FACETS.items():
         steps = path.split(" > ")
         tree = {f"lvl{depth}": [" > ".join(steps[: depth + 1])] for depth in range(len(steps))}

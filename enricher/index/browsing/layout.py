@@ -9,6 +9,7 @@ from enricher.index.browsing.words import TextSearch
 from enricher.index.cluster import Cluster
 from enricher.index.facets import Facets
 from enricher.index.keyword_field import KeywordField, field_types
+from enricher.index.our_fields import OurFields
 
 # Each facet of names, with its field.
 NAMES = {"person": "people", "organisation": "organisations", "place": "places"}
@@ -29,7 +30,7 @@ class Layout:
     ) -> None:
         """`own_fields` are those of the user's to filter by, each under the name of its facet."""
         phrases = facets.phrase_field
-        self._ours = f"{phrases.name}_facets"
+        self._ours = OurFields(phrases.name).facets
         searched = [*text_fields, *(f"{name}.*" for name in text_fields), f"{phrases.name}.text"]
         searched += [phrases.name] * phrases.is_guessed
         own = [name for field in own_fields.values() for name in (field, f"{field}.keyword")]

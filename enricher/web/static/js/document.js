@@ -23,6 +23,8 @@ export async function documentView(state, signal) {
 
   function onChoice(chosen, isByUser) {
     if (isByUser) history.replaceState(null, "", link({ why: chosen }));
+    // What the reader searched for stays marked until they ask about a phrase.
+    if (!isByUser && !state.why && article.querySelector("mark.sought")) return;
     for (const mark of article.querySelectorAll("mark")) mark.classList.toggle("sought", samePhrase(mark.title, chosen));
   }
 

@@ -52,14 +52,15 @@ async function follow(edit) {
     const progress = await post("rules/progress", { job, add, remove }).catch((error) => void complain(error));
     if (latest !== edit) return;
     finishedPolls = progress?.is_finished ? finishedPolls + 1 : 0;
-    if (progress?.remaining === 0 || finishedPolls > POLLS_FOR_A_REFRESH) {
+    // A count cannot see a keyphrase that only changes its case, so with none only the watcher can tell.
+    if ((progress?.remaining === 0 && (documents || finishedPolls)) || finishedPolls > POLLS_FOR_A_REFRESH) {
       bar.value = bar.max;
       say(progress.remaining ? "Done. If the lists do not show it yet, they will when the index refreshes." : "Done.");
       return redraw();
     }
     if (progress) {
       bar.value = Math.max(documents - progress.remaining, 0);
-      say(progress.obstacle ? `Saved. ${progress.obstacle}` : `Rewriting: ${number(bar.value)} of ${counted(documents, "document")}.`);
+      say(progress.obstacle || !documents ? `Saved. ${progress.obstacle ?? "Checking the documents…"}` : `Rewriting: ${number(bar.value)} of ${counted(documents, "document")}.`);
     }
     await pause(POLL_MS);
   }

@@ -3,7 +3,7 @@ import { get } from "./api.js";
 import { button, el, show, withCode } from "./dom.js";
 import { chosenIn, isSame, isUnder, searchParameters } from "./state.js";
 
-export const FIRST_VALUES = { tree: 12, list: 6, date: 6 };
+export const FIRST_VALUES = { tree: 8, list: 6, date: 6 };
 const MORE_VALUES = 20;
 const MOST_AT_ONCE = 100;
 const DEEPEST_VALUE = 10000;
@@ -85,6 +85,12 @@ async function valueList(group, rowOf, { find = "", under = "" }, first) {
     return items;
   }
 
+  async function pin(one) {
+    listed.add(one.value);
+    const below = group.kind === "tree" && await get("values", { ...searchParameters(), facet: group.name, under: one.value, size: 1 });
+    return item(group, rowOf, { ...one, has_narrower: below.values?.length > 0 }, true);
+  }
+
   async function showMore({ target }) {
     target.disabled = true;
     const [firstNew] = await lengthen(shown + Math.min(Math.max(MORE_VALUES, shown), MOST_AT_ONCE));
@@ -97,7 +103,7 @@ async function valueList(group, rowOf, { find = "", under = "" }, first) {
     const isListed = ({ value }) => [...list.querySelectorAll("li")].some((one) => isSame(group.name, one.dataset.value, value));
     const pinned = group.chosen.filter((one) => !isListed(one));
     if (pinned.length && !values.length) show(foot);
-    list.prepend(...(await Promise.all(pinned.map((one) => listed.add(one.value) && item(group, rowOf, one, false)))));
+    list.prepend(...(await Promise.all(pinned.map(pin))));
   }
   return [list, foot];
 }
