@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, FilePath, SecretStr, ValidationError, field_validator
@@ -43,6 +43,12 @@ class ExtractionSettings(BaseModel):
         return path and path.expanduser().absolute()
 
 
+_OF_A_JOB = {
+    *ExtractionSettings.model_fields,
+    *"index fields language_field output_field profile rules vocabulary tags_field writer_versions max_rate".split(),
+}
+
+
 class Settings(ExtractionSettings):
     opensearch_url: SecretStr = SecretStr("http://localhost:9200")
     opensearch_username: str | None = None
@@ -54,6 +60,8 @@ class Settings(ExtractionSettings):
     opensearch_aws_region: str | None = None
     redis_url: SecretStr | None = None
     redis_ca: FilePath | None = None
+    redis_sentinels: tuple[str, ...] = ()
+    redis_sentinel_password: SecretStr | None = None
     namespace: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")] = "yrank-enricher"
 
     fields: tuple[str, ...] = ()
@@ -99,7 +107,19 @@ class Settings(ExtractionSettings):
             raise ValueError("it must be 16 or more ASCII characters with no space; `openssl rand -hex 16` makes one")
         return token
 
-    @field_validator("fields", "serve_filters", "serve_origins", mode="before")
+    @field_validator("redis_sentinels")
+    @classmethod
+    def _check_sentinels(cls, addresses: tuple[str, ...], info: Any) -> tuple[str, ...]:
+        if not all(
+            re.fullmatch(r"([\w.-]+|\[[\da-fA-F:]+\]):\d+", one) and _is_url(f"redis://{one}", ("redis",))
+            for one in addresses
+        ):
+            raise ValueError("each must look like host:26379")
+        if addresses and not info.data.get("redis_url"):
+            raise ValueError("it needs redis_url, with the primary's name as its host, as in redis://mymaster")
+        return addresses
+
+    @field_validator("fields", "redis_sentinels", "serve_filters", "serve_origins", mode="before")
     @classmethod
     def _split_at_commas(cls, fields: Any) -> Any:
         if isinstance(fields, str):
@@ -136,8 +156,41 @@ class Settings(ExtractionSettings):
         return {_PREFIX + name.upper(): text(value) for name, value in self}
 
 
+class NamedJob(NamedTuple):
+    name: str
+    settings: Settings
+
+
 def load_settings(**flags: Any) -> Settings:
     """A flag that is None was not given."""
+    return _merge(flags, _read_file()[0])
+
+
+def load_jobs(index: str | None, **flags: Any) -> list[NamedJob]:
+    """The file's `[[jobs]]`, or those for one index, which needs no entry there."""
+    shared, tables = _read_file()
+    chosen = [table for table in tables if index in (None, table["index"])]
+    if flags.get("output_field") and index:
+        default = shared.get("output_field", Settings.model_fields["output_field"].default)
+        chosen = [table for table in chosen if table.get("output_field", default) == flags["output_field"]]
+    if not chosen and index is None:
+        raise ConfigurationError("Name an index, or list [[jobs]] in enricher.toml.")
+    jobs: dict[tuple[str, str], NamedJob] = {}
+    for table in chosen or [{"index": index}]:
+        name = table.pop("index")
+        try:
+            settings = _merge(flags, shared | table)
+        except ConfigurationError as error:
+            raise ConfigurationError(f"The job for {name}: {error}") if chosen else error from None
+        if (name, settings.output_field) in jobs:
+            raise ConfigurationError(
+                f"Two jobs would write {settings.output_field} in {name}. Give one another output_field."
+            )
+        jobs[name, settings.output_field] = NamedJob(name, settings)
+    return list(jobs.values())
+
+
+def _merge(flags: dict[str, Any], in_file: dict[str, Any]) -> Settings:
     # Here, so that a program which only extracts does not wait for it.
     from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource
 
@@ -149,7 +202,7 @@ def load_settings(**flags: Any) -> Settings:
         @classmethod
         def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> Any:
             variables = Variables(settings_cls, env_prefix=_PREFIX, env_ignore_empty=True)
-            return init_settings, variables, InitSettingsSource(settings_cls, _read_file())
+            return init_settings, variables, InitSettingsSource(settings_cls, in_file)
 
     _refuse_unknown_variables()
     merged = validated(Merged, {name: value for name, value in flags.items() if value is not None})
@@ -180,21 +233,35 @@ def _is_url(url: str, schemes: tuple[str, ...]) -> bool:
     return parts.scheme in schemes and bool(has_address) and "@" not in parts.path + parts.query + parts.fragment
 
 
-def _read_file() -> dict[str, Any]:
-    """The library's own reader takes no byte order mark, and passes over a missing file in silence."""
+def _read_file() -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The shared settings, and the jobs. The library's reader takes no byte order mark, and ignores a missing file."""
     chosen = os.environ.get(_PREFIX + "CONFIG")
     path = Path(chosen or "enricher.toml")
     if not chosen and not path.exists():
-        return {}
+        return {}, []
     try:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise ConfigurationError(f"{path} is not UTF-8. Save it as UTF-8.") from None
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise ConfigurationError(f"Cannot read the settings in {path}: {error}") from None
+    jobs = values.pop("jobs", [])
     for key in values.keys() - Settings.model_fields.keys():
-        raise ConfigurationError(f"Unknown setting {key!r} in {path}.{suggest(key, Settings.model_fields)}")
-    return values
+        raise ConfigurationError(f"Unknown setting {key!r} in {path}.{suggest(key, [*Settings.model_fields, 'jobs'])}")
+    _check_jobs(jobs, path)
+    return values, jobs
+
+
+def _check_jobs(jobs: Any, path: Path) -> None:
+    if not isinstance(jobs, list) or not all(isinstance(job, dict) for job in jobs):
+        raise ConfigurationError(f"Begin each job in {path} with [[jobs]], in double brackets.")
+    for job in jobs:
+        for key in job.keys() - _OF_A_JOB:
+            if key in Settings.model_fields:
+                raise ConfigurationError(f"All jobs share {key}, so put it above the first [[jobs]] in {path}.")
+            raise ConfigurationError(f"Unknown setting {key!r} of a job in {path}.{suggest(key, _OF_A_JOB)}")
+        if not (isinstance(job.get("index"), str) and job["index"]):
+            raise ConfigurationError(f'Each job in {path} needs an index, as in index = "articles".')
 
 
 def _refuse_unknown_variables() -> None:

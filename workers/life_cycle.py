@@ -1,4 +1,4 @@
-"""Start a worker: load the models once, fork the pool, and keep telling Redis that we are alive."""
+"""Start a worker: load the models once, start the pool, and keep telling Redis that we are alive."""
 
 import gc
 import logging
@@ -12,16 +12,17 @@ from typing import Any
 from uuid import uuid4
 
 import billiard
-from celery import bootsteps, signals
+from celery import bootsteps, current_app, signals
 from celery.exceptions import SecurityWarning
 from threadpoolctl import threadpool_limits
 
 from enricher import models
-from enricher.errors import EnricherError, UnavailableError
+from enricher.errors import EnricherError
 from enricher.extraction.extractor import Extractor
-from enricher.index.cluster import Cluster
-from enricher.jobs.extractors import extractor_for
+from enricher.index.cluster import Cluster, patiently
+from enricher.jobs.extractors import extractor_for, install_languages
 from enricher.jobs.store import Store
+from enricher.logs import configure_logging
 from enricher.machine import usable_cores
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.queue.broker import HEARTBEAT_SECONDS, LANES, Broker, queue_name
@@ -30,16 +31,18 @@ from enricher.servers.processes import touch_heartbeat
 from enricher.settings import Settings
 
 from .slots import free_slots_without_redis
-from .tasks import Tasks
 
 log = logging.getLogger("enricher.workers")
+# A spawned process loads the models before it reports for work.
+_SPAWN_SECONDS = 180
 
 
 def serve(settings: Settings) -> int:
     """Run until SIGTERM or SIGINT, which let the batches in hand finish. Return the exit code."""
     broker = Broker(settings)
     broker.ping()
-    _load_models(settings)
+    install_languages(settings.language)
+    patiently(lambda: _load_models(settings))
     info = WorkerInfo(
         name=f"{socket.gethostname()}-{os.getpid()}-{uuid4().hex[:4]}",
         processes=settings.workers or usable_cores(),
@@ -47,9 +50,14 @@ def serve(settings: Settings) -> int:
         languages=[],
         task_timeout=settings.task_timeout,
     )
-    Tasks(settings, broker, info.name)
     app = broker.celery
     app.conf.update(
+        # Where Celery spawns its processes, as on macOS, they get nothing of ours but this configuration.
+        imports=[__name__, f"{__package__}.tasks"],
+        enricher_settings=settings,
+        enricher_worker=info.name,
+        enricher_recursion_limit=sys.getrecursionlimit(),
+        worker_proc_alive_timeout=_SPAWN_SECONDS,
         task_acks_late=True,
         task_reject_on_worker_lost=True,
         # How long to wait for a dead process's last result. We keep no results.
@@ -86,9 +94,26 @@ def serve(settings: Settings) -> int:
     return worker.exitcode or 0
 
 
+@signals.worker_process_init.connect
+def _set_up_a_spawned_process(**_: object) -> None:
+    if billiard.get_start_method() == "fork":
+        return
+    settings = current_app.conf.enricher_settings
+    sys.setrecursionlimit(current_app.conf.enricher_recursion_limit)
+    configure_logging(settings.log_format)
+    _keep_celery_to_our_logs()
+    # Its tasks report what is wrong.
+    with suppress(EnricherError):
+        _load_models(settings)
+    threadpool_limits(1)
+
+
+@signals.setup_logging.connect
+def _leave_logging_to_us(**_: object) -> None:
+    """Any receiver keeps Celery from setting up logging its own way."""
+
+
 def _keep_celery_to_our_logs() -> None:
-    # Any receiver keeps Celery from setting up logging its own way.
-    signals.setup_logging.connect(lambda **_: None, weak=False)
     for logger in (billiard.get_logger(), multiprocessing.get_logger()):
         logger.propagate = True
     # It warns of running as root because of pickles, and we accept only JSON.
@@ -101,12 +126,6 @@ def _load_models(settings: Settings) -> None:
     """Load before the fork, so that the processes share the memory and a replacement starts at once."""
     store = Store(Cluster(settings))
     jobs = [job for job in store.jobs() if job.extractor_version == EXTRACTOR_VERSION]
-    try:
-        models.install_built_in(settings.language)
-    except UnavailableError as error:
-        if not models.installed_languages():
-            raise
-        log.warning("%s Documents in that language will be skipped until its model is installed.", error)
     # One extraction loads all that is loaded lazily.
     warm_up = settings.extraction.model_copy(update={"method": "yrank"})
     Extractor.from_settings(warm_up, download=False).extract("The heat pump is quiet.")

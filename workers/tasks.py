@@ -1,12 +1,11 @@
 """The two tasks: a batch from the watcher, and ids pushed by a writer."""
 
 import logging
-import os
 import time
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
-from celery import Task
+from celery import Celery, Task, shared_task
 
 from enricher.errors import EnricherError, UnavailableError
 from enricher.index.cluster import Cluster
@@ -31,31 +30,29 @@ log = logging.getLogger("enricher.workers")
 _PUSH_RETRIES = 20
 
 
+@shared_task(name=ENRICH_TASK, bind=True)
+def enrich(task: Task, batch: dict[str, Any]) -> None:
+    _tasks_of(task.app).enrich(Batch(**batch))
+
+
+@shared_task(name=PUSH_TASK, bind=True, max_retries=_PUSH_RETRIES)
+def push(task: Task, request: dict[str, Any]) -> None:
+    try:
+        _tasks_of(task.app).push(request["job"], request["index"], request["ids"], request["routing"])
+    except UnavailableError as error:
+        log.warning("%s Trying the pushed documents again.", error)
+        raise task.retry(countdown=min(2**task.request.retries, 30), declare=[]) from None
+    except EnricherError as error:
+        log.error("Pushed documents were dropped. %s", error)
+
+
 class Tasks:
-    def __init__(self, settings: Settings, broker: Broker, worker: str) -> None:
+    def __init__(self, settings: Settings, worker: str) -> None:
         self._settings = settings
-        self._broker = broker
+        self._store = Store(Cluster(settings))
+        self._broker = Broker(settings)
         self._worker = worker
         self._prepared: dict[tuple[str, str], Destination | None] = {}
-
-        def enrich(batch: dict[str, Any]) -> None:
-            self.enrich(Batch(**batch))
-
-        def push(task: Task, request: dict[str, Any]) -> None:
-            try:
-                self.push(request["job"], request["index"], request["ids"], request["routing"])
-            except UnavailableError as error:
-                log.warning("%s Trying the pushed documents again.", error)
-                raise task.retry(countdown=min(2**task.request.retries, 30)) from None
-            except EnricherError as error:
-                log.error("Pushed documents were dropped. %s", error)
-
-        broker.celery.task(enrich, name=ENRICH_TASK, lazy=False)
-        broker.celery.task(push, name=PUSH_TASK, bind=True, max_retries=_PUSH_RETRIES, lazy=False)
-
-    @property
-    def _store(self) -> Store:
-        return _store_of_process(self._settings, os.getpid())
 
     def enrich(self, batch: Batch) -> None:
         """It never retries: whatever is left undone, the watcher finds and queues again."""
@@ -120,7 +117,7 @@ class Tasks:
         return self._prepared[key]
 
 
-@lru_cache(maxsize=1)
-def _store_of_process(settings: Settings, process: int) -> Store:
-    """Keyed by the process, since a connection must not cross a fork."""
-    return Store(Cluster(settings))
+@cache
+def _tasks_of(app: Celery) -> Tasks:
+    """Made at a process's first task, since a connection must not cross a fork."""
+    return Tasks(app.conf.enricher_settings, app.conf.enricher_worker)

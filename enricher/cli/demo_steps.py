@@ -19,7 +19,7 @@ from enricher.index.cluster import Cluster, path_of
 from enricher.index.facets import Facets
 from enricher.operations.runner import Runner
 from enricher.servers.opensearch import LocalOpenSearch
-from enricher.settings import Settings, validated
+from enricher.settings import NamedJob, Settings, validated
 from enricher.text.fields import read_texts
 from enricher.web.server import serving_in_background
 
@@ -45,11 +45,11 @@ def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
         settings = validated(Settings, kept | {"opensearch_url": server.url, "fields": fields})
         cluster = Cluster(settings)
         _index(cluster, chain([first], records), settings)
-        with Runner(INDEX, settings, with_worker=True, once=True) as runner:
-            summary = runner.watch(once=True)
+        with Runner([NamedJob(INDEX, settings)], with_worker=True, once=True) as runner:
+            summary = next(iter(runner.watch(once=True)), None)
             if summary is None:
                 return False
-            print_summary(INDEX, summary)
+            print_summary(summary)
             _show_facets(cluster, settings)
             if not once:
                 with serving_in_background(settings.model_copy(update={"serve_port": 0})) as address:

@@ -4,19 +4,23 @@ import signal
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from enricher.cli import options
+from enricher.errors import ConfigurationError
 
 if TYPE_CHECKING:
     from enricher.operations.runner import Summary
+    from enricher.settings import NamedJob
 
 
 def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., None]:
     def command(
-        index: options.Index,
+        index: str | None = typer.Argument(
+            None, help="An index, alias, data stream or pattern.", show_default="the [[jobs]] in enricher.toml"
+        ),
         fields: options.Fields = None,
         once: options.Once = False,
         like: options.Like = None,
@@ -39,19 +43,33 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         writer_versions: options.WriterVersions = None,
         metrics_port: options.MetricsPort = None,
     ) -> None:
-        settings = options.settings_from(locals())
+        jobs = _jobs_from(locals())
         from enricher.operations.runner import Runner
 
         exit_on_sigterm()
-        with Runner(index, settings, with_worker, once, like) as runner:
-            result = runner.watch(once)
-        if result:
-            print_summary(index, result)
+        with Runner(jobs, with_worker, once, like) as runner:
+            summaries = runner.watch(once)
+        for result in summaries:
+            print_summary(result)
         # A `--once` that a signal cut short has not done its job.
-        raise typer.Exit(0 if not once or (result and result.is_success) else 1)
+        raise typer.Exit(0 if not once or sum(result.is_success for result in summaries) == len(jobs) else 1)
 
     command.__name__, command.__doc__ = name, summary
     return command
+
+
+def _jobs_from(arguments: dict[str, Any]) -> list["NamedJob"]:
+    from enricher.methods import require_method
+    from enricher.settings import Settings, load_jobs
+
+    flags = {name: value for name, value in arguments.items() if name in Settings.model_fields}
+    options.settings_from(flags)
+    jobs = load_jobs(arguments["index"], **flags)
+    if arguments["like"] and len(jobs) > 1:
+        raise ConfigurationError("--like is for one job. Name its index, and its --output-field if it has several.")
+    for job in jobs:
+        require_method(job.settings.method)
+    return jobs
 
 
 run = _job_command("run", "Enrich an index and keep it so: watcher and workers together.", with_worker=True)
@@ -71,10 +89,10 @@ def exit_on_sigterm() -> None:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
-def print_summary(index: str, summary: "Summary") -> None:
+def print_summary(summary: "Summary") -> None:
     counts = summary.coverage
     print(
-        f"{index}: {counts.documents:,} documents; {counts.enriched:,} enriched, {counts.skipped:,} skipped, "
+        f"{summary.index}: {counts.documents:,} documents; {counts.enriched:,} enriched, {counts.skipped:,} skipped, "
         f"{counts.failed:,} failed; {summary.written:,} written in this run"
     )
     for code, count in counts.waiting_for_language.items():

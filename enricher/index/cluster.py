@@ -1,20 +1,27 @@
 """The one connection to OpenSearch or Elasticsearch, and the translation of its failures."""
 
 import json
+import logging
 import re
-import ssl
+import time
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from typing import Any, TypeVar
+from urllib.parse import quote
 
 import opensearchpy
 
 from enricher.errors import ConfigurationError, EnricherError, UnavailableError
+from enricher.index.access import NO_SERVERLESS, client_options
 from enricher.settings import Settings, without_credentials
 
+log = logging.getLogger(__name__)
 Json = dict[str, Any]
+Result = TypeVar("Result")
 _TIMEOUT = 30
+_PATIENCE = 120
+# How OpenSearch and Elasticsearch refuse an update to a role that hides or masks anything.
+PARTIAL_READS = re.compile("when FLS or DLS|field or document level security")
 # A string, or what the engines accept between a source's tokens and JSON does not: comments and a byte order mark.
 _STRING_OR_LITTER = re.compile(r'("(?:[^"\\]++|\\.)*+")|/\*.*?\*/|//[^\r\n]*|\ufeff', re.S)
 
@@ -32,8 +39,9 @@ class RejectedError(EnricherError):
 class BusyError(UnavailableError):
     """The engine cannot serve the request now."""
 
-    def __init__(self, status: int, kind: str) -> None:
-        super().__init__(f"The cluster cannot serve us now ({status} {kind}).")
+    def __init__(self, status: int, kind: str, message: str = "") -> None:
+        super().__init__(f"The cluster cannot serve us now ({status} {kind or message}).")
+        self.status = status
         self.kind = kind
 
 
@@ -63,13 +71,33 @@ def is_temporary(status: int, kind: str) -> bool:
     return status in (408, 429) or status >= 500 or kind in ("cluster_block_exception", "index_closed_exception")
 
 
+def patiently(step: Callable[[], Result]) -> Result:
+    """Take a step of a start again while the cluster is overloaded or starting. A block lasts until it is lifted."""
+    deadline, rest = time.monotonic() + _PATIENCE, 0.5
+    while True:
+        try:
+            return step()
+        except BusyError as error:
+            is_passing = error.status == 503 or (error.status == 429 and error.kind != "cluster_block_exception")
+            if not is_passing or time.monotonic() > deadline:
+                raise
+            log.warning("%s Trying again.", error)
+        time.sleep(rest)
+        rest = min(2 * rest, 15)
+
+
 class Cluster:
     def __init__(self, settings: Settings) -> None:
         self.url = without_credentials(settings.opensearch_url.get_secret_value())
         self.namespace = settings.namespace
         self.may_list_tasks = True
         self._client = opensearchpy.OpenSearch(
-            self.url, serializer=_RawReplies(), timeout=_TIMEOUT, max_retries=1, retry_on_status=(), **_access(settings)
+            self.url,
+            serializer=_RawReplies(),
+            timeout=_TIMEOUT,
+            max_retries=1,
+            retry_on_status=(),
+            **client_options(settings),
         )
 
     def request(
@@ -128,9 +156,11 @@ class Cluster:
 
     @cached_property
     def _about(self) -> Json:
-        about = self.request("GET", "/")
+        about = self.find("/") or {}
         if "version" not in about:
             raise ConfigurationError(f"{self.url} is not the root of a cluster. Check ENRICHER_OPENSEARCH_URL.")
+        if about["version"].get("build_flavor") == "serverless":
+            raise ConfigurationError(f"{self.url} is Elasticsearch Serverless. {NO_SERVERLESS}")
         return about
 
     def _translate(self, error: opensearchpy.TransportError) -> EnricherError:
@@ -149,12 +179,14 @@ class Cluster:
             )
         status = int(error.status_code)
         kind, reason = _cause(error.info)
-        if is_temporary(status, kind):
-            return BusyError(status, kind)
+        if is_temporary(status, kind) and not PARTIAL_READS.search(reason):
+            return BusyError(status, kind, reason)
         if status == 401:
+            # Amazon also answers so to a request that it allows to nobody.
+            detail = "" if kind else reason
             return ConfigurationError(
-                f"{self.url} did not accept our credentials (401). Set ENRICHER_OPENSEARCH_USERNAME and "
-                "ENRICHER_OPENSEARCH_PASSWORD, or ENRICHER_OPENSEARCH_API_KEY."
+                f"{self.url} did not accept our credentials ({f'401 {detail}'.strip()}). "
+                "Set ENRICHER_OPENSEARCH_USERNAME and ENRICHER_OPENSEARCH_PASSWORD, or ENRICHER_OPENSEARCH_API_KEY."
             )
         if status == 403:
             return DeniedError(f"{self.url} denied us (403) {reason}. docs/roles.md lists the role we need.")
@@ -169,52 +201,12 @@ def _parse(reply: str, parse_float: Callable[[str], object] | None) -> Any:
 
 
 def _cause(reply: object) -> tuple[str, str]:
-    error = reply.get("error") if isinstance(reply, dict) else None
-    if not isinstance(error, dict):
+    if not isinstance(reply, dict):
         return "", ""
+    error = reply.get("error")
+    if not isinstance(error, dict):
+        # Amazon answers for itself with a message alone, under either spelling.
+        return "", str(reply.get("message") or reply.get("Message") or error or "")[:500]
     # A failed search says only "all shards failed" at the top.
     cause = (error.get("root_cause") or [error])[0]
     return cause.get("type", ""), cause.get("reason", "")
-
-
-def _access(settings: Settings) -> Json:
-    url = urlsplit(settings.opensearch_url.get_secret_value())
-    options: Json = {}
-    if url.scheme == "https":
-        options |= {"ssl_context": _tls(settings), "port": 443}
-    if settings.opensearch_aws_region:
-        options["http_auth"] = _aws_signer(settings.opensearch_aws_region)
-    elif settings.opensearch_api_key:
-        # The client ignores its own `api_key` argument.
-        options["headers"] = {"authorization": f"ApiKey {settings.opensearch_api_key.get_secret_value().strip()}"}
-    elif username := settings.opensearch_username or unquote(url.username or ""):
-        password = settings.opensearch_password
-        secret = password.get_secret_value() if password else unquote(url.password or "")
-        # urllib3 encodes these as Latin-1, and both engines read UTF-8.
-        options["http_auth"] = f"{username}:{secret}".encode().decode("latin-1")
-    return options
-
-
-def _tls(settings: Settings) -> ssl.SSLContext:
-    try:
-        context = ssl.create_default_context(
-            cafile=settings.opensearch_ca or opensearchpy.Connection.default_ca_certs()
-        )
-        if settings.opensearch_client_cert:
-            context.load_cert_chain(settings.opensearch_client_cert, settings.opensearch_client_key, password="")
-    except OSError as error:
-        raise ConfigurationError(
-            f"Cannot read the CA, client certificate or key: {error}. They must be PEM files, the key unencrypted."
-        ) from None
-    return context
-
-
-def _aws_signer(region: str) -> opensearchpy.Urllib3AWSV4SignerAuth:
-    try:
-        import boto3
-    except ImportError:
-        raise ConfigurationError("AWS request signing needs the `aws` extra: `uv sync --extra aws`.") from None
-    credentials = boto3.Session().get_credentials()
-    if credentials is None:
-        raise ConfigurationError("ENRICHER_OPENSEARCH_AWS_REGION is set, but no AWS credentials were found.")
-    return opensearchpy.Urllib3AWSV4SignerAuth(credentials, region, "es")

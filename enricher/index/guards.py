@@ -3,9 +3,12 @@
 It dies with the index, so a write through it can neither recreate the index nor reach its successor.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
+from uuid import uuid4
 
-from enricher.index.cluster import Cluster, Json
+from enricher.index.cluster import Cluster, Json, RejectedError
 from enricher.index.description import Description, describe_all
 
 
@@ -22,6 +25,19 @@ def place_guard(cluster: Cluster, index: Description, field: str, for_removal: b
         actions.append({"add": {"index": index.name, "alias": alias, "is_hidden": True}})
     _change_aliases(cluster, actions)
     return alias
+
+
+@contextmanager
+def passing_guard(cluster: Cluster, index: Description, field: str) -> Iterator[str]:
+    """An alias for a trial, which leaves nothing behind."""
+    alias = _name(cluster, field, uuid4().hex)
+    _change_aliases(cluster, [{"add": {"index": index.name, "alias": alias, "is_hidden": True}}])
+    try:
+        yield alias
+    finally:
+        # A watcher may have taken it for a stray.
+        with suppress(RejectedError):
+            _change_aliases(cluster, [_removing(index.name, alias)])
 
 
 def remove_guards(cluster: Cluster, index: str, field: str, uuid: str = "") -> None:

@@ -17,12 +17,20 @@ class Cause(Enum):
     SOURCE = auto()
     FOREIGN_FIELD = auto()
     VERSIONS = auto()
+    ROLE = auto()
 
 
 class Hazard(NamedTuple):
     cause: Cause
     # For people: the cause with its remedy.
     reason: str
+
+
+ROLE_HAZARD = Hazard(
+    Cause.ROLE,
+    "our role has field-level or document-level security, or masking, on it, and we write back what we read. "
+    "Use a role without those: docs/roles.md",
+)
 
 
 def find_hazard(cluster: Cluster, index: Description, field: str, may_refresh: bool = True) -> Hazard | None:
@@ -72,6 +80,10 @@ def source_hazard(index: Description) -> str | None:
     rebuilds_by_default = "columnar" in index_mode or (index_mode == "logsdb" and mode != "stored")
     if mode == "synthetic" or rebuilds_by_default or settings.is_on("index.derived_source.enabled"):
         return f"{_REBUILT_SOURCE}. Reindex with a stored _source"
+    if "index.plugins.replication.follower.leader_index" in settings.values or settings.is_on(
+        "index.xpack.ccr.following_index"
+    ):
+        return "it is a replication follower, which takes no writes. Run the job on its leader; our fields come along"
     is_append_only = settings.is_on("index.append_only.enabled") or settings.is_on("index.disable_sequence_numbers")
     if is_append_only or index_mode == "time_series" or "index.routing_path" in settings.values:
         return f"it allows no updates. {_BEFORE_INDEXING}"

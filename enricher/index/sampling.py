@@ -37,13 +37,21 @@ def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, havin
     """Yield up to `size` hits with these fields, optionally only those that have a value in `having`."""
     chosen = islice(_in_random_order(cluster, index, size, having), size if count_documents(cluster, index) else 0)
     for group in in_groups(_measured(cluster, chosen), itemgetter(1), READ_SIZE):
+        yield from _read(cluster, [hit for hit, _ in group], fields)
+
+
+def _read(cluster: Cluster, hits: list[Json], fields: Sequence[str]) -> list[Json]:
+    """In their order. A cluster may forbid naming an index in a request's body, so each index is asked by itself."""
+    replies = {}
+    for index in {hit["_index"] for hit in hits}:
         wanted = [
-            {"_index": hit["_index"], "_id": hit["_id"], "_source": list(fields)}
-            | ({"routing": hit["_routing"]} if "_routing" in hit else {})
-            for hit, _ in group
+            {"_id": hit["_id"], "_source": list(fields)} | ({"routing": hit["_routing"]} if "_routing" in hit else {})
+            for hit in hits
+            if hit["_index"] == index
         ]
-        documents = _patiently(cluster.request, "POST", "/_mget", {"docs": wanted})["docs"]
-        yield from ({"_source": {}} | document for document in documents if document.get("found"))
+        replies[index] = iter(_patiently(cluster.request, "POST", path_of(index, "_mget"), {"docs": wanted})["docs"])
+    documents: list[Json] = [next(replies[hit["_index"]], {}) for hit in hits]
+    return [{"_source": {}} | document for document in documents if document.get("found")]
 
 
 def _patiently(request: Callable[..., Json], *arguments: object) -> Json:

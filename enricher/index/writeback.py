@@ -3,15 +3,17 @@
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 from uuid import uuid4
 
-from enricher.errors import ConfigurationError
+from enricher.errors import ConfigurationError, UnavailableError
 from enricher.index.bulk import send_bulk
-from enricher.index.cluster import Cluster, Json, is_temporary
-from enricher.index.description import IndexSettings, describe_all
+from enricher.index.cluster import PARTIAL_READS, Cluster, Json, RejectedError, is_temporary
+from enricher.index.description import Description, IndexSettings, describe_all
 from enricher.index.documents import PARTIAL
+from enricher.index.guards import passing_guard
 from enricher.index.hazards import source_hazard
 from enricher.index.routes import Change, Route, keeping_version, pipeline_name, reserved_names, updating
 from enricher.index.versions import has_engines_version, why_not_kept_in
@@ -62,6 +64,17 @@ def write(
         _report_if_recreated(cluster, to)
     sent = iter(outcomes)
     return [Outcome("failed", reason=reason) if reason else next(sent) for reason in unfit]
+
+
+def hides_from_us(cluster: Cluster, index: Description, field: str) -> bool:
+    """Whether the cluster says that our role has document-level or field-level security, or masking, on this index.
+
+    It is for a clear refusal at the start. What keeps documents whole is the same check before each write.
+    """
+    with suppress(UnavailableError, RejectedError), passing_guard(cluster, index, field) as alias:
+        obstacle = _blank_shot(cluster, Destination(index.name, index.settings.identity, alias), Route.UPDATE)
+        return bool(PARTIAL_READS.search(obstacle or ""))
+    return False
 
 
 def _why_unfit(cluster: Cluster, to: Destination, document: Json) -> str | None:

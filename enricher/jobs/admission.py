@@ -3,10 +3,11 @@
 import time
 
 from enricher.index.description import Description
-from enricher.index.hazards import Hazard, find_hazard, version_hazard
+from enricher.index.hazards import ROLE_HAZARD, Hazard, find_hazard, version_hazard
 from enricher.index.routes import Route
 from enricher.index.targets import Target
 from enricher.index.versions import seem_all_the_engines, why_not_kept_in, why_not_kept_on
+from enricher.index.writeback import hides_from_us
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 
@@ -22,6 +23,13 @@ class Admission:
 
     def judge(self, target: Target, index: Description) -> Route | Hazard:
         return find_hazard(self._store.cluster, index, self._job.output_field) or self.route(target, index)
+
+    def first_route(self, target: Target, index: Description) -> Route | Hazard:
+        """As `route`, with a trial of our role, which costs too much to make on each of a pattern's indices."""
+        may_try = not target.backs_data_stream and not index.settings.write_block
+        if may_try and hides_from_us(self._store.cluster, index, self._job.output_field):
+            return ROLE_HAZARD
+        return self.route(target, index)
 
     def route(self, target: Target, index: Description, may_try: bool = True) -> Route | Hazard:
         """For an index with no other hazard. Without `may_try` it only reads, and takes the cluster on trust."""

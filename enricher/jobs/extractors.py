@@ -1,13 +1,26 @@
 """The extractor that a stored job describes."""
 
+import logging
+
 from enricher import models
-from enricher.errors import ConfigurationError
+from enricher.errors import ConfigurationError, EnricherError
 from enricher.extraction.extractor import Extractor
 from enricher.jobs.blobs import profile_of, rules_of
 from enricher.jobs.job import Job, digest_of_vectors
 from enricher.jobs.store import Store
 
+log = logging.getLogger(__name__)
 _extractors: dict[str, tuple[Job, Extractor]] = {}
+
+
+def install_languages(only: str | None) -> None:
+    """Install the built-in languages, or go on with those that there are: an image may have been built with one."""
+    try:
+        models.install_built_in(only)
+    except EnricherError as error:
+        if not models.installed_languages():
+            raise
+        log.warning("%s Documents in that language will be skipped until its model is installed.", error)
 
 
 def extractor_for(store: Store, job: Job) -> Extractor:

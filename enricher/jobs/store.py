@@ -14,6 +14,23 @@ from enricher.jobs.job import Job
 STATE_FORMAT = 1
 Kind = Literal["job", "controls", "watcher", "progress", "failure", "blob"]
 _KEYWORD = {"type": "keyword"}
+_MAPPING = {
+    "dynamic": False,
+    "properties": {"kind": _KEYWORD, "job": _KEYWORD, "key": _KEYWORD, "data": {"enabled": False}},
+}
+# The pipelines and the interval are set against a catch-all template of the user's.
+_SETTINGS = {
+    "index.hidden": True,
+    "index.number_of_shards": 1,
+    "index.default_pipeline": "_none",
+    "index.final_pipeline": "_none",
+}
+# The first that the cluster allows. It may want a copy in every zone, or forbid so short an interval.
+_POLICIES = [
+    {"index.auto_expand_replicas": replicas} | interval
+    for replicas in ("0-1", "0-all")
+    for interval in ({"index.refresh_interval": "1s"}, {})
+]
 _PAGE = 500
 _MOST_RACES = 50
 
@@ -30,26 +47,15 @@ class Store:
     def create(self) -> None:
         if self.cluster.alias_holders(self.alias):
             return
-        body = {
-            "settings": {
-                "index.hidden": True,
-                "index.number_of_shards": 1,
-                "index.auto_expand_replicas": "0-1",
-                # Against a catch-all template of the user's.
-                "index.refresh_interval": "1s",
-                "index.default_pipeline": "_none",
-                "index.final_pipeline": "_none",
-            },
-            "mappings": {
-                "dynamic": False,
-                "properties": {"kind": _KEYWORD, "job": _KEYWORD, "key": _KEYWORD, "data": {"enabled": False}},
-            },
-        }
-        try:
-            self.cluster.request("PUT", path_of(self.index), body)
-        except RejectedError as error:
-            if error.kind != "resource_already_exists_exception":
-                raise
+        for attempt, policy in enumerate(_POLICIES, 1):
+            try:
+                self.cluster.request("PUT", path_of(self.index), {"settings": _SETTINGS | policy, "mappings": _MAPPING})
+                break
+            except RejectedError as error:
+                if error.kind == "resource_already_exists_exception":
+                    break
+                if error.status != 400 or attempt == len(_POLICIES):
+                    raise
         add = {"index": self.index, "alias": self.alias, "is_hidden": True}
         self.cluster.request("POST", "/_aliases", {"actions": [{"add": add}]})
 
@@ -91,9 +97,9 @@ class Store:
     def delete_job(self, job: str) -> None:
         """Delete every record of a job."""
         self.make_searchable()
-        body = {"query": {"term": {"job": job}}}
-        path = path_of(self.index, "_delete_by_query")
-        self.cluster.request("POST", path, body, conflicts="proceed", refresh="true", ignore_unavailable="true")
+        body = {"size": _PAGE, "query": {"term": {"job": job}}, "_source": False}
+        while hits := self.cluster.search(self.index, body, ignore_unavailable="true")["hits"]["hits"]:
+            self._write([action("delete", {"_id": hit["_id"]}) for hit in hits], searchable=True)
 
     def make_searchable(self) -> None:
         self.cluster.request("POST", path_of(self.index, "_refresh"), ignore_unavailable="true")

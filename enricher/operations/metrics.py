@@ -1,6 +1,6 @@
 """Prometheus metrics. The workers count in Redis and the watcher reports to the cluster, so one address covers all."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from prometheus_client import CollectorRegistry, Metric, start_http_server
@@ -37,17 +37,17 @@ _OUTCOMES = ("enriched", "skipped", "current", "cleared", "superseded", "failed"
 
 
 class StatusCollector(Collector):
-    def __init__(self, store: Store, settings: Settings, index: str | None = None) -> None:
+    def __init__(self, store: Store, settings: Settings, indices: Collection[str] = ()) -> None:
         self._store = store
         self._settings = settings
-        self._index = index
+        self._indices = indices
 
     def collect(self) -> Iterator[Metric]:
         try:
             statuses = [
                 job_status(self._store, job, self._settings)
                 for job in self._store.jobs()
-                if self._index in (None, job.index)
+                if not self._indices or job.index in self._indices
             ]
         except EnricherError:
             statuses = None
@@ -80,17 +80,17 @@ def _worker_counters(statuses: list[JobStatus]) -> Iterator[Metric]:
     yield documents
 
 
-def metrics_registry(settings: Settings, index: str | None = None) -> CollectorRegistry:
+def metrics_registry(settings: Settings, indices: Collection[str] = ()) -> CollectorRegistry:
     registry = CollectorRegistry(auto_describe=False)
-    registry.register(StatusCollector(Store(Cluster(settings)), settings, index))
+    registry.register(StatusCollector(Store(Cluster(settings)), settings, indices))
     return registry
 
 
 @contextmanager
-def serving_metrics(settings: Settings, index: str) -> Iterator[None]:
+def serving_metrics(settings: Settings, indices: Collection[str]) -> Iterator[None]:
     host, port = settings.metrics_host, settings.metrics_port or 0
     try:
-        server, _ = start_http_server(port, host, metrics_registry(settings, index))
+        server, _ = start_http_server(port, host, metrics_registry(settings, indices))
     except OSError as error:
         raise ConfigurationError(
             f"Cannot serve metrics on {host}:{port}: {error.strerror}. Choose another port."

@@ -160,7 +160,7 @@ def _require_a_fit_index(store: Store, job: Job, indices: list[tuple[Target, Des
         store.create()
         admission = Admission(store, job)
         for target, index in chain([first], harmless):
-            if not isinstance(verdict := admission.route(target, index), Hazard):
+            if not isinstance(verdict := admission.first_route(target, index), Hazard):
                 return
             refusals[index.name] = verdict.reason
     lines = [f"Refusing to write to {name}: {reason}." for name, reason in refusals.items()]

@@ -1,4 +1,4 @@
-"""Run a watcher in this process, with a worker and a private Redis beside it where wanted."""
+"""Run a watcher for each job in this process, with a worker and a private Redis beside them where wanted."""
 
 import logging
 import os
@@ -6,15 +6,16 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import SecretStr
 
 from enricher import models
 from enricher.errors import ConfigurationError, EnricherError
-from enricher.index.cluster import Cluster
+from enricher.index.cluster import Cluster, patiently
 from enricher.index.description import read_settings
 from enricher.index.feed import refresh
 from enricher.index.targets import resolve
@@ -29,7 +30,7 @@ from enricher.operations.sources import named_topics
 from enricher.operations.status import Coverage, measure_coverage
 from enricher.queue.broker import Broker
 from enricher.servers.processes import Child, touch_heartbeat
-from enricher.settings import Settings
+from enricher.settings import NamedJob, Settings
 from enricher.watcher.watcher import Watcher
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Summary:
+    index: str
     written: int
     coverage: Coverage
     problems: list[Problem]
@@ -47,12 +49,13 @@ class Summary:
 
 
 class Runner:
-    """Entering checks the job and starts what it needs; leaving stops it all."""
+    """Entering checks every job and starts what they need; leaving stops it all. They share Redis and the worker."""
 
-    def __init__(self, index: str, settings: Settings, with_worker: bool, once: bool, like: str | None = None) -> None:
-        self.settings = settings
-        self.store = Store(Cluster(settings))
-        self._index = index
+    def __init__(self, wanted: Sequence[NamedJob], with_worker: bool, once: bool, like: str | None = None) -> None:
+        self._wanted = wanted
+        # The jobs differ in nothing that a connection or a process needs.
+        self.settings = wanted[0].settings
+        self.store = Store(Cluster(self.settings))
         self._with_worker = with_worker
         self._once = once
         self._like = like
@@ -68,56 +71,80 @@ class Runner:
         with self._stack as stack:
             if self.settings.redis_url or not self._with_worker:
                 Broker(self.settings).ping()
-            like = choose_job(self.store, self._like, self.settings.given("output_field")) if self._like else None
-            self.job: Job = plan_job(self.store, self._index, self.settings, like)
-            if self._with_worker:
-                _check_extraction(self.job)
+            field = self.settings.given("output_field")
+            like = patiently(partial(choose_job, self.store, self._like, field)) if self._like else None
+            self.jobs = [patiently(partial(plan_job, self.store, *one, like)) for one in self._wanted]
+            for job in self.jobs if self._with_worker else ():
+                _check_extraction(job)
             if self.settings.redis_url is None:
                 self._start_redis()
-            self._broker = Broker(self.settings)
             if self.settings.metrics_port:
-                stack.enter_context(serving_metrics(self.settings, self.job.index))
+                stack.enter_context(serving_metrics(self.settings, [job.index for job in self.jobs]))
             if self._with_worker:
                 stack.callback(self._stop_worker)
                 self._keepers.append(self._keep_worker)
-                # First, since the worker reads our state as it starts, and an index that is being made answers 503.
-                self.store.create()
                 # It loads its models while we learn the profile.
                 self._keep_worker()
-            self._show_recent_writes()
-            self.job = register(self.store, self.job, self.settings, like)
+            planned = zip(self.jobs, self._wanted, strict=True)
+            self.jobs = [patiently(partial(self._register, job, one.settings, like)) for job, one in planned]
             self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def watch(self, once: bool) -> Summary | None:
-        """Return a summary if it caught up, and None if a signal stopped it."""
-        watcher = Watcher(self.store, self._broker, self.job, once, self._private_redis)
-        keeper = ProfileKeeper(self.settings, named_topics(self.settings))
+    def watch(self, once: bool) -> list[Summary]:
+        """Summarise the jobs that caught up, which a signal cuts short. One that ends does not stop the others."""
+        summaries: dict[int, Summary] = {}
+        errors: list[Exception] = []
+
+        def follow(place: int) -> None:
+            try:
+                if summary := self._watch_one(self.jobs[place], self._wanted[place].settings, once, stop):
+                    summaries[place] = summary
+            except Exception as error:
+                errors.append(error)
+                if not isinstance(error, EnricherError):
+                    stop.set()
+                elif len(self.jobs) > 1:
+                    log.error("The job for %s has ended. %s", self.jobs[place].index, error)
+
+        threads = [threading.Thread(target=follow, args=[place], daemon=True) for place in range(len(self.jobs))]
+        with _stop_on_signal() as stop:
+            self._is_idle = False
+            for thread in threads:
+                thread.start()
+            self._keep_children(threads, stop)
+        if errors:
+            raise next((error for error in errors if not isinstance(error, EnricherError)), errors[0])
+        self._is_idle = len(summaries) == len(self.jobs)
+        return [summaries[place] for place in sorted(summaries)]
+
+    def _watch_one(self, job: Job, settings: Settings, once: bool, stop: threading.Event) -> Summary | None:
+        store = Store(Cluster(self.settings))
+        watcher = Watcher(store, Broker(self.settings), job, once, self._private_redis)
+        keeper = ProfileKeeper(settings, named_topics(settings))
 
         def each_turn() -> None:
-            self._keep_children()
+            touch_heartbeat(self.settings.heartbeat_file)
             if not once and not self._like:
                 keeper.keep(watcher.job)
 
-        with _stop_on_signal() as stop:
-            self._is_idle = False
-            if not watcher.run(stop, each_turn):
-                return None
-        self._is_idle = True
-        counts = watcher.dispatcher.counts
-        return Summary(
-            counts["enriched"] + counts["skipped"], measure_coverage(self.store, watcher.job), watcher.problems()
-        )
+        if not watcher.run(stop, each_turn):
+            return None
+        written = watcher.dispatcher.counts["enriched"] + watcher.dispatcher.counts["skipped"]
+        return Summary(job.index, written, measure_coverage(store, watcher.job), watcher.problems())
 
-    def _show_recent_writes(self) -> None:
+    def _register(self, job: Job, settings: Settings, like: Job | None) -> Job:
+        self._show_recent_writes(job)
+        return register(self.store, job, settings, like)
+
+    def _show_recent_writes(self, job: Job) -> None:
         """A new job learns its profile from what is searchable, and it often starts right after a bulk load."""
-        if self.store.job(self.job.id) is not None:
+        if self.store.job(job.id) is not None:
             return
         cluster = self.store.cluster
-        for target in resolve(cluster, self._index):
+        for target in resolve(cluster, job.index):
             with suppress(EnricherError):
                 if not target.is_closed and (self._once or read_settings(cluster, target.name).refresh_seconds):
                     refresh(cluster, target.name)
@@ -130,10 +157,19 @@ class Runner:
         self._private_redis = str(redis.socket)
         self.settings = self.settings.model_copy(update={"redis_url": SecretStr(redis.url)})
 
-    def _keep_children(self) -> None:
-        for keep in self._keepers:
-            keep()
-        touch_heartbeat(self.settings.heartbeat_file)
+    def _keep_children(self, watchers: list[threading.Thread], stop: threading.Event) -> None:
+        """Until the watchers have ended."""
+        try:
+            while running := [thread for thread in watchers if thread.is_alive()]:
+                for keep in () if stop.is_set() else self._keepers:
+                    keep()
+                running[0].join(0.2)
+        except EnricherError:
+            # So that they sign off.
+            stop.set()
+            for thread in watchers:
+                thread.join()
+            raise
 
     def _stop_worker(self) -> None:
         if self._worker:
@@ -152,9 +188,9 @@ class Runner:
                 raise EnricherError("The worker could not start; its error is above.")
             log.warning("The worker ended (%s); starting another", signal.strsignal(-code) if code < 0 else code)
         self._worker_started = time.monotonic()
-        worker_settings = self.settings.model_copy(
-            update={"language": self.job.extraction.language, "heartbeat_file": None}
-        )
+        languages = {job.extraction.language for job in self.jobs}
+        language = languages.pop() if len(languages) == 1 else None
+        worker_settings = self.settings.model_copy(update={"language": language, "heartbeat_file": None})
         environment = os.environ | worker_settings.as_environment() | {"OPENBLAS_NUM_THREADS": "1"}
         # -P keeps a folder of the user's that is also named "enricher" off the path.
         command = [sys.executable, "-P", "-m", "enricher", "worker"]
@@ -165,7 +201,9 @@ def _check_extraction(job: Job) -> None:
     """Fetch the models, and find a bad language, pipeline or vector file before anything is written."""
     extraction = job.extraction
     if extraction.names and not extraction.spacy_model:
-        models.install_built_in(extraction.language)
+        from enricher.jobs.extractors import install_languages
+
+        install_languages(extraction.language)
         models.install_recognisers(extraction.language)
     if extraction.spacy_model or extraction.vectors:
         from enricher.extraction.extractor import Extractor

@@ -4,20 +4,18 @@ Everything here can be rebuilt, so losing Redis costs only the work in flight.
 """
 
 import json
-import ssl
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
-from urllib.parse import urlsplit
 
 import redis
 from celery import Celery
 from kombu.exceptions import OperationalError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from redis.exceptions import AskError, ClusterCrossSlotError, ClusterDownError
 
 from enricher.errors import ConfigurationError, UnavailableError
 from enricher.methods import EXTRACTOR_VERSION
+from enricher.queue.connection import connect
 from enricher.queue.messages import ENRICH_TASK, Batch, Receipt, WorkerInfo
 from enricher.settings import Settings, without_credentials
 
@@ -26,7 +24,6 @@ Lane = Literal["fresh", "backfill"]
 LANES: tuple[Lane, ...] = ("fresh", "backfill")
 HEARTBEAT_SECONDS = 2
 _WORKER_LIFETIME = 10
-_SOCKET_TIMEOUT = 10
 _HOUR = 3600
 
 
@@ -41,34 +38,21 @@ class Broker:
             raise ConfigurationError(
                 "Set ENRICHER_REDIS_URL to the Redis that the watcher and the workers share, or use `enricher run`."
             )
-        url = settings.redis_url.get_secret_value()
-        self.url = without_credentials(url)
+        connection = connect(settings, settings.redis_url.get_secret_value())
+        self.url = without_credentials(settings.redis_url.get_secret_value())
         self._prefix = f"{settings.namespace}:"
-        tls: dict[str, Any] = {}
-        if url.startswith("rediss:"):
-            authority = settings.redis_ca and str(settings.redis_ca)
-            tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True, "ssl_ca_certs": authority}
-        timeouts = {"socket_timeout": _SOCKET_TIMEOUT, "socket_connect_timeout": _SOCKET_TIMEOUT}
-        try:
-            self._redis: Any = redis.Redis.from_url(
-                url, decode_responses=True, retry=Retry(NoBackoff(), 1), **timeouts, **tls
-            )
-            self._redis.connection_pool.connection_class(**self._redis.connection_pool.connection_kwargs)
-        except (TypeError, ValueError):
-            raise ConfigurationError(
-                "ENRICHER_REDIS_URL has an option, after its ?, that Redis's client rejects."
-            ) from None
+        self._redis = connection.client
         self.celery = Celery("enricher", set_as_current=False)
         self.celery.conf.update(
             # These two, unlike `broker_url`, are not overridden by a CELERY_BROKER_URL of the user's own application.
-            broker_read_url=_celery_url(url),
-            broker_write_url=_celery_url(url),
-            broker_use_ssl=tls or None,
+            broker_read_url=connection.celery_url,
+            broker_write_url=connection.celery_url,
+            broker_use_ssl=connection.tls or None,
             broker_transport_options={
                 "global_keyprefix": self._prefix,
                 "queue_order_strategy": "priority",
                 "visibility_timeout": 3 * settings.task_timeout + 10,
-                **timeouts,
+                **connection.transport_options,
             },
             task_serializer="json",
             accept_content=["json"],
@@ -79,12 +63,14 @@ class Broker:
 
     def ping(self) -> None:
         with self._connected() as client:
-            client.ping()
+            # Redis Cluster answers a PING, but not a command on both queues, such as the one on which workers wait.
+            client.exists(*(self._prefix + queue_name(lane) for lane in LANES))
 
     def send(self, task: str, payload: Mapping[str, Any], lane: Lane, task_id: str | None = None) -> None:
         with self._connected():
+            # Redis needs no queue declared. If kombu reconnects while declaring one, it sends on a closed channel.
             self.celery.send_task(
-                task, [payload], queue=queue_name(lane), task_id=task_id, argsrepr="", ignore_result=True
+                task, [payload], queue=queue_name(lane), task_id=task_id, argsrepr="", ignore_result=True, declare=[]
             )
 
     def send_batch(self, batch: Batch, lane: Lane) -> None:
@@ -185,14 +171,18 @@ class Broker:
         except redis.AuthenticationError:
             raise ConfigurationError(f"Redis at {self.url} refused the password. Check ENRICHER_REDIS_URL.") from None
         except (redis.RedisError, OperationalError, OSError) as error:
+            if isinstance(error, (AskError, ClusterCrossSlotError, ClusterDownError)) or "cluster mode" in str(error):
+                raise ConfigurationError(
+                    f"{self.url} is a Redis Cluster, which we do not support. Use a Redis with cluster mode off, "
+                    "alone or under Sentinel."
+                ) from None
             remedy = "Start it, or correct ENRICHER_REDIS_URL"
-            if "CERTIFICATE" in str(error):
+            if isinstance(error, redis.ReadOnlyError):
+                # A demoted primary keeps its connections, while its address comes to mean the new one.
+                self._redis.connection_pool.disconnect()
+                remedy = "If no failover is under way, give ENRICHER_REDIS_URL the primary's address"
+            elif isinstance(error, redis.sentinel.MasterNotFoundError):
+                remedy = "Check ENRICHER_REDIS_SENTINELS, and that the URL's host is the name of their primary"
+            elif "CERTIFICATE" in str(error):
                 remedy = "For a private CA, set ENRICHER_REDIS_CA"
             raise UnavailableError(f"Cannot use Redis at {self.url}: {str(error).rstrip('.')}. {remedy}.") from None
-
-
-def _celery_url(url: str) -> str:
-    if not url.startswith("unix:"):
-        return url
-    parts = urlsplit(url)
-    return f"redis+socket://{parts.netloc}{parts.path}?{parts.query.replace('db=', 'virtual_host=')}".rstrip("?")

@@ -30,6 +30,8 @@ QUICK_START = "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1"
 
 
 class LocalOpenSearch:
+    _settings_file = "opensearch.yml"
+
     def __init__(
         self, version: str = "3.5", settings: Mapping[str, Any] | None = None, java: str = QUICK_START
     ) -> None:
@@ -67,16 +69,12 @@ class LocalOpenSearch:
 
     def start(self) -> None:
         log.info("Starting OpenSearch at %s", self.url)
-        environment = {
-            "PATH": os.environ.get("PATH", os.defpath),
-            "OPENSEARCH_JAVA_HOME": str(self._prefix / "lib" / "jvm"),
-            "OPENSEARCH_TMPDIR": str(self.folder / "tmp"),
-            "OPENSEARCH_JAVA_OPTS": self._java,
-        }
+        program, environment = self._launcher()
+        environment["PATH"] = os.environ.get("PATH", os.defpath)
         user = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
         with (self.folder / "output.log").open("ab") as output:
             self.child = Child(
-                [self.folder / "bin" / "opensearch"],
+                [program],
                 env=environment,
                 cwd=self.folder,
                 stdout=output,
@@ -95,7 +93,14 @@ class LocalOpenSearch:
         said = (self.folder / "output.log").read_text(errors="replace")[-1500:]
         raise UnavailableError(f"OpenSearch did not start. It needs about 1 GB of free memory. It said:\n{said}")
 
-    def _lay_out(self) -> None:
+    def _launcher(self) -> tuple[Path, dict[str, str]]:
+        return self.folder / "bin" / "opensearch", {
+            "OPENSEARCH_JAVA_HOME": str(self._prefix / "lib" / "jvm"),
+            "OPENSEARCH_TMPDIR": str(self.folder / "tmp"),
+            "OPENSEARCH_JAVA_OPTS": self._java,
+        }
+
+    def _unpack(self) -> None:
         """Give the node a home of its own, with the large folders linked and the package left as it is."""
         package = self._prefix / "libexec" / "opensearch"
         for entry in package.iterdir():
@@ -103,10 +108,13 @@ class LocalOpenSearch:
                 shutil.copytree(entry, self.folder / entry.name)
             elif entry.name in ("lib", "modules", "agent"):
                 shutil.copytree(entry, self.folder / entry.name, copy_function=os.link)
+
+    def _lay_out(self) -> None:
+        self._unpack()
         for name in ("plugins", "logs", "data", "tmp", "snapshots"):
-            (self.folder / name).mkdir()
+            (self.folder / name).mkdir(exist_ok=True)
         lines = (f"{name}: {json.dumps(value)}\n" for name, value in self.settings.items() if value is not None)
-        (self.folder / "config" / "opensearch.yml").write_text("".join(lines))
+        (self.folder / "config" / self._settings_file).write_text("".join(lines))
         if os.geteuid() == 0:
             # The linked files stay root's: they are the package's own.
             for path in [self.folder, *self.folder.rglob("*")]:

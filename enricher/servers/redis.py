@@ -14,8 +14,8 @@ _START_SECONDS = 20
 
 
 class LocalRedis:
-    def __init__(self, options: Sequence[str] = ()) -> None:
-        self._program = install_programs("redis-8", ["redis-server 8.*"]) / "bin" / "redis-server"
+    def __init__(self, options: Sequence[str] = (), program: Path | None = None) -> None:
+        self._program = program or install_programs("redis-8", ["redis-server 8.*"]) / "bin" / "redis-server"
         self._options = options
         # A socket's path may be only about 100 bytes long.
         self._folder = Path(

@@ -19,7 +19,7 @@ PHRASES = {
 @pytest.fixture
 def facets(site):
     site.request("PUT", path_of("_component_template", site.prefix), load_template("component-template", "keyphrases"))
-    own = {"mappings": {"properties": {"price": {"type": "scaled_float", "scaling_factor": 100}}}}
+    own = {"mappings": {"properties": {"price": {"type": "half_float"}}}}
     template = {"index_patterns": [site.index], "composed_of": [site.prefix], "template": own, "priority": 500}
     site.request("PUT", path_of("_index_template", site.prefix), template)
     site.create(documents={id_: {"text": "boiler" * (id_ > "3"), "keyphrases": own} for id_, own in PHRASES.items()})
@@ -62,7 +62,7 @@ def test_similar_documents_share_phrases(site, facets):
 
 
 def test_the_template_merges_with_the_users_and_marks_the_field_as_ours(site, facets):
-    assert site.mapping()["properties"]["price"]["type"] == "scaled_float"
+    assert site.mapping()["properties"]["price"]["type"] == "half_float"
     site.put(articles(1))
     site.run_once()
     assert "heat pump" in site.phrases("0")

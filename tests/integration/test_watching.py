@@ -21,7 +21,7 @@ def test_reindexing_is_caught_whichever_of_our_fields_it_carries_along(site, kep
     site.create(documents=articles(2))
     site.run_once()
     old = site.sources()
-    carried = {id_: {name: source[name] for name in kept} for id_, source in old.items()}
+    carried = {id_: {name: source[name] for name in kept if name in source} for id_, source in old.items()}
     site.put({"0": article("steam engine") | carried["0"], "1": users_fields(old["1"]) | carried["1"]})
     site.run_once()
     assert "steam engine" in site.phrases("0")

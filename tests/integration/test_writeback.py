@@ -45,7 +45,8 @@ def test_nothing_is_written_where_our_alias_was_moved_to(site, write_late):
 
 def test_an_error_of_the_whole_index_is_no_documents_fault(site, write_late):
     (alias,) = site.aliases()
-    site.request("PUT", path_of(site.create(f"{site.prefix}-other"), "_alias", alias), {"is_hidden": True})
+    copy = {"index": site.create(f"{site.prefix}-other"), "alias": alias, "is_hidden": True}
+    site.request("POST", "/_aliases", {"actions": [{"add": copy}]})
     assert write_late() == ["later", "later"]
 
 

@@ -47,6 +47,13 @@ def plain_update():
     writeback._outcome = lambda *_: writeback.Outcome("superseded")
 
 
+def spawning():
+    """Celery starts its processes afresh, as it does on macOS."""
+    import billiard
+
+    billiard.set_start_method("spawn", force=True)
+
+
 def next_release():
     from enricher import methods
 

@@ -14,10 +14,12 @@ class Proxy(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.upstream = urlsplit(upstream).netloc
+        self.passed_headers = ["content-type"]
         self.requests = []
         self.largest_reply = 0
         # Given a request's method, path, headers and body: a status to answer with instead, or None.
         self.refuse = lambda *_: None
+        self.refusal = {"error": {"type": "refused_by_the_proxy", "reason": ""}}
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -39,11 +41,12 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         self.server.requests.append((self.command, self.path))
         status = self.server.refuse(self.command, self.path, self.headers, body)
-        reply = json.dumps({"error": {"type": "refused_by_the_proxy", "reason": ""}}).encode()
+        reply = json.dumps(self.server.refusal).encode()
         if status is None:
             upstream = http.client.HTTPConnection(self.server.upstream, timeout=60)
+            headers = {name: self.headers[name] for name in self.server.passed_headers if name in self.headers}
             try:
-                upstream.request(self.command, self.path, body, {"content-type": self.headers["content-type"]})
+                upstream.request(self.command, self.path, body, headers)
                 response = upstream.getresponse()
                 status, reply = response.status, response.read()
             except (OSError, http.client.HTTPException):

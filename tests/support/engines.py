@@ -1,0 +1,125 @@
+"""Elasticsearch, and OpenSearch with plugins, as their makers publish them for Maven. Each listens on loopback."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+import trustme
+from cryptography.hazmat.primitives import serialization
+from filelock import FileLock
+
+from enricher.servers.opensearch import LocalOpenSearch
+from enricher.servers.programs import servers_home
+from tests.support.proxy import Proxy
+
+_COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy"
+
+
+def fetch_zip(group, name, version):
+    folder = servers_home() / "maven-zips"
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / f"{name}-{version}.zip"
+    with FileLock(folder / "lock"), TemporaryDirectory(dir=folder) as scratch:
+        if not file.exists():
+            maven = shutil.which("mvn")
+            assert maven, "These tests fetch their servers with Maven. Install it."
+            wanted = [f"-Dartifact={group}:{name}:{version}:zip", f"-DoutputDirectory={scratch}"]
+            subprocess.run([maven, "-q", "-B", _COPY, *wanted], cwd=scratch, check=True)
+            Path(scratch, file.name).rename(file)
+    return ZipFile(file)
+
+
+def with_root_page(url, version):
+    """`GET /` is in a module that the minimal build lacks, so a proxy answers that, and passes on the rest."""
+    proxy = Proxy(url)
+    proxy.passed_headers += ["authorization", "x-opaque-id"]
+    proxy.refuse = lambda method, path, *_: 200 if path == "/" else None
+    proxy.refusal = {"version": {"number": version, "build_flavor": "default"}, "tagline": "You Know, for Search"}
+    return proxy
+
+
+class LocalElasticsearch(LocalOpenSearch):
+    """Elastic's minimal build. It has security, but no Painless, ingest processors, reindex or data streams.
+
+    A request with no credentials may do anything, and the trial licence allows field-level security.
+    """
+
+    _settings_file = "elasticsearch.yml"
+
+    def __init__(self, version, settings=None):
+        security = {
+            "xpack.security.enabled": True,
+            "xpack.security.authc.anonymous.roles": "superuser",
+            "xpack.license.self_generated.type": "trial",
+        }
+        # For its Java 21.
+        super().__init__("2.19", security | (settings or {}))
+        self._version = version
+        self._front = with_root_page(self.url, version)
+        self.url = self._front.url
+
+    def __enter__(self):
+        self._front.__enter__()
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self._front.__exit__()
+
+    def _unpack(self):
+        with fetch_zip("org.elasticsearch.distribution.integ-test-zip", "elasticsearch", self._version) as archive:
+            archive.extractall(self.folder)
+        for entry in list((self.folder / f"elasticsearch-{self._version}").iterdir()):
+            entry.rename(self.folder / entry.name)
+        for script in (self.folder / "bin").iterdir():
+            script.chmod(0o755)
+
+    def _launcher(self):
+        return self.folder / "bin" / "elasticsearch", {
+            "ES_JAVA_HOME": str(self._prefix / "lib" / "jvm"),
+            "ES_TMPDIR": str(self.folder / "tmp"),
+            "ES_JAVA_OPTS": self._java,
+        }
+
+
+class WithPlugins(LocalOpenSearch):
+    """A plugin's version must be the server's."""
+
+    def __init__(self, version, plugins, settings=None):
+        super().__init__(version.rpartition(".")[0], settings)
+        self._version, self._plugins = version, plugins
+
+    def _unpack(self):
+        super()._unpack()
+        for name in self._plugins:
+            with fetch_zip("org.opensearch.plugin", name, f"{self._version}.0") as archive:
+                archive.extractall(self.folder / "plugins" / name)
+
+
+class SecuredOpenSearch(WithPlugins):
+    """With the security plugin and the sample users that it ships. `url` is the administrator's."""
+
+    def __init__(self, settings=None):
+        security = {
+            "ssl.transport.pemcert_filepath": "node.pem",
+            "ssl.transport.pemkey_filepath": "node.key",
+            "ssl.transport.pemtrustedcas_filepath": "ca.pem",
+            "allow_default_init_securityindex": True,
+            "restapi.roles_enabled": ["all_access"],
+        }
+        own = {f"plugins.security.{name}": value for name, value in security.items()}
+        super().__init__("2.19.1", ["opensearch-security"], own | (settings or {}))
+        self.url = self.url.replace("//", "//admin:admin@")
+
+    def _unpack(self):
+        super()._unpack()
+        config, authority = self.folder / "config", trustme.CA()
+        (self.folder / "plugins" / "opensearch-security" / "config").rename(config / "opensearch-security")
+        node = authority.issue_cert("127.0.0.1")
+        authority.cert_pem.write_to_path(config / "ca.pem")
+        node.cert_chain_pems[0].write_to_path(config / "node.pem")
+        key = serialization.load_pem_private_key(node.private_key_pem.bytes(), None)
+        as_java_reads_it = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        (config / "node.key").write_bytes(key.private_bytes(*as_java_reads_it))
