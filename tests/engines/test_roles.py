@@ -2,11 +2,13 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from enricher.index.cluster import Cluster
+from enricher import EnricherError
+from enricher.index.cluster import Cluster, DeniedError
 from enricher.index.description import describe
 from enricher.index.documents import read_whole
 from enricher.index.preflight import prepare
@@ -25,37 +27,48 @@ PASSWORD = "A-passphrase-4-tests"
 
 
 @pytest.fixture(scope="module", params=["opensearch", "8.19.4", "9.2.0"])
-def url(request):
+def server(request):
     with SecuredOpenSearch() if request.param == "opensearch" else LocalElasticsearch(request.param) as server:
         server.wait_until_ready()
-        yield server.url
+        yield server
 
 
 @pytest.fixture
-def site(url):
-    site = Site(Settings(opensearch_url=url))
+def site(server):
+    site = Site(Settings(opensearch_url=server.url))
     site.index = f"articles-{site.prefix}"
     return site
 
 
-def sign_up(site, **limits):
+def sign_up(server, site, **limits):
     """Settings of a user who has the manual's role, with `limits` on the site's indices."""
     name, is_opensearch = site.prefix, site.cluster.is_opensearch
     path = "_plugins/_security/api/roles" if is_opensearch else "_security/role"
     role = json.loads(re.search(rf"PUT {path}/yrank-enricher\n(.*?)```", MANUAL, re.S)[1])
     role["index_permissions" if is_opensearch else "indices"][0] |= limits
-    site.request("PUT", f"/{path}/{name}", role)
     if is_opensearch:
+        site.request("PUT", f"/{path}/{name}", role)
         user = {"password": PASSWORD, "opendistro_security_roles": [name]}
         site.request("PUT", f"/_plugins/_security/api/internalusers/{name}", user)
     else:
-        site.request("PUT", f"/_security/user/{name}", {"password": PASSWORD, "roles": [name]})
-    return Settings(opensearch_url=site.cluster.url, opensearch_username=name, opensearch_password=PASSWORD, workers=1)
+        server.sign_up(name, PASSWORD, role)
+    settings = Settings(
+        opensearch_url=site.cluster.url, opensearch_username=name, opensearch_password=PASSWORD, workers=1
+    )
+
+    def may_read():
+        with suppress(EnricherError):
+            return Cluster(settings).search(site.index, {})
+
+    eventually(may_read)
+    with pytest.raises(DeniedError):
+        Cluster(settings).request("DELETE", f"/{site.index}")
+    return settings
 
 
-def test_every_command_and_the_explorer(site, tmp_path):
+def test_every_command_and_the_explorer(server, site, tmp_path):
     site.create(documents={id_: one | {"desk": "home"} for id_, one in articles(12).items()})
-    settings, has_scripts = sign_up(site), site.cluster.is_opensearch
+    settings, has_scripts = sign_up(server, site), site.cluster.is_opensearch
     env = settings.as_environment() | {"ENRICHER_WRITER_VERSIONS": "unknown" if has_scripts else "internal"}
 
     def succeed(*arguments):
@@ -99,13 +112,13 @@ def test_every_command_and_the_explorer(site, tmp_path):
 
 
 @pytest.mark.parametrize("kind", range(2))
-def test_a_role_that_hides_anything_is_refused_at_the_start_and_erases_nothing(site, kind):
+def test_a_role_that_hides_anything_is_refused_at_the_start_and_erases_nothing(server, site, kind):
     document = article("heat pump") | {"salary": "high"}
     site.create(documents={"1": document})
     hiding = {"field_security": {"grant": ["*"], "except": ["salary"]}}, {"query": {"match": {"title": "pump"}}}
     if site.cluster.is_opensearch:
         hiding = {"fls": ["~salary"]}, {"masked_fields": ["salary"]}
-    settings = sign_up(site, **hiding[kind])
+    settings = sign_up(server, site, **hiding[kind])
     done = enricher("run", site.index, "--fields", "title,text", "--once", env=settings.as_environment())
     assert (done.returncode, site.aliases()) == (2, set())
     assert "field-level or document-level security, or masking" in done.stderr

@@ -1,7 +1,11 @@
 """Elasticsearch, and OpenSearch with plugins, as their makers publish them for Maven. Each listens on loopback."""
 
+import hashlib
+import json
+import os
 import shutil
 import subprocess
+from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
@@ -43,7 +47,7 @@ def with_root_page(url, version):
 class LocalElasticsearch(LocalOpenSearch):
     """Elastic's minimal build. It has security, but no Painless, ingest processors, reindex or data streams.
 
-    A request with no credentials may do anything, and the trial licence allows field-level security.
+    `url` is the administrator's. The trial licence allows field-level security.
     """
 
     _settings_file = "elasticsearch.yml"
@@ -51,14 +55,14 @@ class LocalElasticsearch(LocalOpenSearch):
     def __init__(self, version, settings=None):
         security = {
             "xpack.security.enabled": True,
-            "xpack.security.authc.anonymous.roles": "superuser",
+            "resource.reload.interval.high": "500ms",
             "xpack.license.self_generated.type": "trial",
         }
         # For its Java 21.
         super().__init__("2.19", security | (settings or {}))
         self._version = version
         self._front = with_root_page(self.url, version)
-        self.url = self._front.url
+        self.url = self._front.url.replace("//", "//admin:admin@")
 
     def __enter__(self):
         self._front.__enter__()
@@ -75,6 +79,22 @@ class LocalElasticsearch(LocalOpenSearch):
             entry.rename(self.folder / entry.name)
         for script in (self.folder / "bin").iterdir():
             script.chmod(0o755)
+        self._add_user("admin", "admin", "superuser")
+
+    def sign_up(self, name, password, role):
+        """In files, since the index for users needs an analyser that this build lacks. It takes a moment to apply."""
+        self._append("roles.yml", f"{name}: {json.dumps(role)}")
+        self._add_user(name, password, name)
+
+    def _add_user(self, name, password, role):
+        salt = os.urandom(32)
+        key = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, 10_000, 32)
+        self._append("users_roles", f"{role}:{name}")
+        self._append("users", f"{name}:{{PBKDF2}}10000${b64encode(salt).decode()}${b64encode(key).decode()}")
+
+    def _append(self, name, line):
+        with (self.folder / "config" / name).open("a") as file:
+            file.write(f"\n{line}\n")
 
     def _launcher(self):
         return self.folder / "bin" / "elasticsearch", {
