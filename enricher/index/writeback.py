@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 from uuid import uuid4
@@ -71,10 +70,13 @@ def hides_from_us(cluster: Cluster, index: Description, field: str) -> bool:
 
     It is for a clear refusal at the start. What keeps documents whole is the same check before each write.
     """
-    with suppress(UnavailableError, RejectedError), passing_guard(cluster, index, field) as alias:
-        obstacle = _blank_shot(cluster, Destination(index.name, index.settings.identity, alias), Route.UPDATE)
-        return bool(PARTIAL_READS.search(obstacle or ""))
-    return False
+    try:
+        with passing_guard(cluster, index, field) as alias:
+            obstacle = _blank_shot(cluster, Destination(index.name, index.settings.identity, alias), Route.UPDATE)
+    except (UnavailableError, RejectedError) as error:
+        # Elasticsearch refuses such a role even the alias.
+        obstacle = str(error)
+    return bool(PARTIAL_READS.search(obstacle or ""))
 
 
 def _why_unfit(cluster: Cluster, to: Destination, document: Json) -> str | None:
