@@ -34,6 +34,7 @@ from enricher.settings import NamedJob, Settings
 from enricher.watcher.watcher import Watcher
 
 log = logging.getLogger(__name__)
+_SIGN_OFF_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -164,12 +165,11 @@ class Runner:
                 for keep in () if stop.is_set() else self._keepers:
                     keep()
                 running[0].join(0.2)
-        except EnricherError:
-            # So that they sign off.
+        finally:
+            # However we leave, they send no more work, and get a moment to sign off.
             stop.set()
             for thread in watchers:
-                thread.join()
-            raise
+                thread.join(_SIGN_OFF_SECONDS)
 
     def _stop_worker(self) -> None:
         if self._worker:
