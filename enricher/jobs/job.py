@@ -59,6 +59,9 @@ class Job(BaseModel):
     # The rules' version. It is no part of `settings_hash`, so that an edit leaves most documents up to date.
     rules: str | None = None
     rules_sweep: RulesSweep | None = None
+    # What editors have changed in the page since the rules were last replaced. It outlasts a start with `--rules`.
+    rules_added_in_page: tuple[str, ...] = ()
+    rules_removed_in_page: tuple[str, ...] = ()
 
     @model_validator(mode="before")
     @classmethod

@@ -17,7 +17,7 @@ from enricher.jobs.reports import rivals_of
 from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION, is_served_by, needed_parts, require_profile
 from enricher.operations.profiling import has_outgrown, learn_for, with_profile
-from enricher.operations.rule_edits import RuleEdit
+from enricher.operations.rule_edits import RuleEdit, with_edits_in_page
 from enricher.operations.sources import named_curation, named_topics
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
@@ -54,6 +54,7 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
     """Store a planned job with its profile and rules, and return it as stored."""
     named, at_the_start = named_curation(settings), store.job(job.id)
     profile, rules = named["profile"], named["rules"]
+    rules = with_edits_in_page(at_the_start, rules) if at_the_start and rules else rules
     if like:
         job = _with_profile_of(like, job)
         profile = profile or (profile_of(store, like) if job.profile else None)
@@ -67,7 +68,7 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
         if profile and profile.id != new.profile:
             new = with_profile(store.cluster, new, profile, is_automatic=learnt is not None)
         if stored:
-            new = new.changed(rules=stored.rules, rules_sweep=stored.rules_sweep)
+            new = new.changed(**{name: getattr(stored, name) for name in Job.model_fields if name.startswith("rules")})
             if stored.settings_hash != new.settings_hash:
                 log.info("The settings or the extractor have changed, so every document will be enriched again")
         if rules and stored and at_the_start and stored.rules != at_the_start.rules:

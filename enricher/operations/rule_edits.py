@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from enricher.errors import ConflictError
+from enricher.errors import ConfigurationError, ConflictError
 from enricher.facets.label_patterns import label_pattern
+from enricher.facets.rule_lines import LineEdit
 from enricher.facets.rules import Rule, Rules, loose_key
 from enricher.index.cluster import Cluster, Json, RejectedError
 from enricher.index.sampling import search_all
@@ -39,15 +40,34 @@ def preview_rules(store: Store, job: Job, new: Rules) -> EditPreview:
     return RuleEdit(job, rules_of(store, job), new).preview(store.cluster)
 
 
-def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | None) -> Job:
+def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | None, in_page: bool = False) -> Job:
     """Replace a job's rules. Raise `ConflictError` unless `Job.rules` is still the version that the caller edited."""
 
     def with_rules(job: Job) -> Job:
         if job.rules not in (edited_version, new.version):
             raise ConflictError("The rules were changed meanwhile. Look at the present ones, and edit them again.")
-        return RuleEdit(job, rules_of(store, job), new).edited_job()
+        old = rules_of(store, job)
+        edits = _edits_in_page(job).followed_by(old, new) if in_page else LineEdit([], [])
+        edited = RuleEdit(job, old, new).edited_job()
+        return edited.changed(rules_added_in_page=edits.add, rules_removed_in_page=edits.remove)
 
     return change_job(store, job_id, with_rules, rules=new)
+
+
+def with_edits_in_page(job: Job, given: Rules) -> Rules:
+    """The rules for a start with `--rules`. A service repeats that start, and must not undo the editors' work."""
+    edits = _edits_in_page(job)
+    try:
+        return edits.repeated_on(given) if edits.add or edits.remove else given
+    except ConfigurationError as error:
+        raise ConfigurationError(
+            f"The rules given contradict an edit made in the explorer. `enricher rules {job.index}` prints the present "
+            f"rules, and `enricher rules {job.index} FILE` replaces them all.\n{error}"
+        ) from None
+
+
+def _edits_in_page(job: Job) -> LineEdit:
+    return LineEdit(list(job.rules_added_in_page), list(job.rules_removed_in_page))
 
 
 class RuleEdit:

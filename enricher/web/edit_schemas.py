@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from enricher.facets.rule_lines import Action, LineEdit
 from enricher.web import limits
-from enricher.web.rule_lines import Action, LineEdit
 from enricher.web.schemas import JOB, StrictRequest
 
 _Job = Annotated[str | None, Field(min_length=1, max_length=1000, description=JOB)]

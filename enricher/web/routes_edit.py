@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Depends, HTTPException
 
 from enricher.errors import ConfigurationError, ConflictError, UnavailableError
+from enricher.facets.rule_lines import LineEdit
 from enricher.facets.rules import LARGEST_FILE, Rules
 from enricher.jobs.blobs import rules_of
 from enricher.jobs.job import Job
@@ -15,7 +16,6 @@ from enricher.web.access import require_editor
 from enricher.web.dependencies import JobName, Jobs
 from enricher.web.edit_schemas import Edit, EditProgress, PlannedEdit, Review, RulesFile, Wish
 from enricher.web.review import review_of
-from enricher.web.rule_lines import LineEdit
 
 router = APIRouter(tags=["Edit"], dependencies=[Depends(require_editor)])
 # Each failed attempt means that another editor's has succeeded.
@@ -48,7 +48,7 @@ def edit_rules(edit: Edit, jobs: Jobs) -> RulesFile:
     for _ in range(_ATTEMPTS):
         try:
             new = _edited(rules_of(store, job), edit.lines)
-            apply_rules(store, job.id, new, edited_version=job.rules)
+            apply_rules(store, job.id, new, edited_version=job.rules, in_page=True)
             return RulesFile(lines=rule_lines.lines_of(new))
         # Rules that have just been replaced can no longer be read.
         except (ConflictError, UnavailableError):

@@ -6,7 +6,11 @@ import pytest
 from gensim.test.utils import datapath
 
 from enricher import EnricherError
+from enricher.facets.rule_lines import lines_of
+from enricher.facets.rules import Rules
 from enricher.index.facets import Facets
+from enricher.jobs.blobs import rules_of
+from enricher.operations.rule_edits import apply_rules
 from tests.support.commands import enricher, eventually
 from tests.support.proxy import Proxy
 from tests.support.site import article, articles, is_idle
@@ -72,7 +76,7 @@ def test_preview_only_reads(site):
     with Proxy(site.settings.opensearch_url.get_secret_value()) as proxy:
         done = enricher("preview", site.index, "--fields", "text", env=site.env(ENRICHER_OPENSEARCH_URL=proxy.url))
     assert done.returncode == 0, done.stderr
-    for part in ("Afghanistan", "Coverage    100%", "Singletons", "Backfill    about", "block: ", "tracking cookie"):
+    for part in ("Afghanistan", "Coverage    100%", "Singletons", "Backfill    about", "Topics", "tracking cookie"):
         assert part in done.stdout
     writes = [
         path for method, path in proxy.requests if method != "GET" and "/_search" not in path and "/_mget" not in path
@@ -96,3 +100,22 @@ def test_two_jobs_that_differ_only_in_their_rules_do_not_fight(site, tmp_path):
         eventually(lambda: any(one["indices"] for one in site.store.all("watcher", f"{site.index}:keyphrases")))
         with pytest.raises(EnricherError, match="already writes"):
             site.register(f"{site.prefix}-*")
+
+
+def test_a_start_with_a_rules_file_keeps_what_editors_did_in_the_page(site, tmp_path):
+    site.create(documents=articles(1))
+    file = tmp_path / "rules"
+
+    def rules_after_a_start_with(text):
+        file.write_text(text)
+        return lines_of(rules_of(site.store, site.register(rules=file)))
+
+    rules_after_a_start_with("block: a1\nblock: a2")
+    job = site.store.job(f"{site.index}:keyphrases")
+    job = apply_rules(site.store, job.id, Rules("block: a1\ntelly => TV"), job.rules, in_page=True)
+    assert rules_after_a_start_with("block: a1\nblock: a2") == ["block: a1", "telly => TV"]
+    assert rules_after_a_start_with("block: a3") == ["block: a3", "telly => TV"]
+    with pytest.raises(EnricherError, match="contradict an edit made in the explorer"):
+        rules_after_a_start_with("block: telly")
+    apply_rules(site.store, job.id, Rules("block: a4"), site.store.job(job.id).rules)
+    assert rules_after_a_start_with("block: a2") == ["block: a2"]

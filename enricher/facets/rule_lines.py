@@ -24,6 +24,20 @@ class LineEdit:
         present = {line.strip() for line in kept}
         return Rules("".join(f"{line}\n" for line in [*kept, *(line for line in self.add if line not in present)]))
 
+    def followed_by(self, old: Rules, new: Rules) -> "LineEdit":
+        """This edit, and the one that turned `old` into `new`, as one."""
+        before, after = lines_of(old), lines_of(new)
+        added, removed = [line for line in after if line not in before], [line for line in before if line not in after]
+        return LineEdit(
+            [line for line in (*self.add, *added) if line not in removed and line not in self.remove],
+            [line for line in (*self.remove, *removed) if line not in added and line not in self.add],
+        )
+
+    def repeated_on(self, rules: Rules) -> Rules:
+        """For a file that was written without knowing of this edit."""
+        present = lines_of(rules)
+        return LineEdit(self.add, [line for line in self.remove if line in present]).applied_to(rules)
+
     def before(self, rules: Rules) -> Rules:
         """The rules as they would be without this edit, whatever has come since."""
         kept = [line for line in lines_of(rules) if line not in self.add]
