@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from enricher.profile.topics import Topic
+from enricher.text.lexicon import Lexicon
 
 # The share of a topic's documents that a broader one must have too: less if the labels show the relation.
 _IMPLIED, _IMPLIED_BY_A_NAME, _IMPLIED_WITH_WORDS = 0.6, 0.8, 0.3
@@ -15,19 +16,20 @@ _FEWEST_SHARED = 3
 _RELATED = 0.33
 
 
-def arrange(topics: Sequence[Topic], given: sparse.csr_array, vectors: np.ndarray, names_have_capitals: bool) -> None:
+def arrange(topics: Sequence[Topic], given: sparse.csr_array, vectors: np.ndarray, lexicon: Lexicon) -> None:
     """Two levels, with at most one broader topic for each. `given` has a row for each document."""
     import networkx
 
     together = (given.T @ given).toarray()
-    sizes, words = together.diagonal(), [set(topic.label.lower().split()) for topic in topics]
-    is_name = [names_have_capitals and topic.label[:1].isupper() for topic in topics]
+    sizes, forms = together.diagonal(), [_stems_of_forms(topic, lexicon) for topic in topics]
+    is_name = [topic.label[:1].isupper() and not lexicon.language.capitalises_nouns for topic in topics]
     relations = networkx.DiGraph()
     is_possible = (together >= np.maximum(_IMPLIED_WITH_WORDS * sizes, _FEWEST_SHARED)[:, None]) & (
         sizes >= _BROADER * sizes[:, None]
     )
     for narrow, broad in zip(*(places.tolist() for places in is_possible.nonzero()), strict=True):
-        share, is_named_after = together[narrow, broad] / sizes[narrow], words[broad] < words[narrow]
+        share = together[narrow, broad] / sizes[narrow]
+        is_named_after = any(form < forms[narrow][0] for form in forms[broad])
         # That two names keep company does not make one a part of the other, as with Israel and Hamas.
         least = 2 if is_name[broad] and is_name[narrow] else _IMPLIED_BY_A_NAME if is_name[broad] else _IMPLIED
         if is_named_after or (share >= least and vectors[narrow] @ vectors[broad] > _RELATED):
@@ -36,3 +38,8 @@ def arrange(topics: Sequence[Topic], given: sparse.csr_array, vectors: np.ndarra
     for narrow in reversed(list(networkx.topological_sort(relations))):
         tops = [broad for broad in relations[narrow] if not topics[broad].broader]
         topics[narrow].broader = [max(tops, key=lambda broad: relations[narrow][broad]["strength"])] if tops else []
+
+
+def _stems_of_forms(topic: Topic, lexicon: Lexicon) -> list[set[str]]:
+    forms = topic.forms_in(lexicon.language.code)
+    return [{word.topic_stem for chunk in form.split() for word in lexicon.bare_words(chunk)} for form in forms]

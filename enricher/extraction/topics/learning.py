@@ -13,8 +13,9 @@ from enricher.errors import InputError
 from enricher.extraction.phrase_counts import PhraseCounts
 from enricher.extraction.studying import Study
 from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks, usual_cut
-from enricher.extraction.topics.choosing import Candidates, choose_topics
+from enricher.extraction.topics.choosing import NO_REACH, Candidates, choose_topics
 from enricher.extraction.topics.hierarchy import arrange
+from enricher.extraction.topics.tidying import Overlaps
 from enricher.facets.rules import loose_key
 from enricher.facets.topics.assigner import MOST_TOPICS, Assigner
 from enricher.facets.topics.matching import Matcher
@@ -30,7 +31,7 @@ FEWEST_DOCUMENTS = 20
 _CUT_WITH_TAGS = -1.15
 _SET_ASIDE = 0.2
 _LONGEST_TAG, _MOST_TAGS = 100, 20_000
-_CHOSEN_FROM = 6000
+_CHOSEN_FROM, _TRIED_ON = 6000, 3000
 
 
 @dataclass
@@ -72,17 +73,35 @@ def _from_the_text(
         found = Candidates.of(corpus.counts, some, corpus.lexicon, weights)
         topics, offsets = choose_topics(found, corpus.counts, some, weights, earlier)
         sample = some if len(corpus.readings) <= _CHOSEN_FROM else Sample.of(corpus.readings)
-        matcher = Matcher(topics, corpus.lexicon)
-        known, given = _fit_without_tags(sample, matcher, weights, offsets)
+        topics, known = _tidied(topics, offsets, sample, corpus.lexicon, weights)
         if known is None:
             continue
+        matcher = Matcher(topics, corpus.lexicon)
+        given = _assign(sample.readings, matcher, known, weights)
         kept = (given.sum(axis=0) >= LEAST_DOCUMENTS).nonzero()[0]
         topics, given = [topics[place] for place in kept], given[:, kept]
-        arrange(topics, given, matcher.vectors[matcher.usual_form[kept]], not corpus.lexicon.language.capitalises_nouns)
+        arrange(topics, given, matcher.vectors[matcher.usual_form[kept]], corpus.lexicon)
         _count(topics, given)
         associations[code] = known.renumbered({old: new for new, old in enumerate(kept.tolist(), len(everything))})
         everything += [replace(one, broader=[at + len(everything) for at in one.broader]) for one in topics]
     return everything, associations
+
+
+def _tidied(
+    topics: list[Topic], offsets: np.ndarray, sample: Sample, lexicon: Lexicon, weights: TopicWeights
+) -> tuple[list[Topic], Associations | None]:
+    """Try the list on some of the sample, and keep the topics that differ from each other."""
+    matcher = Matcher(topics, lexicon)
+    hints = gather_hints(sample.readings, matcher, weights.own)
+    if not topics or not (known := associate(sample, matcher, hints, None)):
+        return [], None
+    known.offsets = offsets[:, known.topics].astype(np.float32)
+    given = _assign(sample.readings[:_TRIED_ON], matcher, known, weights)
+    overlaps = Overlaps(topics, matcher, given, hints.is_mentioned[:_TRIED_ON])
+    is_mistaken = overlaps.mistaken_for_others()[known.topics]
+    known.offsets[1, is_mistaken] = known.offsets[0, is_mistaken] + NO_REACH
+    kept = overlaps.tidied()
+    return list(kept.values()), known.renumbered({old: new for new, old in enumerate(kept)})
 
 
 def _for_a_list(
@@ -100,7 +119,8 @@ def _for_a_list(
             tested += _test(tagged, given, matcher, weights)
             known = fit_with_tags(tagged, given, matcher, weights)
         else:
-            known, given = _fit_without_tags(Sample.of(corpus.readings), matcher, weights, None)
+            known = _fit_without_tags(corpus.readings, matcher, weights)
+            given = _assign(corpus.readings, matcher, known, weights)
         _count(topics, given)
         associations |= {code: known} if known else {}
     if source.tags_field and not tested.any():
@@ -118,22 +138,23 @@ def fit_with_tags(
     return known and replace(known, cut=_CUT_WITH_TAGS)
 
 
-def _fit_without_tags(
-    sample: Sample, matcher: Matcher, weights: TopicWeights, offsets: np.ndarray | None
-) -> tuple[Associations | None, sparse.csr_array]:
-    """Also which topics the sample's documents then get."""
-    readings, size = sample.readings, len(matcher.usual_form)
-    is_enough = len(readings) >= FEWEST_DOCUMENTS and size > 0
-    known = associate(sample, matcher, gather_hints(readings, matcher, weights.own), None) if is_enough else None
-    if known and offsets is not None:
-        known.offsets = offsets[:, known.topics].astype(np.float32)
-    assigner = Assigner(matcher, known, weights)
+def _fit_without_tags(readings: Sequence[Reading], matcher: Matcher, weights: TopicWeights) -> Associations | None:
+    if len(readings) < FEWEST_DOCUMENTS or not len(matcher.usual_form):
+        return None
+    return associate(Sample.of(readings), matcher, gather_hints(readings, matcher, weights.own), None)
+
+
+def _assign(
+    readings: Sequence[Reading], matcher: Matcher, known: Associations | None, weights: TopicWeights
+) -> sparse.csr_array:
+    """Set the associations' cut by these documents, and return which topics they then get."""
+    assigner, size = Assigner(matcher, known, weights), len(matcher.usual_form)
     judged = [(verdict.evidence.topics, verdict.log_odds) for verdict in map(assigner.judge, readings)]
     cut = assigner.cut
     if known:
         cut = known.cut = usual_cut(np.concatenate([log_odds for _, log_odds in judged]), len(readings), size)
     best = ((topics, np.argsort(-log_odds)[: min((log_odds > cut).sum(), MOST_TOPICS)]) for topics, log_odds in judged)
-    return known, marks([topics[rows] for topics, rows in best], size)
+    return marks([topics[rows] for topics, rows in best], size)
 
 
 def _test(readings: list[Reading], tags: sparse.csr_array, matcher: Matcher, weights: TopicWeights) -> list[int]:
