@@ -15,7 +15,7 @@ from enricher import models
 from enricher.evaluation.matching import stem_key
 from enricher.extraction.sampling import draw_sample
 from enricher.extraction.studying import Student
-from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks, nearest_in_meaning
+from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks
 from enricher.extraction.topics.choosing import Candidates
 from enricher.extraction.topics.learning import Corpus, fit_with_tags
 from enricher.extraction.topics.worth import WORTH_FEATURES
@@ -55,8 +55,7 @@ class Collection:
         self.halves = self.everything[::2], self.everything[1::2]
 
     def own_rows(self) -> Rows:
-        witness, readings = Witness(self.matcher, None), self.corpus.readings
-        found = (witness.evidence(one, nearest_in_meaning(self.matcher, one)) for one in readings)
+        found = Witness(self.matcher, None).evidence(self.corpus.readings, with_nearest=True)
         return self._rows(self.everything, found, self.listed)
 
     def rows_with_similar(self, own: Network) -> Rows:
@@ -66,7 +65,7 @@ class Collection:
         for sample, judged in ((self.corpus.readings, self.halves[0]), (readings, self.halves[1])):
             known = associate(Sample.of(sample), self.matcher, gather_hints(sample, self.matcher, own), None)
             witness = Witness(self.matcher, known)
-            parts.append(self._rows(judged, (witness.evidence(self.corpus.readings[at]) for at in judged), self.listed))
+            parts.append(self._rows(judged, witness.evidence([self.corpus.readings[at] for at in judged]), self.listed))
         return _joined(parts)
 
     def rows_with_tags(self, weights: TopicWeights) -> Rows:
@@ -78,7 +77,7 @@ class Collection:
             witness = Witness(
                 matcher, fit_with_tags([self.corpus.readings[at] for at in learnt], tags, matcher, weights)
             )
-            parts.append(self._rows(judged, (witness.evidence(self.corpus.readings[at]) for at in judged), listed))
+            parts.append(self._rows(judged, witness.evidence([self.corpus.readings[at] for at in judged]), listed))
         return _joined(parts)
 
     def worth_rows(self, weights: TopicWeights) -> tuple[np.ndarray, ...]:

@@ -54,12 +54,14 @@ class Faceting:
         """Y-Rank's scores are the evidence, whichever method chose the keyphrases."""
         if any(ranking.unaided is None for ranking in rankings):
             rankings = yrank.many(documents)
-        readings = list(map(read, documents, rankings))
-        assigners = [assigner_of(document.profile, document.lexicon) for document in documents]
-        verdicts = [one.judge(reading) for one, reading in zip(assigners, readings, strict=True)]
-        return [
-            self.tree(one.language.code).facets(found.topics) for one, found in zip(documents, verdicts, strict=True)
-        ]
+        readings = read(documents, rankings)
+        of_lexicons = {
+            lexicon: assigner_of(documents[0].profile, lexicon).judge(
+                [reading for one, reading in zip(documents, readings, strict=True) if one.lexicon is lexicon]
+            )
+            for lexicon in {document.lexicon for document in documents}
+        }
+        return [self.tree(one.language.code).facets(next(of_lexicons[one.lexicon]).topics) for one in documents]
 
     def tree(self, language: str) -> TopicTree:
         if language not in self._trees:

@@ -74,11 +74,12 @@ class Student:
             found = [(one, own.tags) for one, own in zip(analysed, some, strict=True) if isinstance(one, Document)]
             with one_thread():
                 rankings = yrank.many([document for document, _ in found])
-                for (document, tags), ranking in zip(found, rankings, strict=True):
+                readings = read([document for document, _ in found], rankings)
+                for (document, tags), ranking, reading in zip(found, rankings, readings, strict=True):
                     kept = [word for word in document.words if word.kind != Kind.PUNCTUATION] * self.keeps_text
                     seen = see_phrases(document, ranking, labelled), see_words(document, self.method_parts)
                     singulars = " ".join(word.singular for word in kept)
-                    studies.append(Study(document.language.code, tags, *seen, read(document, ranking), singulars))
+                    studies.append(Study(document.language.code, tags, *seen, reading, singulars))
         return studies
 
 

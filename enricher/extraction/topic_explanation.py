@@ -31,8 +31,9 @@ def explain_topics(faceting: Faceting, document: Document) -> list[TopicExplanat
     if document.profile is None or document.profile.topic_list is None:
         return []
     assigner = assigner_of(document.profile, document.lexicon)
-    reading = read(document, yrank(document))
-    verdict, tree, found = assigner.judge(reading), faceting.tree(document.language.code), dict[str, TopicExplanation]()
+    (reading,) = read([document], [yrank(document)])
+    (verdict,) = assigner.judge([reading])
+    tree, found = faceting.tree(document.language.code), dict[str, TopicExplanation]()
     contributions = assigner.network.contributions(verdict.evidence.features) if verdict.given else np.zeros(0)
     written = {word.topic_stem: word.text for word in reversed(document.words)}
     for row, topic in zip(verdict.given, verdict.topics, strict=True):

@@ -1,17 +1,16 @@
 """Y-Rank's word statistics: YAKE's five features, and the information of a word's sentences (equations 3 and 4)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from enricher.text.document import Document
+from enricher.methods.stack import Stack, Terms
 from enricher.text.words import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD
 
 
 @dataclass(frozen=True)
 class WordStatistics:
-    # The term of each word of the document. The other arrays have an entry for each term.
+    # The term of each word of the stack. The other arrays have an entry for each term.
     term_of: np.ndarray
     count: np.ndarray
     is_content: np.ndarray
@@ -28,23 +27,17 @@ class WordStatistics:
         return numerator / (self.case + (self.frequency + self.spread) / self.relatedness)
 
 
-def number_terms(terms: Sequence[str]) -> np.ndarray:
-    """Number equal strings alike, in order of first occurrence."""
-    numbers = dict(zip(dict.fromkeys(terms), range(len(terms)), strict=False))
-    return np.fromiter(map(numbers.__getitem__, terms), np.intp, len(terms))
-
-
-def word_statistics(document: Document, term_of: np.ndarray, window: int) -> WordStatistics:
-    """Compute the features for terms numbered by `term_of`, with neighbours counted within `window` words."""
-    size = int(term_of.max()) + 1
-    places = document.traits[:, IS_WORD].nonzero()[0]
-    terms, sentences, traits = term_of[places], document.sentence_of[places], document.traits[places]
+def word_statistics(stack: Stack, numbered: Terms, window: int) -> WordStatistics:
+    """Compute the features of the terms that the words are numbered as, with neighbours within `window` words."""
+    term_of, runs, size = numbered.numbers, numbered.runs, len(numbered.runs)
+    places = stack.traits[:, IS_WORD].nonzero()[0]
+    terms, sentences, traits = term_of[places], stack.sentence_of[places], stack.traits[places]
     seen = np.bincount(terms, minlength=size)
     # Punctuation has terms too; counting them once keeps the divisions below defined.
     count = np.maximum(seen, 1)
     is_content = np.bincount(terms, traits[:, IS_CONTENT], size) > 0
-    lengths = np.bincount(sentences, minlength=1)
-    sentence_count = int(np.count_nonzero(lengths)) or 1
+    lengths = np.bincount(sentences, minlength=len(stack.sentences))
+    sentence_count = np.maximum(stack.sentences.sums(lengths > 0), 1)
 
     mid_sentence = np.zeros(len(terms), bool)
     mid_sentence[1:] = sentences[1:] == sentences[:-1]
@@ -55,12 +48,14 @@ def word_statistics(document: Document, term_of: np.ndarray, window: int) -> Wor
     held_by = np.bincount(term_in_pair, minlength=size)
     first_pair = held_by.cumsum() - held_by
     sentence_in_pair = np.concatenate([sentence_in_pair, [0]])
-    median = (sentence_in_pair[first_pair + (held_by - 1) // 2] + sentence_in_pair[first_pair + held_by // 2]) / 2
+    middle = (sentence_in_pair[first_pair + (held_by - 1) // 2] + sentence_in_pair[first_pair + held_by // 2]) / 2
+    median = (middle - stack.sentences.offsets[runs.owner]) * (held_by > 0)
 
-    content_counts = count[is_content] if is_content.any() else count
-    mean = content_counts.sum() / len(content_counts)
-    deviation = np.sqrt(((content_counts - mean) ** 2).sum() / len(content_counts))
-    mean_length = max(len(terms), 1) / sentence_count
+    is_counted = is_content | (runs.sums(is_content) == 0)[runs.owner]
+    counted = runs.sums(is_counted)
+    mean = (runs.sums(count * is_counted) / counted)[runs.owner]
+    deviation = np.sqrt(runs.sums((count - mean) ** 2 * is_counted) / counted)[runs.owner]
+    mean_length = np.maximum(runs.sums(seen), 1) / sentence_count
     return WordStatistics(
         term_of=term_of,
         count=count,
@@ -68,9 +63,9 @@ def word_statistics(document: Document, term_of: np.ndarray, window: int) -> Wor
         case=case,
         position=np.log(np.log(3 + median)),
         frequency=count / (mean + deviation),
-        relatedness=1 + _variety_of_neighbours(terms, sentences, size, window) * count / count.max(),
-        spread=held_by / sentence_count,
-        information=np.bincount(terms, lengths[sentences], size) / count / mean_length,
+        relatedness=1 + _variety_of_neighbours(terms, sentences, size, window) * count / runs.largest(count),
+        spread=held_by / sentence_count[runs.owner],
+        information=np.bincount(terms, lengths[sentences], size) / count / mean_length[runs.owner],
     )
 
 

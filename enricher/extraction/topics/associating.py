@@ -22,7 +22,6 @@ _BLOCK = 3000
 _RIDGE_WITH_TAGS, _RIDGE_WITHOUT = 1.0, 3.0
 # Weights below this share of a topic's largest are dropped, so that the profile packs well.
 _LEAST_WEIGHT = 0.015
-_NEAREST_IN_MEANING = 4
 _TOPICS_A_DOCUMENT, _CUTS = 3.6, (-3.0, 0.5)
 
 
@@ -43,7 +42,9 @@ class Sample:
         idf = np.log((len(readings) + 1) / np.array([holders[stem] for stem in stems], np.float32))
         columns = {stem: column for column, stem in enumerate(stems)}
         found = [np.array([columns.get(term, -1) for term in reading.terms], np.int32) for reading in readings]
-        values = [term_values(one)[own >= 0] * idf[own[own >= 0]] for one, own in zip(readings, found, strict=True)]
+        values = [
+            term_values(one.of_terms)[own >= 0] * idf[own[own >= 0]] for one, own in zip(readings, found, strict=True)
+        ]
         values = [own / np.float32(np.sqrt(own @ own + 1e-12)) for own in values]
         words = _rows_to_matrix([own[own >= 0] for own in found], values, len(stems))
         return cls(readings, stems, idf, words, np.array([reading.centre for reading in readings]))
@@ -64,8 +65,7 @@ def gather_hints(readings: Sequence[Reading], matcher: Matcher, network: Network
     witness, topics, log_odds, mentioned = Witness(matcher, None), [], [], []
     size = len(matcher.usual_form)
     in_titles, apart = np.zeros(size), np.zeros(size)
-    for reading in readings:
-        evidence = witness.evidence(reading, nearest_in_meaning(matcher, reading))
+    for reading, evidence in zip(readings, witness.evidence(readings, with_nearest=True), strict=True):
         topics.append(evidence.topics)
         log_odds.append(network.log_odds(evidence.features))
         mentioned.append(evidence.topics[: len(evidence.mentions)])
@@ -81,14 +81,6 @@ def usual_cut(log_odds: np.ndarray, documents: int, topics: int) -> float:
     """The log-odds above which documents get as many topics as people usually give, within reason."""
     wanted = int(documents * min(_TOPICS_A_DOCUMENT, 0.5 * topics**0.5))
     return float(np.clip(np.sort(log_odds)[-wanted] if 0 < wanted < len(log_odds) else -np.inf, *_CUTS))
-
-
-def nearest_in_meaning(matcher: Matcher, reading: Reading) -> np.ndarray | None:
-    """Among very many labels, one is always near by chance."""
-    if not 0 < len(matcher.texts) <= 2 * _MOST_TOPICS:
-        return None
-    forms = np.argsort(-(matcher.vectors @ reading.centre), kind="stable")[:_NEAREST_IN_MEANING]
-    return np.unique([matcher.topic_of[form] for form in forms.tolist()])
 
 
 def marks(rows: Sequence[Sequence[int] | np.ndarray], width: int) -> sparse.csr_array:

@@ -34,7 +34,7 @@ _ENOUGH_TO_JUDGE = 50
 _SWAY, _LOYALTY = 0.6, 1.0
 # What a topic's coherence adds to its worth, and what its size adds to its claim to a place.
 _COHERENCE_SHARE, _SIZE_SHARE = 1.2, 0.7
-_REACH, NO_REACH = 1.0, -1.2
+_REACH, _NO_REACH = 1.0, -1.2
 
 
 @dataclass
@@ -111,7 +111,7 @@ def _reach(found: Candidates, place: int) -> float:
     """
     label, coherence = found.phrases[place].label, found.features[place, WORTH_FEATURES.index("coherence")]
     is_broad = found.is_ordinary(label) and (label.islower() or found.matcher.lexicon.language.capitalises_nouns)
-    return _REACH * float(np.clip(coherence - 0.8, 0, 1)) if is_broad else NO_REACH
+    return _REACH * float(np.clip(coherence - 0.8, 0, 1)) if is_broad else _NO_REACH
 
 
 def _concepts(found: Candidates, counts: PhraseCounts, sample: Sample) -> list[list[int]]:

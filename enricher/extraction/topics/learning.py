@@ -13,7 +13,7 @@ from enricher.errors import InputError
 from enricher.extraction.phrase_counts import PhraseCounts
 from enricher.extraction.studying import Study
 from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks, usual_cut
-from enricher.extraction.topics.choosing import NO_REACH, Candidates, choose_topics
+from enricher.extraction.topics.choosing import Candidates, choose_topics
 from enricher.extraction.topics.hierarchy import arrange
 from enricher.extraction.topics.tidying import Overlaps
 from enricher.facets.rules import loose_key
@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 # With fewer documents in a language, what they have in common says nothing.
 FEWEST_DOCUMENTS = 20
 _CUT_WITH_TAGS = -1.15
+# In log-odds, for a document that does not mention a topic which would often be given in error.
+_IF_MISTAKEN = -3.0
 _SET_ASIDE = 0.2
 _LONGEST_TAG, _MOST_TAGS = 100, 20_000
 _CHOSEN_FROM, _TRIED_ON = 6000, 3000
@@ -99,7 +101,7 @@ def _tidied(
     given = _assign(sample.readings[:_TRIED_ON], matcher, known, weights)
     overlaps = Overlaps(topics, matcher, given, hints.is_mentioned[:_TRIED_ON])
     is_mistaken = overlaps.mistaken_for_others()[known.topics]
-    known.offsets[1, is_mistaken] = known.offsets[0, is_mistaken] + NO_REACH
+    known.offsets[1, is_mistaken] = known.offsets[0, is_mistaken] + _IF_MISTAKEN
     kept = overlaps.tidied()
     return list(kept.values()), known.renumbered({old: new for new, old in enumerate(kept)})
 
@@ -149,7 +151,7 @@ def _assign(
 ) -> sparse.csr_array:
     """Set the associations' cut by these documents, and return which topics they then get."""
     assigner, size = Assigner(matcher, known, weights), len(matcher.usual_form)
-    judged = [(verdict.evidence.topics, verdict.log_odds) for verdict in map(assigner.judge, readings)]
+    judged = [(verdict.evidence.topics, verdict.log_odds) for verdict in assigner.judge(readings)]
     cut = assigner.cut
     if known:
         cut = known.cut = usual_cut(np.concatenate([log_odds for _, log_odds in judged]), len(readings), size)
@@ -161,7 +163,7 @@ def _test(readings: list[Reading], tags: sparse.csr_array, matcher: Matcher, wei
     """As `Accuracy`. The sample is in random order, so its last documents are a fair test."""
     kept = len(readings) - int(_SET_ASIDE * len(readings))
     assigner = Assigner(matcher, fit_with_tags(readings[:kept], tags[:kept], matcher, weights), weights)
-    given = marks([assigner.judge(reading).topics for reading in readings[kept:]], tags.shape[1])
+    given = marks([verdict.topics for verdict in assigner.judge(readings[kept:])], tags.shape[1])
     return [len(readings) - kept, int(given.multiply(tags[kept:]).sum()), given.nnz, tags[kept:].nnz]
 
 

@@ -47,18 +47,23 @@ class Overlaps:
         return kept
 
     def mistaken_for_others(self) -> np.ndarray:
-        """Whether each topic, where it is given unmentioned, mostly lands on documents about another of its kind."""
+        """Whether each topic, where it is given unmentioned, mostly lands on documents about another of its kind.
+
+        A name does so, too, if most of its documents lack it: IPython would get all that is about Python.
+        """
         together = (self._is_mentioned.T @ self._is_mentioned).toarray()
         counts = together.diagonal()
         are_rivals = (self._cosines > _OF_A_KIND) & (together < _SELDOM_TOGETHER * np.minimum.outer(counts, counts))
         named = self._given.multiply(self._is_mentioned)
         has_a_rival, unmentioned = (named @ sparse.csr_array(are_rivals)) > 0, self._given - named
-        return unmentioned.multiply(has_a_rival).sum(axis=0) > 0.5 * unmentioned.sum(axis=0)
+        is_name, guessed = np.array(list(map(self._is_name, range(len(counts))))), unmentioned.sum(axis=0)
+        is_a_guess = is_name & (guessed > named.sum(axis=0))
+        return is_a_guess | (unmentioned.multiply(has_a_rival).sum(axis=0) > 0.5 * guessed)
 
     def _pairs(self) -> Iterator[tuple[int, int]]:
         """Each a smaller topic and a larger one that has much of it, the largest first."""
         order = np.argsort(-self._sizes, kind="stable")
-        larger, smaller = np.triu(self._shares[np.ix_(order, order)].T >= _ONE_ROOT[1], 1).nonzero()
+        larger, smaller = np.triu(_ONE_ROOT[1] <= self._shares[np.ix_(order, order)].T, 1).nonzero()
         return zip(order[smaller].tolist(), order[larger].tolist(), strict=True)
 
     def _are_one(self, small: int, large: int) -> bool:

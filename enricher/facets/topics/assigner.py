@@ -1,5 +1,6 @@
 """Weigh the evidence for each topic, and keep the likely ones."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,7 @@ class Verdict:
 
 
 class Assigner:
-    """For one language. It reads one document at a time, so no result depends on a batch."""
+    """For one language. No document's result depends on the others of its batch."""
 
     def __init__(self, matcher: Matcher, associations: Associations | None, weights: TopicWeights) -> None:
         self.witness = Witness(matcher, associations)
@@ -44,8 +45,10 @@ class Assigner:
             )
             self.offsets[:, associations.topics] = associations.offsets
 
-    def judge(self, reading: Reading) -> Verdict:
-        evidence = self.witness.evidence(reading)
+    def judge(self, readings: Sequence[Reading]) -> Iterator[Verdict]:
+        return map(self._verdict, self.witness.evidence(readings))
+
+    def _verdict(self, evidence: Evidence) -> Verdict:
         offsets, mentioned = self.offsets[:, evidence.topics], len(evidence.mentions)
         offsets[0, mentioned:] = offsets[1, mentioned:]
         log_odds = self.network.log_odds(evidence.features) + offsets[0]

@@ -1,13 +1,14 @@
 """What speaks for each topic that a document might have: its mentions, its words, its meaning and similar documents."""
 
-import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 
 import numpy as np
 
 from enricher.facets.topics.matching import Matcher, Mentions
-from enricher.facets.topics.reading import BEST_SCORE, IN_TITLE, LOG_COUNT, TERM_COLUMNS, WEIGHT, Reading
+from enricher.facets.topics.reading import BEST_SCORE, IN_TITLE, LOG_COUNT, MAIN_TERMS, TERM_COLUMNS, WEIGHT, Reading
+from enricher.methods.stack import Runs
 from enricher.profile.topics import Associations
 from enricher.text.lexicon import Lexicon
 
@@ -35,7 +36,9 @@ _SUGGESTED = 16
 # How much a document's vector counts beside its words.
 MEANING_SHARE = 0.7
 _ANCHORS = 512
-_NO_MENTIONS = (0, 0, 0, 0, 0)
+_NEAREST_IN_MEANING, _MOST_FORMS_TO_COMPARE = 4, 4000
+_AT_ONCE = 100
+_NO_MENTIONS = (0, 0, 0, 0, 0, 0)
 
 
 @dataclass
@@ -47,9 +50,8 @@ class Evidence:
     mentions: dict[int, Mentions]
 
 
-def term_values(reading: Reading) -> np.ndarray:
+def term_values(of_terms: np.ndarray) -> np.ndarray:
     """How much each term counts for similar documents, before its IDF."""
-    of_terms = reading.of_terms
     return of_terms[:, LOG_COUNT] + of_terms[:, WEIGHT] + of_terms[:, BEST_SCORE] + 0.5 * of_terms[:, IN_TITLE]
 
 
@@ -74,39 +76,43 @@ class Witness:
             into_theirs = np.linalg.solve(ours.T @ ours + 1e-4 * np.eye(ours.shape[1]), ours.T @ theirs)
             self._of_meaning = (into_theirs @ associations.of_meaning).astype(np.float32)
 
-    def evidence(self, reading: Reading, also: np.ndarray | None = None) -> Evidence:
-        """With associations, the columns are `FEATURES`. Without, `OWN_FEATURES`, also of the topics in `also`."""
-        mentions = self.matcher.mentions(reading)
-        known = self.associations
+    def evidence(self, readings: Sequence[Reading], with_nearest: bool = False) -> Iterator[Evidence]:
+        """With associations, the columns are `FEATURES`. Without, `OWN_FEATURES`, and perhaps of near topics too."""
+        for start in range(0, len(readings), _AT_ONCE):
+            yield from self._evidence(readings[start : start + _AT_ONCE], with_nearest)
+
+    def _evidence(self, readings: Sequence[Reading], with_nearest: bool) -> Iterator[Evidence]:
+        known, mentions = self.associations, list(map(self.matcher.mentions, readings))
         if known:
-            scores = self._association_scores(reading, known)
-            order = (-scores).argsort()
-            also = known.topics[order[:_SUGGESTED]]
-        others = [] if also is None else [topic for topic in also.tolist() if topic not in mentions]
-        topics = np.array([*mentions, *others], np.intp)
-        rows = self._own_features(reading, mentions, others)
-        if known and len(topics):
-            columns, ranks = self._columns[topics], np.full(len(scores) + 1, len(scores))
-            ranks[order] = np.arange(len(scores))
-            own, statistics = scores[columns] * (columns >= 0), self._statistics[:, columns]
+            scores = self._association_scores(readings, known)
+            order = (-scores).argsort(axis=1)
+            suggested = known.topics[order[:, :_SUGGESTED]].tolist()
+        else:
+            suggested = [self._nearest_in_meaning(reading) if with_nearest else [] for reading in readings]
+        listed = [[*own, *(at for at in more if at not in own)] for own, more in zip(mentions, suggested, strict=True)]
+        topics, runs = np.array(list(chain.from_iterable(listed)), np.intp), Runs(map(len, listed))
+        found = [own.get(topic) for own, some in zip(mentions, listed, strict=True) for topic in some]
+        rows = self._own_features(readings, runs, topics, found)
+        if known:
+            columns, ranks = self._columns[topics], np.full((len(order), order.shape[1] + 1), order.shape[1])
+            np.put_along_axis(ranks, order, np.arange(order.shape[1]), axis=1)
+            own, statistics = scores[runs.owner, columns] * (columns >= 0), self._statistics[:, columns]
             rows += [
                 own,
                 own / (statistics[_SPREAD] + 0.002),
-                own - scores[order[0]],
-                np.log1p(ranks[columns]),
+                own - scores.max(axis=1)[runs.owner],
+                np.log1p(ranks[runs.owner, columns]),
                 *statistics,
             ]
-        width = len(FEATURES if known else OWN_FEATURES)
-        return Evidence(
-            topics, np.array(rows, np.float32).T if len(topics) else np.zeros((0, width), np.float32), mentions
-        )
+        features = np.array(rows, np.float32).T.copy()
+        return (Evidence(topics[run], features[run], own) for run, own in zip(runs.slices(), mentions, strict=True))
 
     def related_terms(self, reading: Reading, topic: int) -> list[str]:
         """The document's terms that speak for the topic, the strongest first."""
         known = self.associations
         if known is None or self._columns[topic] < 0:
             return []
-        values = dict(zip(reading.terms, term_values(reading).tolist(), strict=True))
+        values = dict(zip(reading.terms, term_values(reading.of_terms).tolist(), strict=True))
         rows = {term: self._stem_rows[term] for term in values if term in self._stem_rows}
         pull = {
             term: values[term] * known.idf[row] * known.of_stems[row, self._columns[topic]]
@@ -114,49 +120,68 @@ class Witness:
         }
         return sorted((term for term in pull if pull[term] > 0), key=lambda term: -pull[term])
 
-    def _association_scores(self, reading: Reading, known: Associations) -> np.ndarray:
-        find = self._stem_rows.get
-        rows = np.fromiter(map(find, reading.terms, repeat(-1)), np.intp, len(reading.terms))
-        is_known = rows >= 0
-        rows = rows[is_known]
-        values = term_values(reading)[is_known] * known.idf[rows]
-        values /= np.float32(np.sqrt(values @ values + 1e-12))
-        of_stems = values @ known.of_stems.take(rows, axis=0).astype(np.float32)
-        return of_stems * known.scales + reading.centre @ self._of_meaning + known.intercepts
-
-    def _own_features(self, reading: Reading, mentions: dict[int, Mentions], others: list[int]) -> list[np.ndarray]:
-        matcher, size = self.matcher, len(mentions) + len(others)
-        if not size:
+    def _nearest_in_meaning(self, reading: Reading) -> list[int]:
+        """Among very many labels, one is always near by chance."""
+        if len(self.matcher.texts) > _MOST_FORMS_TO_COMPARE:
             return []
-        forms = np.array([*(one.form for one in mentions.values()), *matcher.usual_form[others].tolist()], np.intp)
-        found = [(one.count, one.exact, one.apart, one.first, one.score) for one in mentions.values()]
-        count, exact, apart, first, score = np.array(found + [_NO_MENTIONS] * len(others), np.float32).T
+        forms = np.argsort(-(self.matcher.vectors @ reading.centre), kind="stable")[:_NEAREST_IN_MEANING]
+        return sorted({self.matcher.topic_of[form] for form in forms.tolist()})
+
+    def _association_scores(self, readings: Sequence[Reading], known: Associations) -> np.ndarray:
+        """A row for each document."""
+        rows, runs = _look_up_terms(readings, self._stem_rows)
+        is_known = rows >= 0
+        rows, runs = rows[is_known], Runs(np.bincount(runs.owner[is_known], minlength=len(readings)))
+        values = term_values(np.concatenate([one.of_terms for one in readings]))[is_known] * known.idf[rows]
+        values /= np.sqrt(runs.sums(values * values) + 1e-12).astype(np.float32)[runs.owner]
+        of_stems = [values[run] @ known.of_stems.take(rows[run], axis=0).astype(np.float32) for run in runs.slices()]
+        return of_stems * known.scales + [one.centre @ self._of_meaning for one in readings] + known.intercepts
+
+    def _own_features(
+        self, readings: Sequence[Reading], runs: Runs, topics: np.ndarray, mentions: list[Mentions | None]
+    ) -> list[np.ndarray]:
+        matcher = self.matcher
+        found = [(at.form, at.count, at.exact, at.apart, at.first, at.score) if at else _NO_MENTIONS for at in mentions]
+        form, count, exact, apart, first, score = np.array(found, np.float32).reshape(-1, len(_NO_MENTIONS)).T
         is_mentioned = count > 0
-        # For each stem of the labels, its row among the document's terms. Row 0, of zeros, is for those that it lacks.
-        find, term_of = matcher.stem_numbers.get, np.zeros(len(matcher.stem_numbers) + 1, np.int32)
-        numbers = np.fromiter(map(find, reading.terms, repeat(0)), np.intp, len(reading.terms))
-        term_of[numbers] = np.arange(1, len(numbers) + 1)
-        term_of[0] = 0
-        of_terms = np.concatenate([np.zeros((1, TERM_COLUMNS), np.float32), reading.of_terms])
-        of_words = of_terms[term_of[matcher.form_stems[forms]]]
-        vectors = matcher.vectors[forms]
-        cosines = vectors @ matcher.lexicon.vectors.gather(reading.main_vectors).T
+        forms = np.where(is_mentioned, form.astype(np.intp), matcher.usual_form[topics])
+        # The rows, among all the documents' terms, of the labels' stems. The last, of zeros, is for one that is absent.
+        numbers, terms = _look_up_terms(readings, matcher.stem_numbers)
+        width = len(matcher.stem_numbers) + 2
+        held = np.append(terms.owner * width + numbers, len(readings) * width)
+        wanted, order = runs.owner[:, None] * width + matcher.form_stems[forms], held.argsort()
+        rows = order[held.searchsorted(wanted, sorter=order)]
+        of_terms = np.concatenate([*(one.of_terms for one in readings), np.zeros((1, TERM_COLUMNS), np.float32)])
+        of_words = of_terms[np.where(held[rows] == wanted, rows, -1)]
+        vectors, cosines = matcher.vectors[forms], np.zeros((len(forms), 1 + MAIN_TERMS), np.float32)
+        main_scores = np.zeros((len(readings), MAIN_TERMS), np.float32)
+        for one, run, scores in zip(readings, runs.slices(), main_scores, strict=True):
+            scores[: len(one.main_scores)] = one.main_scores
+            cosines[run, : 1 + len(one.main_scores)] = vectors[run] @ one.compared(matcher.lexicon).T
+        closeness, cosines = cosines[:, 0], cosines[:, 1:]
+        title_lengths, lengths = np.array([(one.title_length, len(one.stems)) for one in readings]).T[:, runs.owner]
         return [
             is_mentioned,
             np.log1p(count),
             np.log1p(exact),
             np.log1p(apart),
             is_mentioned * (8 - np.log1p(first)),
-            is_mentioned & (first < reading.title_length),
+            is_mentioned & (first < title_lengths),
             np.sqrt(score),
             *of_words.min(axis=1).T,
             *(matcher.shares[forms, None] @ of_words)[:, 0].T,
-            vectors @ reading.centre,
+            closeness,
             cosines.max(axis=1, initial=0),
-            (cosines * cosines * cosines * reading.main_scores).max(axis=1, initial=0),
+            (cosines * cosines * cosines * main_scores[runs.owner]).max(axis=1, initial=0),
             matcher.lengths[forms],
             matcher.rarity[forms],
             matcher.is_usual[forms],
             matcher.is_vague[forms],
-            np.full(size, math.log(len(reading.stems))),
+            np.log(lengths),
         ]
+
+
+def _look_up_terms(readings: Sequence[Reading], numbers: dict[str, int]) -> tuple[np.ndarray, Runs]:
+    """The number of each of the documents' terms, or -1."""
+    runs, terms = Runs(len(one.terms) for one in readings), chain.from_iterable(one.terms for one in readings)
+    return np.fromiter(map(numbers.get, terms, repeat(-1)), np.intp, len(runs)), runs

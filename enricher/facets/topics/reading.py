@@ -1,21 +1,24 @@
 """What topics need to know of a document. It is small, so that learning can keep one for each of its sample."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress
 from sys import intern
 
 import numpy as np
 
 from enricher.methods.ranking import Ranking
+from enricher.methods.stack import Stack, StackedCandidates, Terms
 from enricher.text.candidates import LONGEST_PHRASE
 from enricher.text.document import Document
+from enricher.text.lexicon import Lexicon
 from enricher.text.tagger import Tag
 from enricher.text.words import IS_CONTENT, ZIPF
 
 # Columns of `Reading.of_terms`. A term's weight is the sum of the scores of the phrases that hold it.
 PRESENT, LOG_COUNT, WEIGHT, BEST_SCORE, IN_TITLE, AS_NOUN = range(6)
 TERM_COLUMNS = 6
-_MAIN_TERMS = 12
+MAIN_TERMS = 12
 _OFFSETS = np.arange(LONGEST_PHRASE)
 
 
@@ -35,6 +38,10 @@ class Reading:
     main_vectors: list[int | bytes]
     main_scores: np.ndarray
 
+    def compared(self, lexicon: Lexicon) -> np.ndarray:
+        """The vectors that a topic's is compared with: the centre, and then the weightiest terms'."""
+        return np.concatenate([self.centre[None], lexicon.vectors.gather(self.main_vectors)])
+
     def compacted(self) -> "Reading":
         """With one copy of each string for all readings, after it came from another process."""
         for strings in (self.stems, self.keys, self.terms):
@@ -43,19 +50,48 @@ class Reading:
         return self
 
 
-def read(document: Document, ranking: Ranking) -> Reading:
-    """`ranking` must be `yrank`'s."""
-    candidates, words, traits, scores = ranking.candidates, document.words, document.traits, ranking.unaided
-    assert scores is not None
-    tags = document.probabilities
-    places = traits[:, IS_CONTENT].nonzero()[0]
-    stems = [word.topic_stem for word in words]
-    content = [stems[place] for place in places.tolist()]
-    numbers = dict(zip(dict.fromkeys(content), count(), strict=False))
-    terms, term_at = list(numbers), np.fromiter(map(numbers.__getitem__, content), np.intp, len(content))
-    size = len(terms)
+def read(documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[Reading]:
+    """The rankings must be `yrank`'s."""
+    if not documents:
+        return []
+    stack, unaided = Stack(documents), [ranking.unaided for ranking in rankings if ranking.unaided is not None]
+    is_content = stack.traits[:, IS_CONTENT] > 0
+    stems = [[word.topic_stem for word in document.words] for document in documents]
+    words = zip(stems, stack.words.slices(), strict=True)
+    terms = Terms(list(compress(own, is_content[places].tolist())) for own, places in words)
+    candidates = StackedCandidates(stack, [ranking.candidates for ranking in rankings])
+    of_terms, firsts = _describe_terms(stack, terms, candidates, np.concatenate(unaided))
+    rarity = np.minimum(np.maximum(7 - stack.traits[firsts + stack.words.offsets[terms.runs.owner], ZIPF], 0.3), 4)
+    stress = (of_terms[:, WEIGHT] + np.float32(0.1) * of_terms[:, LOG_COUNT]) * rarity
+    weightiest, readings = np.lexsort((-stress, terms.runs.owner)), []
+    for document, ranking, scores, own_stems, own_terms, rows in zip(
+        documents, rankings, unaided, stems, terms.distinct, terms.runs.slices(), strict=True
+    ):
+        found = [document.words[place].vector for place in firsts[rows].tolist()]
+        centre, main = stress[rows] @ document.lexicon.vectors.gather(found), weightiest[rows][:MAIN_TERMS]
+        readings.append(
+            Reading(
+                own_stems,
+                document.keys,
+                document.title_length,
+                dict(zip(ranking.candidates.keys, scores.tolist(), strict=True)),
+                own_terms,
+                of_terms[rows],
+                centre / np.float32((centre @ centre + 1e-12) ** 0.5),
+                [found[term - rows.start] for term in main.tolist()],
+                of_terms[main, BEST_SCORE],
+            )
+        )
+    return readings
+
+
+def _describe_terms(
+    stack: Stack, terms: Terms, candidates: StackedCandidates, scores: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """`Reading.of_terms`, and where in its own document each term first is."""
+    places, term_at, size = stack.traits[:, IS_CONTENT].nonzero()[0], terms.numbers, len(terms.runs)
     # The last term stands for all function words.
-    term_of = np.full(len(words), size)
+    term_of = np.full(len(stack.words), size)
     term_of[places] = term_at
     starts, ends = candidates.starts[candidates.first], candidates.ends[candidates.first]
     phrases, offsets = ((ends - starts)[:, None] > _OFFSETS).nonzero()
@@ -63,29 +99,14 @@ def read(document: Document, ranking: Ranking) -> Reading:
     best, firsts = np.zeros(size + 1), np.empty(size, np.intp)
     np.maximum.at(best, held, held_scores)
     firsts[term_at[::-1]] = places[::-1]
-    counts, weights = np.bincount(term_at, minlength=size), np.bincount(held, held_scores, size + 1)[:size]
-    as_noun = np.bincount(term_at, (tags[:, Tag.NOUN] + tags[:, Tag.NAME])[places], size) / counts
-    log_counts = np.log1p(counts)
+    firsts -= stack.words.offsets[terms.runs.owner]
+    counts, tags = np.bincount(term_at, minlength=size), stack.probabilities[places]
     columns = [
         np.ones(size),
-        log_counts,
-        np.sqrt(weights),
+        np.log1p(counts),
+        np.sqrt(np.bincount(held, held_scores, size + 1)[:size]),
         np.sqrt(best[:size]),
-        firsts < document.title_length,
-        as_noun,
+        firsts < stack.title_lengths[terms.runs.owner],
+        np.bincount(term_at, tags[:, Tag.NOUN] + tags[:, Tag.NAME], size) / counts,
     ]
-    stress = (columns[WEIGHT] + 0.1 * log_counts) * np.minimum(np.maximum(7 - traits[firsts, ZIPF], 0.3), 4)
-    found = [words[place].vector for place in firsts.tolist()]
-    centre = stress.astype(np.float32) @ document.lexicon.vectors.gather(found)
-    main = (-stress).argsort(kind="stable")[:_MAIN_TERMS]
-    return Reading(
-        stems,
-        document.keys,
-        document.title_length,
-        dict(zip(candidates.keys, scores.tolist(), strict=True)),
-        terms,
-        np.array(columns, np.float32).T,
-        centre / np.float32(np.sqrt(centre @ centre + 1e-12)),
-        [found[term] for term in main.tolist()],
-        columns[BEST_SCORE][main].astype(np.float32),
-    )
+    return np.stack(columns, axis=1, dtype=np.float32), firsts

@@ -6,7 +6,8 @@ import numpy as np
 
 from enricher.methods.background import compound_idf, word_idf, word_probabilities
 from enricher.methods.ranking import Ranking
-from enricher.methods.statistics import number_terms, word_statistics
+from enricher.methods.stack import Stack, Terms
+from enricher.methods.statistics import word_statistics
 from enricher.methods.terms import content_words, lengths_of, short_phrases, sum_over_words, whole_phrases, word_count
 from enricher.text.candidates import Candidates, grammar_spans, group
 from enricher.text.document import Document
@@ -55,7 +56,7 @@ def _counts_apart(document: Document, candidates: Candidates, best: np.ndarray) 
 def yake(document: Document) -> Ranking:
     """Campos et al. (2018): five statistics of each word. Its score S is best when low, so this is -ln S."""
     candidates = short_phrases(document)
-    statistics = word_statistics(document, number_terms([word.key for word in document.words]), _YAKE_WINDOW)
+    statistics = word_statistics(Stack([document]), Terms([document.keys]), _YAKE_WINDOW)
     words = statistics.score(with_information=False)[statistics.term_of]
     is_content = statistics.is_content[statistics.term_of]
     log_product = sum_over_words(candidates, np.log(words) * is_content)

@@ -1,8 +1,12 @@
 """What the default method measures of each candidate, apart from its meaning. Each group is a few array operations."""
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 import numpy as np
 
-from enricher.methods.statistics import number_terms, word_statistics
+from enricher.methods.stack import Stack, StackedCandidates, Terms
+from enricher.methods.statistics import word_statistics
 from enricher.text.candidates import LONGEST_PHRASE, Candidates
 from enricher.text.document import Document
 from enricher.text.grammar import Role
@@ -59,36 +63,63 @@ PHRASE_FEATURES = (
 )
 
 
-class Phrases:
+class Phrases(NamedTuple):
     """The candidates of one document, laid out as arrays with a row for each."""
 
-    def __init__(self, document: Document, candidates: Candidates) -> None:
-        self.document = document
+    document: Document
+    candidates: Candidates
+    # The places of each phrase's words at its first occurrence, padded by repeating the last; which of those are
+    # content words; and each one's share among them.
+    places: np.ndarray
+    is_content: np.ndarray
+    shares: np.ndarray
+    # For each word, near the log of inverse document frequency, from how common it is in the language.
+    rarity: np.ndarray
+    # For each occurrence, whether no neighbour could belong to the phrase.
+    is_whole: np.ndarray
+    # A row for each of `PHRASE_FEATURES`, and a column for each phrase.
+    features: np.ndarray
+
+
+def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candidates]) -> Iterator[Phrases]:
+    """Each document must have a candidate."""
+    stack = Stack(documents)
+    stacked = StackedCandidates(stack, candidates)
+    found = _StackedPhrases(stack, stacked)
+    features = np.concatenate([found.word_features(), found.phrase_features()], dtype=np.float32)
+    places, is_whole = found.places - stack.words.offsets[stacked.phrases.owner, None], found.occurrences[:, _WHOLE]
+    runs = stack.words.slices(), stacked.phrases.slices(), stacked.occurrences.slices()
+    for document, own, words, rows, occurrences in zip(documents, candidates, *runs, strict=True):
+        of_words = places[rows], found.is_content[rows], found.shares[rows], found.rarity[words]
+        yield Phrases(document, own, *of_words, is_whole[occurrences], features[:, rows])
+
+
+class _StackedPhrases:
+    def __init__(self, stack: Stack, candidates: StackedCandidates) -> None:
+        self.stack = stack
         self.candidates = candidates
         self.start = candidates.starts[candidates.first]
         self.last = candidates.ends[candidates.first] - 1
-        # The places of each phrase's words at its first occurrence, padded by repeating the last.
         reach = self.start[:, None] + _OFFSETS
         self.places = np.minimum(reach, self.last[:, None])
-        self.is_content = (reach == self.places) * document.traits[:, IS_CONTENT][self.places]
+        self.is_content = (reach == self.places) * stack.traits[:, IS_CONTENT][self.places]
         self.length = self.is_content.sum(axis=1)
         self.shares = self.is_content / np.maximum(self.length, 1)[:, None]
-        # Near the log of inverse document frequency, from how common the word is in the language.
-        self.rarity = np.minimum(np.maximum(7 - document.traits[:, ZIPF], 0.3), 5)
-        self._occurrences = self._describe_occurrences()
-
-    @property
-    def is_whole(self) -> np.ndarray:
-        """For each occurrence, whether no neighbour could belong to the phrase."""
-        return self._occurrences[:, _WHOLE]
+        self.rarity = np.minimum(np.maximum(7 - stack.traits[:, ZIPF], 0.3), 5)
+        # These three have an entry for each document.
+        self.adjectives_follow = np.array([one.language.adjectives_follow for one in stack.documents])
+        self.capitalises_nouns = np.array([one.language.capitalises_nouns for one in stack.documents])
+        self.has_no_spaces = np.array([not one.language.word_separator for one in stack.documents])
+        self.occurrences = self._describe_occurrences()
 
     def word_features(self) -> np.ndarray:
         """The first of `PHRASE_FEATURES`, as rows: means and extremes over each phrase's words."""
-        document, traits, tags = self.document, self.document.traits, self.document.probabilities
-        statistics = word_statistics(document, number_terms([word.stem for word in document.words]), window=1)
-        term_of = statistics.term_of
-        first_place = np.empty(len(statistics.count))
+        stack, traits, tags = self.stack, self.stack.traits, self.stack.probabilities
+        terms = Terms([word.stem for word in document.words] for document in stack.documents)
+        statistics, term_of = word_statistics(stack, terms, window=1), terms.numbers
+        first_place = np.empty(len(terms.runs))
         first_place[term_of[::-1]] = np.arange(len(term_of) - 1, -1, -1)
+        first_place -= stack.words.offsets[terms.runs.owner]
         of_terms = np.array(
             [
                 np.log(statistics.score()),
@@ -97,7 +128,7 @@ class Phrases:
                 statistics.relatedness,
                 statistics.position,
                 statistics.case,
-                first_place < document.title_length,
+                first_place < stack.title_lengths[terms.runs.owner],
                 np.log1p(first_place),
                 np.log(statistics.count),
             ],
@@ -111,11 +142,11 @@ class Phrases:
             tags[:, Tag.VERB],
             traits[:, HAS_DIGIT],
             traits[:, HYPHEN],
-            traits[:, CAPITAL] * (not document.language.capitalises_nouns),
+            traits[:, CAPITAL] * ~self.capitalises_nouns[stack.words.owner],
             np.log(traits[:, LETTERS]),
             self.rarity * np.log1p(statistics.count)[term_of],
         ]
-        table = np.concatenate([of_terms[:, term_of], np.array(of_words, np.float32)]).T
+        table = np.concatenate([of_terms[:, term_of], np.array(of_words, np.float32)]).T.copy()
         means = (self.shares[:, None] @ table.take(self.places, axis=0))[:, 0].T
         means[_TF_IDF] = np.log(means[_TF_IDF] * self.length + 0.01)
         # A linking word would otherwise be every phrase's commonest word.
@@ -123,17 +154,16 @@ class Phrases:
         return np.concatenate([means, values.min(axis=0).T, values.max(axis=0).T, values[0].T, values[-1].T])
 
     def _describe_occurrences(self) -> np.ndarray:
-        document, traits, tags = self.document, self.document.traits, self.document.probabilities
-        starts, ends = self.candidates.starts, self.candidates.ends
-        kinds = _NEIGHBOUR_OF_ROLE[np.frombuffer(document.roles.encode(), np.uint8)]
+        stack, traits, tags = self.stack, self.stack.traits, self.stack.probabilities
+        starts, ends, owner = self.candidates.starts, self.candidates.ends, self.candidates.occurrences.owner
+        kinds = _NEIGHBOUR_OF_ROLE[np.frombuffer("".join([one.roles for one in stack.documents]).encode(), np.uint8)]
         kinds = np.concatenate([kinds, _CUE_COLUMNS[traits[:, CUE].astype(np.intp)]], axis=1)
-        # A document ends with a full stop, which so also stands before its first word.
+        # A document ends with a full stop, which so also stands before the first word of each.
         before, after, lasts = kinds[starts - 1], kinds[ends], ends - 1
         is_name = traits[:, CAPITAL] * (tags[:, Tag.NAME] > 0.5)
-        nothing_follows = 1 - after[:, : 1 + (_PARTICIPLE if document.language.adjectives_follow else _NOUN)].sum(
-            axis=1
-        )
-        lead = document.sentence_of[document.title_length] + 1 if document.title_length else 0
+        modifier_follows = (after[:, _ADJECTIVE] + after[:, _PARTICIPLE]) * self.adjectives_follow[owner]
+        nothing_follows = 1 - after[:, _NOUN] - modifier_follows
+        leads = [one.sentence_of[one.title_length] + 1 if one.title_length else 0 for one in stack.documents]
         own = [
             tags[lasts, Tag.NOUN] + tags[lasts, Tag.NAME],
             traits[:, IS_PLURAL][lasts],
@@ -141,14 +171,16 @@ class Phrases:
             np.maximum(is_name[starts - 1] * is_name[starts], is_name[lasts] * is_name[ends]),
             nothing_follows * (1 - before[:, _NOUN] - before[:, _ADJECTIVE]),
             nothing_follows,
-            document.sentence_of[starts] == lead,
+            stack.own_sentence[starts] == np.array(leads)[owner],
         ]
         return np.concatenate([before, after, tags[starts, _OPENING_TAGS], np.array(own, np.float32).T], axis=1)
 
     def phrase_features(self) -> np.ndarray:
         """The rest of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
-        document, candidates, counts = self.document, self.candidates, self.candidates.counts
-        sums = np.add.reduceat(self._occurrences[candidates.by_phrase], candidates.offsets).T
+        stack, candidates, counts = self.stack, self.candidates, self.candidates.counts
+        owner = candidates.phrases.owner
+        start, words = self.start - stack.words.offsets[owner], stack.words.sizes[owner]
+        sums = np.add.reduceat(self.occurrences[candidates.by_phrase], candidates.offsets).T
         means = sums / counts
         means[_IN_THE_LEAD] = sums[_IN_THE_LEAD] > 0
         last_start = candidates.starts[candidates.by_phrase[candidates.offsets + counts - 1]]
@@ -157,19 +189,19 @@ class Phrases:
             np.log1p(sums[_WHOLE]),
             np.log1p(sums[_NOTHING_FOLLOWS]),
             log_counts,
-            log_counts - log_counts.max(),
+            log_counts - candidates.phrases.largest(log_counts),
             counts == 1,
             self._longer_counts() / counts,
-            np.log1p(self.start),
-            self.start / len(document.words),
-            (last_start - self.start) / len(document.words),
-            self.start < document.title_length,
-            np.log1p(document.sentence_of[self.start]),
-            *(self.length == words for words in (1, 2, 3)),
+            np.log1p(start),
+            start / words,
+            (last_start - self.start) / words,
+            start < stack.title_lengths[owner],
+            np.log1p(stack.own_sentence[self.start]),
+            *(self.length == length for length in (1, 2, 3)),
             self.length,
             self.last - self.start >= self.length,
-            np.full(len(counts), document.language.adjectives_follow),
-            np.full(len(counts), not document.language.word_separator),
+            self.adjectives_follow[owner],
+            self.has_no_spaces[owner],
         ]
         return np.concatenate([means, np.array(own, np.float32)])
 
@@ -177,7 +209,7 @@ class Phrases:
         """The count of the commonest candidate that is each phrase with something added at one end."""
         candidates = self.candidates
         starts, ends, phrase_of = candidates.starts, candidates.ends, candidates.phrase_of
-        longer = np.zeros(len(candidates), np.intp)
+        longer = np.zeros(len(candidates.phrases), np.intp)
         # Sorted by one end and then by length, each occurrence is followed by its next longer one.
         for shared, order in ((starts, np.arange(len(starts))), (ends, np.lexsort((-starts, ends)))):
             shared, phrases = shared[order], phrase_of[order]

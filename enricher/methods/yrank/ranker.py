@@ -6,7 +6,7 @@ import numpy as np
 
 from enricher.methods.ranking import Ranking, Workings
 from enricher.methods.yrank.collection import FROM_THE_DOCUMENT, collection_offsets
-from enricher.methods.yrank.features import PHRASE_FEATURES, Phrases
+from enricher.methods.yrank.features import PHRASE_FEATURES, Phrases, describe_phrases
 from enricher.methods.yrank.fusion import Fusion, fitted_fusion, prior_directions
 from enricher.methods.yrank.semantics import GRAPH_FEATURES, SemanticGraph
 from enricher.text.candidates import Candidates, grammar_spans, group
@@ -78,13 +78,11 @@ def find_candidates(document: Document) -> Candidates:
 
 
 def gather_evidence(found: Sequence[tuple[Document, Candidates]]) -> list[Evidence]:
-    phrases = [Phrases(document, candidates) for document, candidates in found]
-    of_words = [one.word_features() for one in phrases]
-    of_phrases = [one.phrase_features() for one in phrases]
+    phrases = list(describe_phrases(*zip(*found, strict=True))) if found else []
     graphs = [SemanticGraph(one) for one in phrases]
-    of_graphs = [graph.features() for graph in graphs]
     features = [
-        np.concatenate(groups, dtype=np.float32) for groups in zip(of_words, of_phrases, of_graphs, strict=True)
+        np.concatenate([one.features, graph.features()], dtype=np.float32)
+        for one, graph in zip(phrases, graphs, strict=True)
     ]
     return list(map(Evidence, phrases, graphs, features))
 

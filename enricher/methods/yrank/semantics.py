@@ -48,7 +48,7 @@ class SemanticGraph:
         """`GRAPH_FEATURES`, as rows."""
         phrases, nodes = self._phrases, self.nodes
         opening = phrases.document.title_length or phrases.document.sentence_of.searchsorted(1)
-        seeds = np.array([self._seeds, self._seeds * ((phrases.start < opening) + np.float32(0.01))]).T
+        seeds = np.array([self._seeds, self._seeds * ((phrases.places[:, 0] < opening) + np.float32(0.01))]).T
         seeds *= len(nodes) / seeds[nodes].sum(axis=0)
         among_nodes = self.edges[nodes]
         # Equation 6, biased once to early and frequent phrases and once to the title.
