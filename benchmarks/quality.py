@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import print_table, read_sets, texts_of
+from benchmarks.held_out import weights_without
 from benchmarks.scoring import score
 from enricher import Extractor
 from enricher.extraction.learning import learn
@@ -16,7 +17,9 @@ from enricher.settings import ExtractionSettings
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    sets = read_sets(parser.parse_args().folder)
+    parser.add_argument("--held-out", type=Path, help="the folder of weights that were fitted without each collection")
+    arguments = parser.parse_args()
+    sets = read_sets(arguments.folder)
     ways = {
         "`yrank`": lambda rows: Extractor(),
         "`yrank` with a profile": lambda rows: Extractor(
@@ -25,10 +28,10 @@ def main() -> None:
     }
     table = []
     for title, make in ways.items():
-        results = [
-            score(rows, [one.keyphrases for one in make(rows).extract_many(map(texts_of, rows))])
-            for rows in sets.values()
-        ]
+        results = []
+        for name, rows in sets.items():
+            with weights_without(name, arguments.held_out):
+                results.append(score(rows, [one.keyphrases for one in make(rows).extract_many(map(texts_of, rows))]))
         means = [
             float(np.mean([result[name] for result in results]))
             for name in ("f1_at_10", "f1_at_5", "facet_f1", "split")

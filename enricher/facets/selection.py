@@ -121,7 +121,7 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
     if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME:
         first, last = words[start - 1], words[start]
         is_name = first.text.istitle() and last.text.istitle() and first.lower not in _PLACE_MODIFIERS
-        is_name = is_name and start_after_title(document, start - 1, end) < start
+        is_name = is_name and first.kind != Kind.ACRONYM and start_after_title(document, start - 1, end) < start
         if is_name and min(first.zipf, last.zipf) < _COMMONEST_NAME:
             return phrase, [(start - 1, end)]
     is_name, count = roles[start] == Role.NAME, candidates.counts[phrase]

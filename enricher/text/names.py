@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from enricher.text.document import Document
 from enricher.text.grammar import NOMINAL_OR_ADJECTIVE, Role, role_pattern
 from enricher.text.plain_words import NAME_PARTICLES
-from enricher.text.words import CAPITAL
+from enricher.text.tagger import Tag
+from enricher.text.words import CAPITAL, Kind
 
 _SEVERAL_NAMES = role_pattern("name{2,}")
 # The grammar of English links only two parts, so a longer chain is left alone.
@@ -84,10 +85,18 @@ def _fresh_starts(document: Document) -> Iterator[int]:
                 is_fresh = roles[place - 1] == Role.NOUN and (
                     before.islower() or _is_opening_title(document, place - 1)
                 )
+                is_fresh = is_fresh or (before.endswith(".") and _follows_a_sentence(document, place))
             else:
                 is_fresh = before.endswith(".") and len(before) > 2
             if is_fresh:
                 yield place
+
+
+def _follows_a_sentence(document: Document, place: int) -> bool:
+    """An abbreviation after a preposition may end one: a name with a verb of its own starts the next."""
+    before = place - 2 - (document.roles[place - 2] == Role.ARTICLE)
+    is_object = document.words[place - 1].kind == Kind.ACRONYM and document.tags[before] == Tag.PREPOSITION
+    return bool(is_object and document.tags[place + 1] == Tag.VERB)
 
 
 def _is_opening_title(document: Document, place: int) -> bool:

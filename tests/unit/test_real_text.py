@@ -321,3 +321,8 @@ def test_a_name_keeps_its_particles_and_loses_its_title(extractor, written, name
 
 def test_a_run_of_combining_marks_is_cut_short():
     assert len(plain_blocks("a" + "\u0316\u0301" * 40_000)[0]) < 40
+
+
+def test_a_sentence_may_end_in_an_abbreviation(extractor):
+    assert "Martin" in extractor.extract("The chair is made in the U.K. Martin founded the workshop.").keyphrases
+    assert "U.S. Navy" in extractor.extract("He served in the U.S. Navy for ten years.").keyphrases

@@ -12,8 +12,11 @@ from enricher import EnricherError, Extractor
 from enricher.extraction.explanation import explain
 from enricher.extraction.learning import learn
 from enricher.extraction.sampling import draw_sample
+from enricher.extraction.topics.associating import marks
+from enricher.extraction.topics.tidying import Overlaps
 from enricher.facets.rules import Rules
 from enricher.facets.topics.assigner import MOST_TOPICS
+from enricher.facets.topics.matching import Matcher
 from enricher.files.vocabulary import read_vocabulary
 from enricher.profile.topics import Topic, TopicSource
 from enricher.settings import ExtractionSettings
@@ -68,6 +71,17 @@ def test_the_list_has_one_entry_for_a_concept_and_no_halves_of_names(news_profil
     labels = {topic.label for topic in news_profile.topic_list.topics}
     assert {"Yasser Arafat", "New South Wales", "Afghanistan", "asylum seeker"} <= labels
     assert not labels & {"Arafat", "South Wales", "Afghans", "Laden", "seeker", "US", "year", "people"}
+
+
+def test_topics_that_hold_the_same_documents_become_one(extractor):
+    labels = ["art", "artist", "system catalog", "catalog", "Redis", "Redis database", "necklace", "bracelet"]
+    topics = [Topic(label, {"en": [label]}) for label in labels]
+    given = marks([[0, 1]] * 5 + [[0]] * 3 + [[2, 3]] * 6 + [[4, 5]] * 3 + [[4]] * 4 + [[6], [7]] * 5, len(labels))
+    kept = Overlaps(topics, Matcher(topics, extractor.lexicon("en")), given, given).tidied()
+    assert [topic.forms["en"] for topic in kept.values()] == [
+        ["art", "artist"],
+        *([label] for label in ("system catalog", "Redis", "necklace", "bracelet")),
+    ]
 
 
 def test_topics_are_bounded_closed_and_the_same_whatever_the_batch(news_profile, news):
