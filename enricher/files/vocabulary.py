@@ -97,6 +97,6 @@ def _table_entries(lines: list[str], header: Header, name: str) -> Iterator[Entr
         yield entry
 
 
-def _joined(items: Sequence[str]) -> str:
+def _joined(items: list[str]) -> str:
     # A bar at the end says that a lone item's commas part nothing.
-    return "|".join(items) + "|" * (len(items) == 1 and len(Entry.listed_in(items[0])) > 1)
+    return "|".join(items) + "|" * (len(items) == 1 and Entry.listed_in(items[0]) != items)

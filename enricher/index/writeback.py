@@ -48,6 +48,16 @@ def write(
     cluster: Cluster, to: Destination, changes: Sequence[Change], read_fields: Sequence[str] = ()
 ) -> list[Outcome]:
     """Apply the changes, and say what became of each. `read_fields` are those that they were computed from."""
+    outcomes = _write_once(cluster, to, changes, read_fields)
+    # A fault of the whole index may have ended just before we asked about it. A document's own comes again.
+    failed = [change for change, outcome in zip(changes, outcomes, strict=True) if outcome.kind == "failed"]
+    again = iter(_write_once(cluster, to, failed, read_fields))
+    return [next(again) if outcome.kind == "failed" else outcome for outcome in outcomes]
+
+
+def _write_once(
+    cluster: Cluster, to: Destination, changes: Sequence[Change], read_fields: Sequence[str]
+) -> list[Outcome]:
     if not changes:
         return []
     unfit = [_why_unfit(cluster, to, change.document) for change in changes]

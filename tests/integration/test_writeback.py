@@ -43,6 +43,19 @@ def test_nothing_is_written_where_our_alias_was_moved_to(site, write_late):
     assert site.sources(other) == others
 
 
+def test_an_error_of_the_whole_index_that_ends_at_once_parks_nothing(site, write_late, monkeypatch):
+    (alias,) = site.aliases()
+    copy, ask = {"index": site.create(f"{site.prefix}-other"), "alias": alias}, writeback._blank_shot
+    site.request("POST", "/_aliases", {"actions": [{"add": copy | {"is_hidden": True}}]})
+
+    def mend_and_ask(*arguments):
+        site.request("POST", "/_aliases", {"actions": [{"remove": copy}]})
+        return ask(*arguments)
+
+    monkeypatch.setattr(writeback, "_blank_shot", mend_and_ask)
+    assert write_late() == ["written", "written"]
+
+
 def test_an_error_of_the_whole_index_is_no_documents_fault(site, write_late):
     (alias,) = site.aliases()
     copy = {"index": site.create(f"{site.prefix}-other"), "alias": alias, "is_hidden": True}

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -74,13 +75,13 @@ def test_the_list_has_one_entry_for_a_concept_and_no_halves_of_names(news_profil
 
 
 def test_topics_that_hold_the_same_documents_become_one(extractor):
-    labels = ["art", "artist", "system catalog", "catalog", "Redis", "Redis database", "necklace", "bracelet"]
+    labels = ["art", "artist", "system catalog", "catalog", "PostgreSQL", "PostgreSQL database", "necklace", "bracelet"]
     topics = [Topic(label, {"en": [label]}) for label in labels]
     given = marks([[0, 1]] * 5 + [[0]] * 3 + [[2, 3]] * 6 + [[4, 5]] * 3 + [[4]] * 4 + [[6], [7]] * 5, len(labels))
     kept = Overlaps(topics, Matcher(topics, extractor.lexicon("en")), given, given).tidied()
     assert [topic.forms["en"] for topic in kept.values()] == [
         ["art", "artist"],
-        *([label] for label in ("system catalog", "Redis", "necklace", "bracelet")),
+        *([label] for label in ("system catalog", "PostgreSQL", "necklace", "bracelet")),
     ]
 
 
@@ -178,7 +179,7 @@ def test_a_list_is_printed_mended_handed_back_and_scored(extractor, tmp_path):
     assert "Topics: " in enricher("learn", "in.jsonl", cwd=tmp_path).stdout
     printed = enricher("topics", "enricher.profile", cwd=tmp_path).stdout
     (tmp_path / "list.csv").write_text(
-        printed.replace("\ncricket,", "\nTest cricket,").replace(",cricket,", ",Test cricket,")
+        re.sub(r"\ncricket,(\d+),", r"\nTest cricket,\1,cricket|", printed.replace(",cricket,", ",Test cricket,"))
     )
     enricher("learn", "in.jsonl", "--vocabulary", "list.csv", "--output", "mended", cwd=tmp_path)
     scores = json.loads(enricher("eval", "in.jsonl", "--profile", "mended", "--json", cwd=tmp_path).stdout)

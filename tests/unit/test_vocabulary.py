@@ -1,5 +1,7 @@
 """A user's list of topics, in each of its forms."""
 
+import csv
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -95,4 +97,4 @@ def test_a_printed_list_reads_back_and_holds_no_formula(tmp_path_factory, labels
     topics = [Topic(first, {"en": [first, synonym]}), *(Topic(label, {"en": [label]}, broader=[0]) for label in others)]
     table = as_table(topics)
     assert outline(read(tmp_path_factory.getbasetemp(), "printed.csv", table)) == outline(topics)
-    assert not any(line.lstrip('"').startswith(("=", "+", "@")) for line in table.splitlines())
+    assert not any(cell.startswith(("=", "+", "@")) for row in csv.reader(table.splitlines()) for cell in row)
