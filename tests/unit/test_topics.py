@@ -184,7 +184,8 @@ def test_a_list_is_printed_mended_handed_back_and_scored(extractor, tmp_path):
     enricher("learn", "in.jsonl", "--vocabulary", "list.csv", "--output", "mended", cwd=tmp_path)
     scores = json.loads(enricher("eval", "in.jsonl", "--profile", "mended", "--json", cwd=tmp_path).stdout)
     assert scores["topics"]["click_precision"] > 70
-    line = json.loads(enricher("extract", "-", "--profile", "mended", stdin=NEWS[59], cwd=tmp_path).stdout)
+    text = "Cricket returns to the town, with a day of cricket for its young bowlers."
+    line = json.loads(enricher("extract", "-", "--profile", "mended", stdin=text, cwd=tmp_path).stdout)
     assert "Test cricket" in line["facets"]["topics"]
 
 

@@ -10,6 +10,7 @@ from scipy.special import log_expit
 
 from enricher.extraction.phrase_counts import PhraseCounts
 from enricher.extraction.topics.associating import Hints, Sample, gather_hints
+from enricher.extraction.topics.reach import reach_of_learnt
 from enricher.extraction.topics.synonyms import Synonyms
 from enricher.extraction.topics.worth import WORTH_FEATURES, worth_features
 from enricher.facets.review import says_nothing
@@ -34,7 +35,6 @@ _ENOUGH_TO_JUDGE = 50
 _SWAY, _LOYALTY = 0.6, 1.0
 # What a topic's coherence adds to its worth, and what its size adds to its claim to a place.
 _COHERENCE_SHARE, _SIZE_SHARE = 1.2, 0.7
-_REACH, _NO_REACH = 1.0, -1.2
 
 
 @dataclass
@@ -101,17 +101,9 @@ def choose_topics(
     # Two groups may have been one topic before.
     best = list({topics[at].label: at for at in reversed(best)}.values())[::-1]
     offsets = _SWAY * log_expit(np.array([worth[at] for at in best]))
-    return [topics[at] for at in best], np.array([offsets, offsets + [_reach(found, groups[at][0]) for at in best]])
-
-
-def _reach(found: Candidates, place: int) -> float:
-    """What a topic adds for a document that does not mention it.
-
-    An article on wickets is about cricket. It is not about every cricketer, nor about every "cricket Test".
-    """
-    label, coherence = found.phrases[place].label, found.features[place, WORTH_FEATURES.index("coherence")]
-    is_broad = found.is_ordinary(label) and (label.islower() or found.matcher.lexicon.language.capitalises_nouns)
-    return _REACH * float(np.clip(coherence - 0.8, 0, 1)) if is_broad else _NO_REACH
+    coherence, firsts = found.features[:, WORTH_FEATURES.index("coherence")], [groups[at][0] for at in best]
+    reach = [reach_of_learnt(found.phrases[first].label, coherence[first], lexicon) for first in firsts]
+    return [topics[at] for at in best], np.array([offsets, offsets + reach])
 
 
 def _concepts(found: Candidates, counts: PhraseCounts, sample: Sample) -> list[list[int]]:

@@ -15,9 +15,11 @@ from enricher.extraction.studying import Study
 from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks, usual_cut
 from enricher.extraction.topics.choosing import Candidates, choose_topics
 from enricher.extraction.topics.hierarchy import arrange
+from enricher.extraction.topics.reach import IF_MISTAKEN, reach_of_listed
 from enricher.extraction.topics.tidying import Overlaps
 from enricher.facets.rules import loose_key
 from enricher.facets.topics.assigner import MOST_TOPICS, Assigner
+from enricher.facets.topics.evidence import TOPIC_STATISTICS
 from enricher.facets.topics.matching import Matcher
 from enricher.facets.topics.reading import Reading
 from enricher.facets.topics.weights import TopicWeights
@@ -29,8 +31,6 @@ log = logging.getLogger(__name__)
 # With fewer documents in a language, what they have in common says nothing.
 FEWEST_DOCUMENTS = 20
 _CUT_WITH_TAGS = -1.15
-# In log-odds, for a document that does not mention a topic which would often be given in error.
-_IF_MISTAKEN = -3.0
 _SET_ASIDE = 0.2
 _LONGEST_TAG, _MOST_TAGS = 100, 20_000
 _CHOSEN_FROM, _TRIED_ON = 6000, 3000
@@ -101,7 +101,7 @@ def _tidied(
     given = _assign(sample.readings[:_TRIED_ON], matcher, known, weights)
     overlaps = Overlaps(topics, matcher, given, hints.is_mentioned[:_TRIED_ON])
     is_mistaken = overlaps.mistaken_for_others()[known.topics]
-    known.offsets[1, is_mistaken] = known.offsets[0, is_mistaken] + _IF_MISTAKEN
+    known.offsets[1, is_mistaken] = known.offsets[0, is_mistaken] + IF_MISTAKEN
     kept = overlaps.tidied()
     return list(kept.values()), known.renumbered({old: new for new, old in enumerate(kept)})
 
@@ -143,7 +143,11 @@ def fit_with_tags(
 def _fit_without_tags(readings: Sequence[Reading], matcher: Matcher, weights: TopicWeights) -> Associations | None:
     if len(readings) < FEWEST_DOCUMENTS or not len(matcher.usual_form):
         return None
-    return associate(Sample.of(readings), matcher, gather_hints(readings, matcher, weights.own), None)
+    if known := associate(Sample.of(readings), matcher, gather_hints(readings, matcher, weights.own), None):
+        labels = [matcher.texts[form] for form in matcher.usual_form[known.topics]]
+        coherence = known.statistics[TOPIC_STATISTICS.index("coherence")].tolist()
+        known.offsets[1] = [reach_of_listed(*pair, matcher.lexicon) for pair in zip(labels, coherence, strict=True)]
+    return known
 
 
 def _assign(
