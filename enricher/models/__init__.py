@@ -136,8 +136,11 @@ def open_pipeline(name: str) -> "SpacyTagger":
 @cache
 def open_recogniser(code: str, spacy_model: str | None) -> "Recogniser":
     from enricher.text.recogniser import Recogniser
+    from enricher.text.vectors import WordVectors
 
-    return Recogniser(spacy_model or install_recogniser(code))
+    if spacy_model:
+        return Recogniser(spacy_model)
+    return Recogniser(install_recogniser(code), WordVectors.of_model(install(code)) if code == "en" else None)
 
 
 @cache

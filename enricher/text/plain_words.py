@@ -146,9 +146,9 @@ NAME_HEADS = {
     "en": {
         "organisations": """
             academy agency airlines airways army association authority bank board bureau club co college commission
-            committee company corp corporation council department federation foundation group inc institute league llc
-            ltd ministry organisation organization party plc press railroad railway records regiment school society
-            team times union university
+            committee company corp corporation council department federation foundation government group inc institute
+            league llc ltd ministry organisation organization parliament party plc press railroad railway records
+            regiment school society team times union university
         """,
         "places": """
             airport avenue bay beach bridge canal castle coast county creek desert district harbour harbor highway
@@ -162,6 +162,13 @@ NAME_HEADS = {
             syndicat université
         """,
         "places": "avenue baie boulevard château col forêt golfe île lac mer mont océan parc place pont rue vallée",
+    },
+    "es": {"organisations": "agencia asociación banco club comisión consejo federación ministerio partido universidad"},
+    "pt": {
+        "organisations": "agência associação banco clube comissão conselho federação ministério partido universidade"
+    },
+    "it": {
+        "organisations": "agenzia associazione banca commissione consiglio federazione ministero partito università"
     },
 }
 # Countries and unions of them that are mostly written by their initials, with no long form in sight.

@@ -1,0 +1,101 @@
+"""People, organisations and places, on gensim's news articles and on model-written texts."""
+
+import random
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gensim.test.utils import datapath
+
+from enricher import Extractor, models
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
+from enricher.settings import ExtractionSettings
+from enricher.text.recogniser import Recogniser
+from enricher.text.vectors import WordVectors
+
+NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
+
+
+@pytest.fixture(scope="module")
+def named(extractor):
+    return Extractor(names=True)
+
+
+@pytest.fixture(scope="module")
+def buckets(extractor):
+    profile = learn(draw_sample((text,) for text in NEWS), ExtractionSettings())
+    sizes = defaultdict(Counter)
+    for result in Extractor(names=True, profile=profile).extract_many(NEWS):
+        for facet, labels in result.facets.items():
+            sizes[facet].update(labels)
+    return sizes
+
+
+def test_the_news_gets_names_without_titles_and_of_the_right_kind(buckets):
+    assert buckets["people"]["Daryl Williams"] >= 6
+    assert not [name for name in buckets["people"] if re.search(r"\b(Mr|Dr|Minister|General|President)\b", name)]
+    assert not {"Governor-General", "Archbishop of Brisbane", "West Bank"} & set(buckets["organisations"])
+    assert buckets["places"]["West Bank"] >= 14
+
+
+def test_spellings_of_a_name_share_a_bucket(named, buckets):
+    assert len([name for name in buckets["organisations"] if re.fullmatch("al.qaeda", name, re.I)]) == 1
+    text = "Police said that Al Qaeda had claimed the attack. Fighters of al-Qaeda were later seen in Kabul."
+    assert len(named.extract(text).facets["organisations"]) == 1
+
+
+def test_the_most_mentioned_names_are_kept(named):
+    text = "She flew from Oslo to Lisbon. In Lisbon she met friends, and she liked Lisbon more than Madrid."
+    assert set(named.extract(text).facets["places"]) == {"Oslo", "Lisbon", "Madrid"}
+    assert Extractor(names=True, top=1).extract(text).facets["places"] == ["Lisbon"]
+
+
+def test_names_do_not_depend_on_the_batch(named):
+    texts = [*NEWS[:20], "it rained all day.", "?"]
+    assert [one.facets for one in named.extract_many(texts)] == [named.extract(text).facets for text in texts]
+
+
+def test_names_do_not_depend_on_how_the_axes_of_the_vectors_lie(named):
+    own = models.open_recogniser("en", None)
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(128, 128)))[0].astype(np.float32)
+    turned = Recogniser(models.install_recogniser("en"), WordVectors(own.vectors.matrix @ turn, own.vectors.rows))
+    documents = [named.analyse(text) for text in NEWS[:5]]
+    expected, found = ([name for names in one.find(documents) for name in names] for one in (own, turned))
+    assert len(expected) > 40
+    assert [name.chances for name in found] == [pytest.approx(name.chances, abs=1e-3) for name in expected]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_jumble_gives_only_names_that_it_holds(named, language):
+    pieces = [
+        "Mr",
+        "Dr.",
+        "of",
+        "the",
+        "The",
+        "de",
+        "Bank",
+        "Paris",
+        "Smith",
+        "'s",
+        "-",
+        ",",
+        ".",
+        "4",
+        "&",
+        "É",
+        "\n\n",
+    ]
+    generator = random.Random(0)
+    texts = [" ".join(generator.choices(pieces, k=generator.randint(1, 25))) for _ in range(300)]
+    results = named.extract_many(texts, [language] * len(texts))
+    pairs = [
+        (text, name) for text, one in zip(texts, results, strict=True) for own in one.facets.values() for name in own
+    ]
+    assert pairs
+    for text, name in pairs:
+        assert name.strip()
+        assert all(word in text.lower() for word in re.findall(r"\w+", name.lower()))
