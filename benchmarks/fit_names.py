@@ -17,11 +17,12 @@ from enricher import models
 from enricher.methods.threads import one_thread
 from enricher.text.document import Document
 from enricher.text.name_evidence import Reading, evidence_of
-from enricher.text.name_judge import KINDS, Judge
+from enricher.text.name_judge import KINDS, Judge, edges_of
 from enricher.text.vectors import WordVectors
 
 WEIGHTS = Path(__file__).parent.parent / "enricher" / "text" / "name_weights.npz"
-ROUNDS = 150
+ROUNDS = 400
+_PICKS = 7
 # The class for each group of spaCy's labels in `name_evidence.py`, and how much its opinion counts.
 _SPACY_CLASSES, _SPACY_SHARE = [2, 3, 4, 4, 4, 1, 1], 0.2
 _SAMPLE_WORDS, _VECTOR_WIDTH = 250, 128
@@ -31,7 +32,7 @@ class Example(NamedTuple):
     """A sentence's candidates."""
 
     words: np.ndarray
-    # Five rows for each candidate, which pick from the words what `span_inputs` does.
+    # `_PICKS` rows for each candidate, which pick from the words what `span_inputs` does.
     picks: np.ndarray
     features: np.ndarray
     wanted: np.ndarray
@@ -61,10 +62,10 @@ def examples_of(reading: Reading, cased: Document, vectors: WordVectors, teacher
         if not own.any():
             continue
         taught = taught_names(cased, start, end, teacher)
-        picks = np.zeros((own.sum(), 5, len(words)), np.float32)
-        for pick, (at, to) in zip(picks, spans[own], strict=True):
-            pick[range(4), [at - 1, at, to - 1, to % len(words)]] = 1
-            pick[4, at:to] = 1 / (to - at)
+        picks = np.zeros((own.sum(), _PICKS, len(words)), np.float32)
+        for pick, edges, (at, to) in zip(picks, edges_of(spans[own]), spans[own], strict=True):
+            pick[range(len(edges)), edges % len(words)] = 1
+            pick[-1, at:to] = 1 / (to - at)
         is_used = picks.any(axis=(0, 1))
         wanted = [taught.get((places[at], places[to - 1] + 1), no_name) for at, to in spans[own]]
         yield Example(words[is_used], picks.reshape(-1, len(words))[:, is_used], features[own], np.array(wanted))
@@ -86,11 +87,11 @@ def batches(examples: list[Example], size: int = 32) -> Iterator[Example]:
 
 def fit(
     examples: list[Example],
-    width: int = 64,
+    width: int = 96,
     units: int = 96,
     epochs: int = 15,
-    dropout: float = 0.3,
-    decay: float = 0.15,
+    dropout: float = 0.25,
+    decay: float = 0.08,
 ) -> Judge:
     """By Adam with weight decay, on the cross entropy."""
     random = np.random.default_rng(0)
@@ -100,7 +101,7 @@ def fit(
     # Our word vectors have length 1, so each axis varies little.
     spread[:_VECTOR_WIDTH] = 0.06
     groups = [group._replace(words=(group.words - centre) / spread) for group in groups]
-    shapes = [(len(centre), width), (5 * width + examples[0].features.shape[1], units), (units, len(KINDS) + 1)]
+    shapes = [(len(centre), width), (_PICKS * width + examples[0].features.shape[1], units), (units, len(KINDS) + 1)]
     layers = [(random.normal(0, shape[0] ** -0.5, shape), np.zeros(shape[1])) for shape in shapes]
     weights = [array.astype(np.float32) for layer in layers for array in layer]
     momentum, scale = ([0 * array for array in weights] for _ in range(2))

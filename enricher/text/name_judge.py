@@ -60,10 +60,15 @@ class Judge:
         return odds / odds.sum(axis=1, keepdims=True)
 
 
+def edges_of(spans: np.ndarray) -> np.ndarray:
+    """Two words before, the first and last, and two after. Past either end of the text, they wrap around."""
+    return np.hstack([spans[:, :1] + [-2, -1, 0], spans[:, 1:] + [-1, 0, 1]])
+
+
 def span_inputs(summaries: np.ndarray, spans: np.ndarray, features: np.ndarray) -> np.ndarray:
-    """The words before, first, last and after, and the mean. The last word read, a full stop, is before the first."""
+    """The summaries of the words at its edges, the mean of its own, and its features."""
     starts, ends = spans.T
-    edges = summaries.take(np.stack([starts - 1, starts, ends - 1, ends], axis=1), axis=0, mode="wrap")
+    edges = summaries.take(edges_of(spans), axis=0, mode="wrap")
     inside = starts[:, None] + np.arange(LONGEST_NAME)
     shares = ((inside < ends[:, None]) / (ends - starts)[:, None]).astype(np.float32)
     means = np.einsum("sw,swd->sd", shares, summaries.take(inside, axis=0, mode="wrap"))
