@@ -18,7 +18,7 @@ NAME_FACETS = ("people", "organisations", "places")
 # Comparing every name with every other would take too long in a directory.
 _MOST_NAMES = 300
 # A name is kept if, over its mentions, it is this likely to belong in one facet.
-_LEAST_CHANCE = 0.35
+_LEAST_CHANCE = 0.3
 
 
 @dataclass
@@ -30,7 +30,9 @@ class _Name:
 
     @property
     def facet(self) -> str | None:
-        return max(self.votes, key=lambda kind: (self.votes[kind], kind is not None))
+        """A fair chance of a facet counts, though another kind be likelier."""
+        best = max((kind for kind in self.votes if kind), key=self.votes.__getitem__, default=None)
+        return best if self.votes[best] >= _LEAST_CHANCE * len(self.spans) else None
 
     @property
     def weight(self) -> float:
