@@ -66,7 +66,8 @@ def is_title(word: str, titles: Set[str]) -> bool:
 
 def _own_start(document: Document, start: int, end: int) -> int:
     if end - start > 1 and is_title(document.words[start].text, document.lexicon.titles):
-        start += document.words[start + 1].text[0].isupper()
+        after = document.words[start + 1]
+        start += after.text[0].isupper() or after.kind not in _LOOSE_ENDS
     return start_after_title(document, start, end) if end - start > 1 else start
 
 

@@ -47,6 +47,13 @@ def test_spellings_of_a_name_share_a_bucket(named, buckets):
     assert len(named.extract(text).facets["organisations"]) == 1
 
 
+def test_a_title_is_left_out_in_lower_case_too(named):
+    document = named.analyse("dr jane smith flew to paris on monday.", "en")
+    for recogniser in (models.open_recogniser("en", None), Recogniser(models.install_recogniser("en"))):
+        first = recogniser.find([document])[0][0]
+        assert document.text_of(first.start, first.end) == "jane smith"
+
+
 def test_the_most_mentioned_names_are_kept(named):
     text = "She flew from Oslo to Lisbon. In Lisbon she met friends, and she liked Lisbon more than Madrid."
     assert set(named.extract(text).facets["places"]) == {"Oslo", "Lisbon", "Madrid"}
