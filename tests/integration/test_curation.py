@@ -76,7 +76,7 @@ def test_preview_only_reads(site):
     with Proxy(site.settings.opensearch_url.get_secret_value()) as proxy:
         done = enricher("preview", site.index, "--fields", "text", env=site.env(ENRICHER_OPENSEARCH_URL=proxy.url))
     assert done.returncode == 0, done.stderr
-    for part in ("Afghanistan", "Coverage    100%", "Singletons", "Backfill    about", "Topics", "tracking cookie"):
+    for part in ("Afghanistan", "Coverage    100%", "Singletons", "Backfill    about", "Top topics", "tracking cookie"):
         assert part in done.stdout
     writes = [
         path for method, path in proxy.requests if method != "GET" and "/_search" not in path and "/_mget" not in path
