@@ -10,8 +10,8 @@ from contextlib import redirect_stdout
 from enricher import Extractor
 from enricher.logs import configure_logging
 from tests.faults.deployment import FAULTS, Deployment, Nodes
-from tests.faults.writer import Writer, compare, make_profile
-from tests.support.commands import COMMAND
+from tests.faults.writer import INDEX, Writer, compare, make_profile
+from tests.support.commands import COMMAND, enricher
 
 RECOVERY_SECONDS = 60
 
@@ -36,6 +36,8 @@ def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMA
                     start = time.monotonic()
                     report["differences"] = _await_recovery(deployment, writer.model, extractor, start + patience)
                     seconds = round(time.monotonic() - start, 1)
+                    if report["differences"]:
+                        report["diagnosis"] = _diagnose(deployment, report["differences"], extractor)
                 report["faults"] += len(strikes)
                 report["checks"] += 1
                 report["slowest_recovery_seconds"] = max(report["slowest_recovery_seconds"], seconds)
@@ -54,6 +56,20 @@ def _await_recovery(deployment, model, extractor, deadline):
         deployment.supervise()
         time.sleep(1)
     return differences
+
+
+def _diagnose(deployment, differences, extractor):
+    """A failure may not come again, so keep what would explain it."""
+    env, id_ = deployment.settings.as_environment(), next(iter(differences.values()))[0]
+    stored = deployment.nodes.cluster.find(f"/{INDEX}/_doc/{id_}")
+    return {
+        "stored": stored,
+        "expected": stored and repr(extractor.extract(stored["_source"]["text"])),
+        "status": enricher("status", env=env).stdout,
+        "failures": enricher("failures", env=env).stdout[:1000],
+        "watcher": deployment.watcher.output[-2000:],
+        "worker": deployment.worker.output[-2000:],
+    }
 
 
 def shuffled_faults(seed, count):

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -15,7 +16,7 @@ def nodes(extractor):
 
 def test_nothing_is_lost_resurrected_or_left_stale_under_every_kind_of_fault(nodes):
     report = run_suite(nodes, seed=7, faults=shuffled_faults(7, len(FAULTS)))
-    assert report["differences"] == {}
+    assert not report["differences"], json.dumps(report["diagnosis"], indent=1)
     assert report["faults"] == len(FAULTS)
     assert report["operations"] > 1000
 
