@@ -1,6 +1,7 @@
 """Time `enricher run --once` against a bare script that scrolls, extracts on every core and bulk-updates.
 
-Both are timed from launch to exit. Ours includes starting Redis and Celery, and learning the profile.
+Both are timed from launch to exit, with topics and without. For topics, each first learns a profile from a sample of
+the same size. Ours also starts Redis and Celery.
 """
 
 import argparse
@@ -14,13 +15,26 @@ from pathlib import Path
 from opensearchpy import OpenSearch
 
 from benchmarks.cluster_setup import abstracts, count_enriched, fill, opensearch, start_run
-from benchmarks.data import print_table
+from benchmarks.data import print_table, texts_of
 from enricher import Extractor
+from enricher.extraction.learning import learn
+from enricher.extraction.sampling import draw_sample
 from enricher.machine import usable_cores
+from enricher.operations.profiling import sample_size
+from enricher.profile.profile import Profile
+from enricher.profile.topics import TopicSource
+from enricher.settings import ExtractionSettings
 
 
-def bare_script(url: str, index: str) -> None:
-    extractor = Extractor()
+def profile_of(url: str, index: str) -> Profile:
+    client = OpenSearch(url)
+    size = sample_size(client.count(index=index)["count"], TopicSource())
+    hits = client.search(index=index, body={"size": size})["hits"]["hits"]
+    return learn(draw_sample((texts_of(hit["_source"]),) for hit in hits), ExtractionSettings())
+
+
+def bare_script(url: str, index: str, with_topics: bool) -> None:
+    extractor = Extractor(profile=profile_of(url, index) if with_topics else None)
     extractor.extract("The models are loaded once, before the fork.")
 
     def work(part: int) -> None:
@@ -33,9 +47,9 @@ def bare_script(url: str, index: str) -> None:
             lines = [
                 [
                     {"update": {"_id": hit["_id"]}},
-                    {"doc": {"keyphrases": result.keyphrases, "scores": result.scores, "done": True}},
+                    {"doc": {"keyphrases": one.keyphrases, "scores": one.scores, "facets": one.facets, "done": True}},
                 ]
-                for hit, result in zip(hits, results, strict=True)
+                for hit, one in zip(hits, results, strict=True)
             ]
             client.bulk(index=index, body="".join(json.dumps(line) + "\n" for pair in lines for line in pair))
             page = client.scroll(scroll_id=page["_scroll_id"], scroll="5m")
@@ -54,18 +68,23 @@ def main() -> None:
     arguments = parser.parse_args()
     with opensearch() as cluster:
 
-        def bare(index: str) -> None:
-            code = f"from benchmarks.backfill import bare_script; bare_script({cluster.url!r}, {index!r})"
+        def bare(index: str, with_topics: bool) -> None:
+            code = (
+                f"from benchmarks.backfill import bare_script; bare_script({cluster.url!r}, {index!r}, {with_topics})"
+            )
             subprocess.run([sys.executable, "-c", code], check=True)
+
+        def ours(index: str, *flags: str) -> None:
+            start_run(cluster, index, "--once", *flags).process.wait()
 
         ways = {
             # Java is slow until it has compiled its hot paths, which would count against whoever goes first.
-            "warming up": bare,
-            "bare script": bare,
-            "`enricher run --once`": lambda index: start_run(cluster, index, "--once").process.wait(),
-            "the same with `--profile none`": lambda index: start_run(
-                cluster, index, "--once", "--profile", "none"
-            ).process.wait(),
+            "warming up the script's path": lambda index: bare(index, False),
+            "warming up ours": lambda index: ours(index, "--profile", "none"),
+            "bare, topics": lambda index: bare(index, True),
+            "ours, topics": ours,
+            "bare, none": lambda index: bare(index, False),
+            "ours, none": lambda index: ours(index, "--profile", "none"),
         }
         seconds = {}
         for number, (name, way) in enumerate(ways.items()):
@@ -76,12 +95,11 @@ def main() -> None:
             seconds[name] = time.monotonic() - start
             cluster.request("POST", f"/{index}/_refresh")
             assert count_enriched(cluster, index) + count_enriched(cluster, index, "done") == arguments.documents, name
-    del seconds["warming up"]
-    rows = [
-        [name, spent, round(arguments.documents / spent), f"{seconds['bare script'] / spent:.0%}"]
-        for name, spent in seconds.items()
-    ]
-    print_table([f"{arguments.documents:,} documents", "Seconds", "A second", "Of the bare script"], rows)
+    rows = []
+    for title, kind in (("With topics, the default", "topics"), ("`--profile none`", "none")):
+        theirs, own = seconds[f"bare, {kind}"], seconds[f"ours, {kind}"]
+        rows.append([title, theirs, own, round(arguments.documents / own), f"{theirs / own:.0%}"])
+    print_table(["Seconds", "The bare script", "`enricher run --once`", "Ours a second", "Of the bare script"], rows)
 
 
 if __name__ == "__main__":

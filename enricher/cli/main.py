@@ -36,6 +36,8 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     # The engines take sources nested 1,000 deep, which is more than Python would parse or walk.
     sys.setrecursionlimit(3000)
+    # A terminal that cannot show a label must not end the command.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="enricher")
     except EnricherError as error:

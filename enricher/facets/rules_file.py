@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from enricher.errors import ConfigurationError, suggest
 from enricher.facets.rule import Kind, Rule, loose_key
-from enricher.text.characters import normalised
+from enricher.text.characters import is_printable, normalised
 
 LONGEST_PHRASE = 100
 MOST_PROTECTED_WORDS = 6
@@ -146,7 +146,7 @@ def _phrases(text: str) -> list[_Phrase]:
         phrase = " ".join(re.sub(r'\\(.)|^"|"$', lambda match: match[1] or "", written).split())
         if ";" in signs:
             raise ValueError("separate phrases with commas, not semicolons.")
-        if len(phrase) > LONGEST_PHRASE or not any(map(str.isalnum, phrase)) or not phrase.isprintable():
+        if len(phrase) > LONGEST_PHRASE or not any(map(str.isalnum, phrase)) or not is_printable(phrase):
             raise ValueError(f"a phrase needs a letter or a digit, and at most {LONGEST_PHRASE} printable characters.")
         phrases.append(_Phrase(phrase, "*" in signs))
     if not phrases:

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from enricher.profile.topics import ANY_LANGUAGE, Topic
-from enricher.text.characters import normalised
+from enricher.text.characters import is_printable, normalised
 
 MOST_TOPICS, LONGEST_LABEL = 200_000, 200
 
@@ -88,7 +88,7 @@ def _fault(entry: Entry) -> str | None:
     if not entry.labels:
         return "it has no label."
     for text in (*entry.labels.values(), *(form for forms in entry.synonyms.values() for form in forms)):
-        if len(text) > LONGEST_LABEL or not _plain(text) or not _plain(text).isprintable():
+        if len(text) > LONGEST_LABEL or not _plain(text) or not is_printable(_plain(text)):
             return f"a label must have from 1 to {LONGEST_LABEL} printable characters."
     return None
 

@@ -34,3 +34,8 @@ def plain_characters(text: str) -> str:
 def normalised(text: str) -> str:
     """NFKC in linear time: a run of marks or symbols is cut short."""
     return unicodedata.normalize("NFKC", _LONG_RUN.sub(lambda run: run[0][:_MOST_MARKS], text))
+
+
+def is_printable(text: str) -> bool:
+    """Persian words and emoji hold invisible joiners, and a right-to-left label may hold a mark of its direction."""
+    return text.isprintable() or all(sign.isprintable() or unicodedata.category(sign) == "Cf" for sign in text)

@@ -98,3 +98,8 @@ def test_a_printed_list_reads_back_and_holds_no_formula(tmp_path_factory, labels
     table = as_table(topics)
     assert outline(read(tmp_path_factory.getbasetemp(), "printed.csv", table)) == outline(topics)
     assert not any(cell.startswith(("=", "+", "@")) for row in csv.reader(table.splitlines()) for cell in row)
+
+
+def test_a_label_may_hold_the_invisible_signs_of_its_script(tmp_path):
+    (topic,) = read(tmp_path, "list.csv", "label,label_fa\ntrees,درخت\u200cها\n")
+    assert topic.forms["fa"] == ["درخت\u200cها"]
