@@ -15,7 +15,7 @@ def query_at_work_on(cluster: Cluster, index: str) -> str | None:
     running = [found for found in map(_BY_QUERY.match, descriptions) if found]
     names = _names_of(cluster, index) if running else []
     for found in running:
-        patterns = ["*" if part in ("", "_all") else part for part in re.split(r", ?", found[2])]
+        patterns = ["*" if part in ("all indices", "_all") else part for part in re.split(r", ?", found[2])]
         if any(fnmatchcase(name, pattern) for name in names for pattern in patterns):
             return f"_{found[1]}_by_query"
     return None
