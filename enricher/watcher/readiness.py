@@ -12,7 +12,7 @@ from enricher.index.writeback import Destination
 LONGEST_BACKOFF = 15
 _RECHECK_BLOCK_SECONDS = 5
 _RECHECK_HOLD_SECONDS = 0.5
-_RECHECK_REFUSAL_SECONDS = 300
+_FIRST_REFUSAL_SECONDS, _LONGEST_REFUSAL_SECONDS = 10, 300
 
 
 class State(Enum):
@@ -21,7 +21,7 @@ class State(Enum):
     READY = auto()
     # Prepared, but someone else needs our writes to wait.
     HELD = auto()
-    # A write would do harm. It is checked again, but seldom.
+    # A write would do harm. It is checked again, ever more seldom.
     REFUSED = auto()
 
 
@@ -35,6 +35,7 @@ class Readiness:
         # What last went wrong. After a setback it stays until a worker succeeds, since preparing proves little.
         self.obstacle: str | None = None
         self._setbacks = 0
+        self._refusal_seconds = _FIRST_REFUSAL_SECONDS
         self._check_at = -float("inf")
 
     def is_due(self, now: float) -> bool:
@@ -59,7 +60,9 @@ class Readiness:
             self.obstacle = reason
 
     def refused(self, hazard: Hazard, now: float, for_good: bool = False) -> None:
-        self._enter(State.REFUSED, float("inf") if for_good else now + _RECHECK_REFUSAL_SECONDS)
+        """The first recheck comes soon, since a trial can fail by chance, as when our pipeline is deleted during it."""
+        self._enter(State.REFUSED, float("inf") if for_good else now + self._refusal_seconds)
+        self._refusal_seconds = min(2 * self._refusal_seconds, _LONGEST_REFUSAL_SECONDS)
         self.refusal, self.obstacle = hazard, None
 
     def held(self, reason: str, now: float) -> None:
@@ -73,7 +76,7 @@ class Readiness:
 
     def succeeded(self) -> None:
         if self.destination:
-            self._setbacks, self.obstacle = 0, None
+            self._setbacks, self._refusal_seconds, self.obstacle = 0, _FIRST_REFUSAL_SECONDS, None
 
     def _enter(self, state: State, check_at: float = 0, destination: Destination | None = None) -> None:
         self.state, self._check_at, self.destination = state, check_at, destination

@@ -122,7 +122,7 @@ def test_a_hold_is_no_alarm_and_ends_with_its_cause(world):
     assert [span.failures for span in world.follower.progress.spans()] == [0, 0]
 
 
-def test_a_refusal_is_checked_again_seldom_and_no_late_receipt_lifts_it(world):
+def test_a_refusal_is_checked_again_soon_and_no_late_receipt_lifts_it(world):
     world.verdict = Hazard(Cause.FOREIGN_FIELD, "it is theirs")
     world.readiness.set_back("429", 0)
     world.poll(100)
@@ -131,10 +131,20 @@ def test_a_refusal_is_checked_again_seldom_and_no_late_receipt_lifts_it(world):
     world.readiness.succeeded()
     assert (world.readiness.state, world.readiness.destination) == (State.REFUSED, None)
     world.verdict = Route.KEEP_VERSION
-    world.poll(200)
+    world.poll(105)
     assert world.readiness.refusal.cause is Cause.FOREIGN_FIELD
-    world.poll(400)
+    world.poll(115)
     assert world.readiness.state is State.READY
+
+
+def test_a_lasting_refusal_is_checked_ever_more_seldom(world):
+    world.verdict = Hazard(Cause.FOREIGN_FIELD, "it is theirs")
+    world.readiness.set_back("429", 0)
+    checks = []
+    for now in range(100, 1100):
+        checks += [now] * world.readiness.is_due(now)
+        world.poll(now)
+    assert checks == [100, 110, 130, 170, 250, 410, 710, 1010]
 
 
 def test_a_version_that_changed_ends_the_writes_for_good(world):
