@@ -104,7 +104,8 @@ class PhraseCounts:
             count.as_acronym += as_acronym
             count.as_word += as_word
             count.in_a_name += in_a_name
-            if label and len(count.labels) < 3 * _VOTES:
+            # The capital in "Workers Union" says little about how "union" is written.
+            if label and len(count.labels) < (1 if in_a_name else 3 * _VOTES):
                 count.labels.append(label)
         for acronym, long_form, strength in seen.long_forms:
             self._long_forms[acronym][long_form] += strength

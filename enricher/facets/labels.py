@@ -105,10 +105,10 @@ def _is_capitalised_for_its_place(document: Document, start: int, end: int) -> b
     if document.language.capitalises_nouns:
         return role != Role.NOUN
     is_part_of_a_name = end - start > 1 and document.words[start + 1].text.istitle()
-    # "Italian" is no ordinary word, since a dictionary has it only with its capital.
-    is_proper = (
-        role == Role.ADJECTIVE and word.lower in document.lexicon.common_words and not document.is_ordinary(start)
-    )
+    lexicon = document.lexicon
+    # A common word that a dictionary lacks in lower case is always written with its capital.
+    is_unlisted = word.lower in lexicon.common_words and not document.is_ordinary(start)
+    is_proper = role == Role.ADJECTIVE and (is_unlisted or word.lower in lexicon.inflection.from_names)
     return not is_part_of_a_name and not is_proper
 
 

@@ -120,9 +120,9 @@ def open_language_frequencies() -> "LanguageFrequencies":
 def open_inflection(code: str) -> Inflection:
     """It needs no download, so a watcher that has no language model can have it too."""
     if code not in LANGUAGES:
-        return Inflection(unlisted_language(code), {}, {}, ())
+        return Inflection(unlisted_language(code), {}, {}, (), ())
     language, step = LANGUAGES[code], "inflection_table:build_inflection_table"
-    folder = _built(model_folder(f"{code}-plurals"), f"the table of {language.name} plurals", step, language)
+    folder = _built(model_folder(f"{code}-inflection"), f"the table of {language.name} plurals", step, language)
     return Inflection(language, **json.loads((folder / "inflection.json").read_bytes()))
 
 

@@ -19,6 +19,8 @@ _UNLISTED_ZIPF = 1.0
 _SHORTEST_PLURAL = 4
 # "Phonetics" is not several of a "phonetic".
 _SCIENCE = re.compile(r".{6,}ics$")
+# How English makes an adjective of a place or a person. The dictionary has "Italian" in both cases, like "Brown".
+_FROM_A_NAME = re.compile(r".{2,}(?:an|ese|ish|i|ic|ch|ek|iss)$")
 # Other languages have too many forms to keep those that nobody writes.
 _MOST_WORDS = 300_000
 _MOST_ORDINARY_WORDS = 60_000
@@ -28,10 +30,13 @@ def build_inflection_table(folder: Path, language: Language) -> None:
     lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(language.code) if language.plural_endings else {}
     zipf = wordfreq_zipf(language.code, "best")
     singulars = dict(_singulars(language, lemmas, zipf))
+    ordinary = [word for word in list(zipf)[:_MOST_ORDINARY_WORDS] if lemmas.get(word, "").islower()]
+    from_names = [word for word in ordinary if _FROM_A_NAME.match(word) and lemmas.get(word.title(), "").istitle()]
     table = {
         "singulars": singulars,
         "spellings": dict(_spellings(singulars, zipf)) if language.code == "en" else {},
-        "ordinary": [word for word in list(zipf)[:_MOST_ORDINARY_WORDS] if lemmas.get(word, "").islower()],
+        "ordinary": ordinary,
+        "from_names": from_names if language.code == "en" else [],
     }
     (folder / "inflection.json").write_text(json.dumps(table), encoding="utf-8")
 

@@ -14,7 +14,12 @@ _SINGULAR_ENDINGS = ("ss", "is", "us", "os", "as")
 
 class Inflection:
     def __init__(
-        self, language: Language, singulars: Mapping[str, str], spellings: Mapping[str, str], ordinary: Iterable[str]
+        self,
+        language: Language,
+        singulars: Mapping[str, str],
+        spellings: Mapping[str, str],
+        ordinary: Iterable[str],
+        from_names: Iterable[str],
     ) -> None:
         self.language = language
         # Each sure plural with its singular, and with itself each word that only looks like a plural.
@@ -24,6 +29,8 @@ class Inflection:
         self._british = {american: british for british, american in spellings.items()}
         # The words that a dictionary has in lower case, as it has "bank" and not "England".
         self.ordinary_words = frozenset(ordinary)
+        # Those of them that take a capital as adjectives: "italian", "islamic".
+        self.from_names = frozenset(from_names)
         self._adds_s = ("s", "") in language.plural_endings
 
     def singular(self, word: str) -> str:

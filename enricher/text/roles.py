@@ -100,6 +100,9 @@ def _after_numbers(document: "Document", roles: str) -> Iterator[Correction]:
     for place in (match.start() for match in _NUMBER_BEFORE_A_NOUN.finditer(roles)):
         if words[place + 1].kind == Kind.UNIT and not words[place + 1].text.isupper():
             yield place + 1, Role.OTHER
+        elif document.language.code == "en" and words[place + 1].lower == "per" and roles[place + 2] == Role.NOUN:
+            # The unit of a rate: "a 3 per cent fall", "a $5 per user fee".
+            yield place + 2, Role.OTHER
         elif document.language.code == "en" and roles[place - 1] == roles[place + 1] == Role.NOUN:
             is_digit = len(words[place].text) == 1
             if is_digit and not document.traits[[place - 1, place + 1], IS_PLURAL].any():

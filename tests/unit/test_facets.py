@@ -295,3 +295,9 @@ def test_threads_may_share_a_fresh_profile(news_profile):
     assert [result for results in map(from_four_threads, range(3)) for result in results] == [
         Extractor(profile=news_profile).extract(NEWS[0])
     ] * 12
+
+
+def test_a_capital_inside_names_does_not_decide_how_the_word_alone_is_written():
+    in_names = [f"The Transport Workers Union called strike number {number} on the railway." for number in range(9)]
+    alone = [f"The union wants a better wage for grade {number}." for number in range(4)]
+    assert profile_of(in_names + alone).phrases("en")["union"].label == "union"

@@ -114,6 +114,18 @@ def test_a_headline_gives_its_topic_with_no_verb(phrases, case, headline, topic,
     assert verb not in " ".join(found)
 
 
+@pytest.mark.parametrize("label", ["Italian wine", "Chinese tea", "Israeli cheese", "Turkish coffee", "fresh bread"])
+def test_an_adjective_that_opens_a_sentence_keeps_only_a_capital_of_its_own(extractor, label):
+    assert label in extractor.extract(f"{label.capitalize()} is what the shop sells most.").keyphrases
+
+
+@pytest.mark.parametrize(("rate", "unit"), [("0.8 per cent", "cent"), ("$5 per user", "user"), ("9 per hour", "hour")])
+def test_the_unit_of_a_rate_starts_no_phrase(phrases, rate, unit):
+    found = phrases(f"The bank charges a {rate} fee. Customers dislike the {rate} fee.")
+    assert "fee" in found
+    assert unit not in " ".join(found)
+
+
 @pytest.mark.parametrize(
     "name",
     [
