@@ -105,11 +105,13 @@ def _is_capitalised_for_its_place(document: Document, start: int, end: int) -> b
     if document.language.capitalises_nouns:
         return role != Role.NOUN
     is_part_of_a_name = end - start > 1 and document.words[start + 1].text.istitle()
-    lexicon = document.lexicon
-    # A common word that a dictionary lacks in lower case is always written with its capital.
-    is_unlisted = word.lower in lexicon.common_words and not document.is_ordinary(start)
-    is_proper = role == Role.ADJECTIVE and (is_unlisted or word.lower in lexicon.inflection.from_names)
-    return not is_part_of_a_name and not is_proper
+    return not is_part_of_a_name and not (role == Role.ADJECTIVE and _has_its_own_capital(document, start))
+
+
+def _has_its_own_capital(document: Document, place: int) -> bool:
+    """As "Italian" has, and any common word that a dictionary lacks in lower case."""
+    lexicon, lower = document.lexicon, document.words[place].lower
+    return lower in lexicon.inflection.from_names or (lower in lexicon.common_words and not document.is_ordinary(place))
 
 
 def _as_a_name(text: str, written: dict[str, str]) -> str:

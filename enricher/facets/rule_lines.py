@@ -27,26 +27,27 @@ class LineEdit:
     def followed_by(self, old: Rules, new: Rules) -> "LineEdit":
         """This edit, and the one that turned `old` into `new`, as one."""
         before, after = lines_of(old), lines_of(new)
-        added, removed = [line for line in after if line not in before], [line for line in before if line not in after]
-        return LineEdit(
-            [line for line in (*self.add, *added) if line not in removed and line not in self.remove],
-            [line for line in (*self.remove, *removed) if line not in added and line not in self.add],
-        )
+        add, remove = [*self.add, *_without(after, before)], [*self.remove, *_without(before, after)]
+        return LineEdit(_without(add, remove), _without(remove, add))
 
     def repeated_on(self, rules: Rules) -> Rules:
         """For a file that was written without knowing of this edit."""
-        present = lines_of(rules)
+        present = set(lines_of(rules))
         return LineEdit(self.add, [line for line in self.remove if line in present]).applied_to(rules)
 
     def before(self, rules: Rules) -> Rules:
         """The rules as they would be without this edit, whatever has come since."""
-        kept = [line for line in lines_of(rules) if line not in self.add]
-        return Rules("\n".join([*kept, *self.remove]), is_stored=True)
+        return Rules("\n".join([*_without(lines_of(rules), self.add), *self.remove]), is_stored=True)
 
 
 def lines_of(rules: Rules) -> list[str]:
     """Those that are not blank or comments."""
     return [line for line in map(str.strip, rules.text.splitlines()) if line and not line.startswith("#")]
+
+
+def _without(lines: list[str], others: list[str]) -> list[str]:
+    unwanted = set(others)
+    return [line for line in lines if line not in unwanted]
 
 
 def plan(rules: Rules, action: Action, label: str, target: str) -> LineEdit:

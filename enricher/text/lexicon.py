@@ -59,9 +59,9 @@ class Lexicon:
                 self._learn(unknown[start : start + _LEARNT_AT_ONCE])
             return [list(chain.from_iterable(map(known.__getitem__, chunks))) for chunks in split]
 
-    def bare_words(self, chunk: str) -> list[Word]:
-        """The words of a piece of text with no space, without what tagging needs. They are not kept."""
-        pieces = self._segment(chunk) if self._segment else [chunk]
+    def bare_words(self, label: str) -> list[Word]:
+        """The words of a label, without what tagging needs. They are not kept."""
+        pieces = [piece for chunk in label.split() for piece in (self._segment(chunk) if self._segment else [chunk])]
         with self._lock:  # The stemmer is not safe for threads.
             return [self._morphology.describe(text, True) for one in pieces for text in split_chunk(one, self.language)]
 

@@ -53,10 +53,7 @@ class Candidates:
         ranked = sorted(shared, key=lambda key: (-shared[key].weight, key))[: 2 * _MOST_CANDIDATES]
         vague = {key for key in ranked if says_nothing(shared[key].label, code)}
         # A rarer form of a vague word, as "upgrading" is of "upgrade", would gather all of its mentions.
-        stems = {
-            key: tuple(word.stem for chunk in shared[key].label.split() for word in lexicon.bare_words(chunk))
-            for key in ranked
-        }
+        stems = {key: tuple(word.stem for word in lexicon.bare_words(shared[key].label)) for key in ranked}
         firsts = {stems[key]: key for key in reversed(ranked)}
         left_out = vague | counts.parts_of_names()
         keys = [key for key in ranked if key not in left_out and firsts[stems[key]] not in vague][:_MOST_CANDIDATES]

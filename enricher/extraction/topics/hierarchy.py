@@ -42,4 +42,4 @@ def arrange(topics: Sequence[Topic], given: sparse.csr_array, vectors: np.ndarra
 
 def _stems_of_forms(topic: Topic, lexicon: Lexicon) -> list[set[str]]:
     forms = topic.forms_in(lexicon.language.code)
-    return [{word.topic_stem for chunk in form.split() for word in lexicon.bare_words(chunk)} for form in forms]
+    return [{word.topic_stem for word in lexicon.bare_words(form)} for form in forms]

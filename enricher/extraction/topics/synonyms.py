@@ -26,9 +26,7 @@ class Synonyms:
     def __init__(self, matcher: Matcher, sample: Sample, hints: Hints) -> None:
         self._lexicon = matcher.lexicon
         self._labels = matcher.texts
-        self._words = [
-            [word for chunk in label.split() for word in self._lexicon.bare_words(chunk)] for label in self._labels
-        ]
+        self._words = list(map(self._lexicon.bare_words, self._labels))
         chances = hints.chances.multiply(hints.is_mentioned).tocsr()
         words = sample.words[:, :_COMPARED_STEMS]
         contexts = (chances.T @ words).toarray() / (chances.sum(axis=0)[:, None] + 1e-6) - words.mean(axis=0)
