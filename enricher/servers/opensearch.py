@@ -16,7 +16,8 @@ from pydantic import SecretStr
 
 from enricher.errors import EnricherError, UnavailableError
 from enricher.index.cluster import Cluster
-from enricher.servers.processes import Child, free_port
+from enricher.servers.ports import free_port
+from enricher.servers.processes import Child
 from enricher.servers.programs import install_programs
 from enricher.settings import Settings
 

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
@@ -55,9 +54,3 @@ def touch_heartbeat(file: Path | None) -> None:
             file.touch()
     except OSError as error:
         raise ConfigurationError(f"Cannot touch the heartbeat file {file}: {error.strerror}.") from None
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]

@@ -12,7 +12,8 @@ import redis
 from enricher.errors import ConfigurationError
 from enricher.queue.broker import Broker
 from enricher.servers.opensearch import LocalOpenSearch
-from enricher.servers.processes import Child, free_port
+from enricher.servers.ports import free_port
+from enricher.servers.processes import Child
 from enricher.servers.programs import install_programs
 from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings

@@ -15,7 +15,7 @@ from enricher.index.cluster import Cluster
 from enricher.index.routes import pipeline_name
 from enricher.queue.broker import LANES, queue_name
 from enricher.servers.opensearch import LocalOpenSearch
-from enricher.servers.processes import free_port
+from enricher.servers.ports import free_port
 from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
 from tests.faults.writer import INDEX, make_profile

@@ -9,7 +9,7 @@ import pytest
 
 from enricher import Extractor, Facets
 from enricher.jobs.blobs import change_job
-from enricher.servers.processes import free_port
+from enricher.servers.ports import free_port
 from enricher.web import limits
 from tests.support.api import JSON, TOKEN, Client, serving
 from tests.support.commands import Background, enricher, eventually

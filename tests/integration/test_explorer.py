@@ -7,7 +7,7 @@ from selenium.webdriver import Keys
 
 from enricher.index.writeback import Destination
 from enricher.jobs.failures import park
-from enricher.servers.processes import free_port
+from enricher.servers.ports import free_port
 from tests.support.api import TOKEN, serving
 from tests.support.browser import PHONE
 from tests.support.newsroom import FILTERS, MARKUP

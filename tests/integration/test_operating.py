@@ -8,7 +8,7 @@ import urllib3
 
 from enricher import models
 from enricher.index.cluster import path_of
-from enricher.servers.processes import free_port
+from enricher.servers.ports import free_port
 from enricher.settings import Settings
 from tests.support import faulty
 from tests.support.commands import Background, enricher, eventually

@@ -4,7 +4,7 @@ import pytest
 
 from enricher import EnricherError
 from enricher.index.cluster import path_of
-from enricher.servers.processes import free_port
+from enricher.servers.ports import free_port
 from tests.support.commands import enricher
 from tests.support.site import article, articles
 

@@ -16,7 +16,7 @@ from botocore.credentials import Credentials
 from enricher import EnricherError
 from enricher.index.cluster import Cluster
 from enricher.queue.broker import Broker
-from enricher.servers.processes import free_port
+from enricher.servers.ports import free_port
 from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
 from tests.support.commands import enricher
