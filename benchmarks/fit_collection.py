@@ -7,7 +7,8 @@ from scipy.special import expit
 
 from benchmarks.examples import ExampleSet
 from benchmarks.training import Table, train
-from enricher.extraction.phrase_counts import PhraseCounts, see_phrases
+from enricher.extraction.phrase_counts import PhraseCounts
+from enricher.extraction.phrase_uses import see_phrases
 from enricher.methods.network import Network
 from enricher.methods.yrank.collection import COLLECTION_FEATURES, collection_features
 from enricher.methods.yrank.fusion import Fusion

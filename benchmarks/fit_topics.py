@@ -16,7 +16,7 @@ from enricher.evaluation.matching import stem_key
 from enricher.extraction.sampling import draw_sample
 from enricher.extraction.studying import Student
 from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks
-from enricher.extraction.topics.choosing import Candidates
+from enricher.extraction.topics.candidates import Candidates
 from enricher.extraction.topics.learning import Corpus, fit_with_tags
 from enricher.extraction.topics.worth import WORTH_FEATURES
 from enricher.facets.topics.evidence import FEATURES, OWN_FEATURES, Evidence, Witness

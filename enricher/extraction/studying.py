@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.method_parts import WordsSeen, see_words
-from enricher.extraction.phrase_counts import PhrasesSeen, see_phrases
+from enricher.extraction.phrase_uses import PhrasesSeen, see_phrases
 from enricher.extraction.sampling import Sampled
 from enricher.facets.topics.reading import Reading, read
 from enricher.machine import usable_cores

@@ -186,34 +186,34 @@ SHORT_NAMES = {
 # These can be part of a keyphrase, and in one document even be one. But nobody browses a collection by them.
 VAGUE = {
     "en": """
-        ability access account act action activity addition adjustment advice alternative announcement anyone appearance
-        appendix application approval archive argument aspect assessment association assumption attention attribute
-        audience availability background balance base basic basics beauty behavior behaviour benefit binding bunch call
-        capability category cause center centre challenge chance change characteristic check choice circumstance claim
-        client club collection combination commission company comparison complexity component concept concern condition
-        connection consequence content context contrast control convention conversation copy core count country course
-        cover creation custom data date deal decision default definition degree demo department description developer
-        development difference difficulty dimension direction discussion distribution division document documentation
-        drop ease edge efficiency element engine entity entry essential estimate evaluation event everybody evidence
-        exception expectation experience expert explanation expression extension facility factor failure fan feature
-        feel feeling field file finish fit flexibility focus form format framework fun function functionality future gap
-        glimpse group growth guidance guide guideline half hand handling head highlight hope impact implementation
-        improvement incident increase indicator individual industry info information input insight install instance
-        instruction integration intention interaction interest interface internal interpretation item job journey kit
-        lack layer league length lesson life limit limitation line link list location look management manager measure
-        mechanism meeting middle mistake mode model module move name news object occasion offer operation opinion
-        opportunity option organisation organization origin outcome output overview package pair parameter past pattern
-        percentage performance period perspective phase picture piece plan platform position post potential practice
-        preference preparation presence presentation principle priority procedure process product program programme
-        progress project property proposal provider purpose quality quantity rate ratio reaction recommendation record
-        reference region relation release replacement representation request requirement resource respect response
-        responsibility restriction return review rise round run sample scale scenario scene scheme script season
-        selection sense service session setting setup shape share shot show sign similarity simplicity site size
-        solution something space specification stability staff stage standard state status step store story strategy
-        structure style subject subset success suggestion support system talk target task team text theme thought
-        threshold tip title tool toolkit topic touch tournament track transformation transition trend trick trouble
-        truth understanding unit update upgrade usage user utility value variant variation version view vision visit
-        voice volume weight whole width win word world wrapper
+        ability access account act action activity addition adjustment advice alternative analysis announcement anyone
+        appearance appendix application approval archive argument aspect assessment association assumption attention
+        attribute audience availability background balance base basic basics beauty behavior behaviour benefit binding
+        bunch call capability category cause center centre challenge chance change characteristic check choice
+        circumstance claim client club collection combination commission company comparison complexity component concept
+        concern condition connection consequence content context contrast control convention conversation copy core
+        count country course cover creation custom data date deal decision default definition degree demo department
+        description developer development difference difficulty dimension direction discussion distribution division
+        document documentation drop ease edge efficiency element engine entity entry essential estimate evaluation event
+        everybody evidence exception expectation experience expert explanation expression extension facility factor
+        failure fan feature feel feeling field file finish fit flexibility focus form format framework fun function
+        functionality future gap glimpse group growth guidance guide guideline half hand handling head highlight hope
+        impact implementation improvement incident increase indicator individual industry info information input insight
+        install instance instruction integration intention interaction interest interface internal interpretation item
+        job journey kit lack layer league length lesson life limit limitation line link list location look management
+        manager measure mechanism meeting middle mistake mode model module move name news object occasion offer
+        operation opinion opportunity option organisation organization origin outcome output overview package pair
+        parameter past pattern percentage performance period perspective phase picture piece plan platform position post
+        potential practice preference preparation presence presentation principle priority procedure process product
+        program programme progress project property proposal provider purpose quality quantity rate ratio reaction
+        recommendation record reference region relation release replacement representation request requirement resource
+        respect response responsibility restriction return review rise round run sample scale scenario scene scheme
+        script season selection sense service session setting setup shape share shot show sign similarity simplicity
+        site size solution something space specification stability staff stage standard state status step store story
+        strategy structure style subject subset success suggestion support system talk target task team text theme
+        thought threshold tip title tool toolkit topic touch tournament track transformation transition trend trick
+        trouble truth understanding unit update upgrade usage user utility value variant variation version view vision
+        visit voice volume weight whole width win word world wrapper
     """,
     "fr": """
         action activité analyse application aspect besoin changement choix condition contexte décision demande donnée

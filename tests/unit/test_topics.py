@@ -12,13 +12,16 @@ from gensim.test.utils import datapath
 from enricher import EnricherError, Extractor
 from enricher.extraction.explanation import explain
 from enricher.extraction.learning import learn
+from enricher.extraction.phrase_counts import PhraseCounts
 from enricher.extraction.sampling import draw_sample
+from enricher.extraction.studying import Student
 from enricher.extraction.topics.associating import marks
 from enricher.extraction.topics.tidying import Overlaps
 from enricher.facets.rules import Rules
 from enricher.facets.topics.assigner import MOST_TOPICS
 from enricher.facets.topics.matching import Matcher
 from enricher.files.vocabulary import read_vocabulary
+from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.topics import Topic, TopicSource
 from enricher.settings import ExtractionSettings
 from tests.support.commands import enricher
@@ -72,6 +75,37 @@ def test_the_list_has_one_entry_for_a_concept_and_no_halves_of_names(news_profil
     labels = {topic.label for topic in news_profile.topic_list.topics}
     assert {"Yasser Arafat", "New South Wales", "Afghanistan", "asylum seeker"} <= labels
     assert not labels & {"Arafat", "South Wales", "Afghans", "Laden", "seeker", "US", "year", "people"}
+
+
+def test_near_twins_stand_under_the_larger(news_profile):
+    topics = news_profile.topic_list.topics
+    narrower = {topic.label for topic in topics if [topics[at].label for at in topic.broader] == ["cricket"]}
+    assert {"wicket", "bowler"} <= narrower
+
+
+@pytest.mark.parametrize(
+    ("template", "is_a_topic"),
+    [
+        ("{text} Ask {word} at the old lighthouse {word}. Lighthouse {word} is a lighthouse.", False),
+        ("{text} Ask {word} lighthouse {word}. Lighthouse {word} is a lighthouse.", True),
+        ("At the old lighthouse {word}. Lighthouse {word} is a lighthouse. {text}", True),
+    ],
+)
+def test_a_formula_is_no_topic_unless_documents_open_with_it(extractor, template, is_a_topic):
+    texts = NEWS[:120]
+    texts[::10] = [template.format(text=text, word=text.split()[5]) for text in texts[::10]]
+    assert ("lighthouse" in {topic.label for topic in profile_of(texts).topic_list.topics}) == is_a_topic
+
+
+def test_capitals_of_lists_are_dropped_and_parts_of_names_are_no_topics(extractor):
+    listings = [f"Shirt {size} is from the Office for Fair Weaving. Spree sells it. 100% Linen." for size in range(8)]
+    prose = [f"We wash linen at {hour}, after a spree." for hour in range(3)]
+    counts = PhraseCounts()
+    for study in Student(ExtractionSettings(), Boilerplate(), (), False).study(draw_sample(zip(listings + prose))):
+        counts.add(study.phrases)
+    assert counts.phrases()["linen"].label == "linen"
+    assert counts.phrases()["spree"].label == "Spree"
+    assert "fairweaving" in counts.parts_of_names()
 
 
 def test_topics_that_hold_the_same_documents_become_one(extractor):

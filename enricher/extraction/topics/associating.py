@@ -55,6 +55,8 @@ class Hints:
     """What the documents' own text says of each topic of a list, with a row for each document."""
 
     is_mentioned: sparse.csr_array
+    # The place of the word at which each is first mentioned. One that is stored may be 0.
+    first_mentions: sparse.csr_array
     chances: sparse.csr_array
     # For each topic, how many documents mention it in their title, and outside any longer label.
     in_titles: np.ndarray
@@ -62,19 +64,20 @@ class Hints:
 
 
 def gather_hints(readings: Sequence[Reading], matcher: Matcher, network: Network) -> Hints:
-    witness, topics, log_odds, mentioned = Witness(matcher, None), [], [], []
+    witness, topics, log_odds, mentioned, firsts = Witness(matcher, None), [], [], [], []
     size = len(matcher.usual_form)
     in_titles, apart = np.zeros(size), np.zeros(size)
     for reading, evidence in zip(readings, witness.evidence(readings, with_nearest=True), strict=True):
         topics.append(evidence.topics)
         log_odds.append(network.log_odds(evidence.features))
         mentioned.append(evidence.topics[: len(evidence.mentions)])
+        firsts.append(np.array([one.first for one in evidence.mentions.values()]))
         in_titles[[topic for topic, one in evidence.mentions.items() if one.first < reading.title_length]] += 1
         apart[[topic for topic, one in evidence.mentions.items() if one.apart]] += 1
     chances = _rows_to_matrix(topics, log_odds, size)
     # Lists differ in how freely their topics are given, which the text cannot tell us. So all are brought to one scale.
     chances.data = expit(chances.data - usual_cut(chances.data, len(readings), size) - 1).astype(np.float32)
-    return Hints(marks(mentioned, size), chances, in_titles, apart)
+    return Hints(marks(mentioned, size), _rows_to_matrix(mentioned, firsts, size), chances, in_titles, apart)
 
 
 def usual_cut(log_odds: np.ndarray, documents: int, topics: int) -> float:

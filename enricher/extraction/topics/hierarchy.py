@@ -10,10 +10,11 @@ from enricher.text.lexicon import Lexicon
 
 # The share of a topic's documents that a broader one must have too: less if the labels show the relation.
 _IMPLIED, _IMPLIED_BY_A_NAME, _IMPLIED_WITH_WORDS = 0.6, 0.8, 0.3
-_BROADER = 1.6
+# How much larger the broader topic is: less will do if the labels are close in meaning, and no names.
+_BROADER, _BROADER_IF_CLOSE = 1.6, 1.15
 _FEWEST_SHARED = 3
 # The cosine of their labels. Topics that merely keep company, as Sydney and wind may, are further apart.
-_RELATED = 0.33
+_RELATED, _CLOSE = 0.33, 0.5
 
 
 def arrange(topics: Sequence[Topic], given: sparse.csr_array, vectors: np.ndarray, lexicon: Lexicon) -> None:
@@ -24,15 +25,16 @@ def arrange(topics: Sequence[Topic], given: sparse.csr_array, vectors: np.ndarra
     sizes, forms = together.diagonal(), [_stems_of_forms(topic, lexicon) for topic in topics]
     is_name = [topic.label[:1].isupper() and not lexicon.language.capitalises_nouns for topic in topics]
     relations = networkx.DiGraph()
-    is_possible = (together >= np.maximum(_IMPLIED_WITH_WORDS * sizes, _FEWEST_SHARED)[:, None]) & (
-        sizes >= _BROADER * sizes[:, None]
-    )
+    cosines = vectors @ vectors.T
+    are_close = (cosines > _CLOSE) & ~np.logical_or.outer(is_name, is_name)
+    is_broader = sizes >= np.where(are_close, _BROADER_IF_CLOSE, _BROADER) * sizes[:, None]
+    is_possible = is_broader & (together >= np.maximum(_IMPLIED_WITH_WORDS * sizes, _FEWEST_SHARED)[:, None])
     for narrow, broad in zip(*(places.tolist() for places in is_possible.nonzero()), strict=True):
         share = together[narrow, broad] / sizes[narrow]
         is_named_after = any(form < forms[narrow][0] for form in forms[broad])
         # That two names keep company does not make one a part of the other, as with Israel and Hamas.
         least = 2 if is_name[broad] and is_name[narrow] else _IMPLIED_BY_A_NAME if is_name[broad] else _IMPLIED
-        if is_named_after or (share >= least and vectors[narrow] @ vectors[broad] > _RELATED):
+        if is_named_after or (share >= least and cosines[narrow, broad] > _RELATED):
             relations.add_edge(narrow, broad, strength=share + is_named_after)
     # Broader topics come first, so each knows whether it is at the top before another asks.
     for narrow in reversed(list(networkx.topological_sort(relations))):

@@ -13,7 +13,8 @@ from enricher.errors import InputError
 from enricher.extraction.phrase_counts import PhraseCounts
 from enricher.extraction.studying import Study
 from enricher.extraction.topics.associating import Sample, associate, gather_hints, marks, usual_cut
-from enricher.extraction.topics.choosing import Candidates, choose_topics
+from enricher.extraction.topics.candidates import Candidates
+from enricher.extraction.topics.choosing import choose_topics
 from enricher.extraction.topics.hierarchy import arrange
 from enricher.extraction.topics.reach import IF_MISTAKEN, reach_of_listed
 from enricher.extraction.topics.tidying import Overlaps

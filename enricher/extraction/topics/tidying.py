@@ -12,11 +12,14 @@ from enricher.profile.topics import Topic
 
 # Each a cosine of two labels, with the least share of the smaller topic's documents that the larger must have too.
 _ONE_ROOT, _ONE_MEANING, _NAME_WITH_ITS_KIND = (0.6, 0.45), (0.78, 0.65), (0.9, 0.9)
-# The share of a word's documents that makes it a mere part of a longer label, and that makes two topics one bucket.
-_MOSTLY_PART, _SAME_DOCUMENTS = 0.6, 0.85
+# The share of its documents that makes a phrase, or one word, a mere part of a longer label.
+_MOSTLY_PART, _WORD_MOSTLY_PART = 0.6, 0.5
+# The share that makes two topics one bucket.
+_SAME_DOCUMENTS = 0.85
 # Two topics are of a kind, as necklaces and bracelets are, if their labels are this close and seldom in one document.
 _OF_A_KIND, _SELDOM_TOGETHER = 0.5, 0.15
-_LONGEST_ENDING = 3
+# In letters. A long root may take one more, as in "scientist".
+_LONGEST_ENDING, _LONG_ROOT = 3, 5
 
 
 class Overlaps:
@@ -72,7 +75,7 @@ class Overlaps:
             return False
         (one,), (other,) = self._words[small], self._words[large]
         root, lengths = len(commonprefix([one, other])), sorted([len(one), len(other)])  # noqa: RUF071
-        has_one_root = root >= max(3, lengths[0] - 2) and lengths[1] - root <= _LONGEST_ENDING
+        has_one_root = root >= max(3, lengths[0] - 2) and lengths[1] - root <= _LONGEST_ENDING + (root >= _LONG_ROOT)
         is_as_broad = self._shares[large, small] >= _ONE_ROOT[1]
         return (has_one_root and self._reach(small, large, _ONE_ROOT)) or (
             is_as_broad and self._reach(small, large, _ONE_MEANING) and self._are_mentioned_together(small, large)
@@ -82,7 +85,8 @@ class Overlaps:
         for part, whole in ((small, large), (large, small)):
             if set(self._words[part]) < set(self._words[whole]):
                 # "Catalog" beside "system catalog", and "PostgreSQL database" beside PostgreSQL.
-                if self._shares[part, whole] >= _MOSTLY_PART and not self._is_name(part):
+                least = _WORD_MOSTLY_PART if len(self._words[part]) == 1 else _MOSTLY_PART
+                if self._shares[part, whole] >= least and not self._is_name(part):
                     return part
                 is_described = self._is_name(part) and self._topics[whole].label.split()[-1].islower()
                 return whole if is_described and self._reach(whole, part, _NAME_WITH_ITS_KIND) else None
