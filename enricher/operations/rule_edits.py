@@ -111,7 +111,7 @@ class RuleEdit:
         return [search_all(cluster, self._job.index, body)["hits"]["total"]["value"] for body in bodies]
 
     def _query(self, added: list[Rule], removed: list[Rule], exactly: bool = False) -> Json | None:
-        """None if the rules are too many or too long. With `exactly`, leave out labels that need at most a new case."""
+        """None if the rules are too many or too long. With `exactly`, leave out labels that are as they should be."""
         job = self._job
         clauses: list[Json] = [{"terms": {f"{job.meta_field}.rules": [rule.id for rule in removed]}}]
         patterns = [label_pattern(rule, exactly) for rule in added]
@@ -132,7 +132,7 @@ class RuleEdit:
                 {
                     "bool": {
                         "must": {"regexp": {name: {"value": one, "case_insensitive": True}}},
-                        "must_not": [{"term": {name: rule.label}}] * is_only_respelt,
+                        "must_not": [self._spelt_as(rule, name)] * is_only_respelt,
                     }
                 }
                 for name, one in fields.items()
@@ -146,3 +146,10 @@ class RuleEdit:
             already = [{"term": {f"{job.meta_field}.rules": rule.id}}] * (exactly and rule.kind == "move")
             clauses.append({"bool": {"should": found, "minimum_should_match": 1, "must_not": already}})
         return {"bool": {"should": clauses, "minimum_should_match": 1}}
+
+    def _spelt_as(self, rule: Rule, field: str) -> Json:
+        """The keyphrases are indexed in lower case, so only the rule's id shows that a document has its new case."""
+        is_only_recased = rule.phrase != rule.label and rule.phrase.lower() == (rule.label or "").lower()
+        if is_only_recased and field == self._job.output_field:
+            return {"term": {f"{self._job.meta_field}.rules": rule.id}}
+        return {"term": {field: rule.label}}

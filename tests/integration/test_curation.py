@@ -10,7 +10,7 @@ from enricher.facets.rule_lines import lines_of
 from enricher.facets.rules import Rules
 from enricher.index.facets import Facets
 from enricher.jobs.blobs import rules_of
-from enricher.operations.rule_edits import apply_rules
+from enricher.operations.rule_edits import RuleEdit, apply_rules, preview_rules
 from tests.support.commands import enricher, eventually
 from tests.support.proxy import Proxy
 from tests.support.site import article, articles, is_idle
@@ -91,6 +91,18 @@ def test_an_edit_finds_every_spelling_that_its_rules_match(site, tmp_path):
     (tmp_path / "rules").write_text("block: weapon inspectors, heatpump installer\ngas boiler => Gas Boiler")
     assert site.run_once(rules=tmp_path / "rules").dispatcher.counts == {"enriched": 3}
     assert "Gas Boiler" in site.phrases("c")
+
+
+def test_a_rename_that_changes_only_the_case_counts_its_documents(site):
+    site.create(documents={"a": article("gas boiler"), "b": article("garden hose")})
+    site.run_once()
+    job, recased = site.register(), Rules("gas boiler => Gas Boiler")
+    site.request("POST", f"/{site.index}/_refresh")
+    assert preview_rules(site.store, job, recased).documents == 1
+    job = apply_rules(site.store, job.id, recased, job.rules)
+    site.run_once()
+    site.request("POST", f"/{site.index}/_refresh")
+    assert RuleEdit(job, Rules(), recased).preview(site.cluster).documents == 0
 
 
 def test_two_jobs_that_differ_only_in_their_rules_do_not_fight(site, tmp_path):
