@@ -18,6 +18,7 @@ class Cause(Enum):
     FOREIGN_FIELD = auto()
     VERSIONS = auto()
     ROLE = auto()
+    SCRIPTS = auto()
 
 
 class Hazard(NamedTuple):
@@ -30,6 +31,12 @@ ROLE_HAZARD = Hazard(
     Cause.ROLE,
     "our role has field-level or document-level security, or masking, on it, and we write back what we read. "
     "Use a role without those: docs/roles.md",
+)
+
+SCRIPTS_HAZARD = Hazard(
+    Cause.SCRIPTS,
+    "it backs a data stream, which we write to with a script, and the cluster runs none in an update. "
+    f"Allow inline scripts (script.allowed_types, script.allowed_contexts). Otherwise: {_BEFORE_INDEXING}",
 )
 
 

@@ -3,6 +3,7 @@
 import base64
 import re
 import time
+from functools import partial
 from uuid import uuid4
 
 from enricher.errors import UnavailableError
@@ -51,6 +52,13 @@ def why_not_kept_on(cluster: Cluster, scratch_index: str, scratch_alias: str) ->
         raise
 
 
+def runs_update_scripts(cluster: Cluster, scratch_alias: str) -> bool:
+    """By an update that changes nothing, in an index of our own."""
+    nothing = {"script": {"source": "ctx.op = 'none'"}, "scripted_upsert": True, "upsert": {}}
+    lines = action("update", {"_id": f"trial-{uuid4().hex}"}, nothing)
+    return "error" not in _send_on_trial(cluster, scratch_alias, lines)
+
+
 def remove_pipeline(cluster: Cluster) -> None:
     cluster.request("DELETE", path_of("_ingest", "pipeline", pipeline_name(cluster)))
 
@@ -73,13 +81,15 @@ def seem_all_the_engines(cluster: Cluster, index: Description) -> bool:
     return all(has_engines_version(hit, index.settings) for reply in replies for hit in reply["hits"]["hits"])
 
 
-def _trial(cluster: Cluster, index: str, alias: str) -> str | None:
-    def send(lines: str) -> Json:
-        (result,) = send_bulk(cluster, alias, [lines], require_alias="true")
-        if "error" in result and is_temporary(result["status"], result["error"]["type"]):
-            raise UnavailableError(f"The cluster takes no writes now ({result['error']['type']}).")
-        return result
+def _send_on_trial(cluster: Cluster, alias: str, lines: str) -> Json:
+    (result,) = send_bulk(cluster, alias, [lines], require_alias="true")
+    if "error" in result and is_temporary(result["status"], result["error"]["type"]):
+        raise UnavailableError(f"The cluster takes no writes now ({result['error']['type']}).")
+    return result
 
+
+def _trial(cluster: Cluster, index: str, alias: str) -> str | None:
+    send = partial(_send_on_trial, cluster, alias)
     id_ = f"trial-{uuid4().hex}"
     send(action("index", {"_id": id_, "version": _TRIAL_VERSION, "version_type": "external"}, _TRIAL_SOURCE))
     try:

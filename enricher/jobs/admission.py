@@ -3,10 +3,10 @@
 import time
 
 from enricher.index.description import Description
-from enricher.index.hazards import ROLE_HAZARD, Hazard, find_hazard, version_hazard
+from enricher.index.hazards import ROLE_HAZARD, SCRIPTS_HAZARD, Hazard, find_hazard, version_hazard
 from enricher.index.routes import Route
 from enricher.index.targets import Target
-from enricher.index.versions import seem_all_the_engines, why_not_kept_in, why_not_kept_on
+from enricher.index.versions import runs_update_scripts, seem_all_the_engines, why_not_kept_in, why_not_kept_on
 from enricher.index.writeback import hides_from_us
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
@@ -35,6 +35,8 @@ class Admission:
         """For an index with no other hazard. Without `may_try` it only reads, and takes the cluster on trust."""
         cluster = self._store.cluster
         if target.backs_data_stream:
+            if may_try and not runs_update_scripts(cluster, self._store.alias):
+                return SCRIPTS_HAZARD
             # It takes only `create`, which cannot bring a version.
             return Route.UPDATE
         why_not = why_not_kept_in(cluster, index) or (self._try_the_cluster() if may_try else None)

@@ -3,6 +3,7 @@
 import pytest
 
 from enricher import EnricherError
+from enricher.index.versions import runs_update_scripts
 from enricher.settings import Settings
 from tests.support.commands import enricher
 from tests.support.engines import LocalElasticsearch
@@ -27,6 +28,7 @@ def test_without_scripts_ids_of_the_writers_are_refused(site):
     site.create(documents=articles(1))
     with pytest.raises(EnricherError, match=r"refuses our ingest pipeline.*--writer-versions internal"):
         site.register()
+    assert not runs_update_scripts(site.cluster, site.store.alias)
 
 
 def test_the_engines_own_ids_are_recognised_and_vectors_survive_an_update(site):

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import pytest
 import urllib3
+from pydantic import SecretStr
 
 from enricher import EnricherError
 from enricher.index.cluster import path_of
@@ -45,7 +46,7 @@ def test_every_decimal_keeps_its_value_and_its_spelling(site):
     assert site.cluster.search(site.index, {"query": {"term": {"release": "1.10"}}})["hits"]["total"]["value"] == 1
 
 
-def test_every_generation_of_a_data_stream_is_enriched(site):
+def create_stream(site):
     stream = f"{site.prefix}-stream"
     site.request(
         "PUT", path_of("_index_template", site.prefix), {"index_patterns": [stream], "data_stream": {}, "priority": 500}
@@ -53,6 +54,19 @@ def test_every_generation_of_a_data_stream_is_enriched(site):
     for topic in ("heat pump", "gas boiler"):
         site.bulk({"create": {"_index": stream}}, article(topic) | {"@timestamp": "2026-01-01T00:00:00Z"})
         site.request("POST", path_of(stream, "_rollover"))
+    return stream
+
+
+def test_a_data_stream_is_refused_where_scripts_are_forbidden(site):
+    stream = create_stream(site)
+    with Proxy(site.cluster.url) as proxy:
+        proxy.refuse = lambda method, path, headers, body: 400 if b'"script' in body else None
+        with pytest.raises(EnricherError, match="Allow inline scripts"):
+            Site(site.settings.model_copy(update={"opensearch_url": SecretStr(proxy.url)})).register(stream)
+
+
+def test_every_generation_of_a_data_stream_is_enriched(site):
+    stream = create_stream(site)
     site.run_once(f"{site.prefix}-s*")
     assert sorted(source["keyphrases"][0] for source in site.sources(stream).values()) == ["gas boiler", "heat pump"]
     assert site.status(f"{site.prefix}-s*").coverage == 1
