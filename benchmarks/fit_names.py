@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from benchmarks.name_passages import Passage, passages, sentences_to_label
 from benchmarks.name_teacher import Teacher
+from benchmarks.training import Adam
 from enricher import models
 from enricher.methods.threads import one_thread
 from enricher.text.document import Document
@@ -104,15 +105,10 @@ def fit(
     shapes = [(len(centre), width), (_PICKS * width + examples[0].features.shape[1], units), (units, len(KINDS) + 1)]
     layers = [(random.normal(0, shape[0] ** -0.5, shape), np.zeros(shape[1])) for shape in shapes]
     weights = [array.astype(np.float32) for layer in layers for array in layer]
-    momentum, scale = ([0 * array for array in weights] for _ in range(2))
     order = np.concatenate([random.permutation(len(groups)) for _ in range(epochs)])
-    for step, at in enumerate(order, 1):
-        rate = 0.003 * (1 - step / len(order))
-        for place, gradient in enumerate(_gradients(Judge(*weights), groups[at], dropout, random)):
-            momentum[place] += 0.1 * (gradient - momentum[place])
-            scale[place] += 0.01 * (gradient**2 - scale[place])
-            change = momentum[place] / (np.sqrt(scale[place] / (1 - 0.99**step)) + 1e-8)
-            weights[place] -= rate * (change + decay * weights[place])
+    adam = Adam(weights, 0.003, len(order), decay)
+    for at in order:
+        adam.step(_gradients(Judge(*weights), groups[at], dropout, random))
     word = weights[0] / spread[:, None]
     return Judge(word, weights[1] - centre @ word, *weights[2:])
 

@@ -1,7 +1,7 @@
 """Fit a `Network` by minimising the weighted log loss with Adam."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -66,6 +66,25 @@ def write_weights(path: Path, weights: dict[str, Any]) -> None:
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
+class Adam:
+    """Changes the weights in place, at a rate that falls to 0 over so many steps."""
+
+    def __init__(self, weights: Sequence[np.ndarray], rate: float, steps: int, decay: float = 0) -> None:
+        self._weights, self._rate, self._steps, self._decay = weights, rate, steps, decay
+        self._momenta, self._scales = ([0 * values for values in weights] for _ in range(2))
+        self._taken = 0
+
+    def step(self, gradients: Iterable[np.ndarray]) -> None:
+        self._taken += 1
+        rate = self._rate * (1 - self._taken / self._steps)
+        for values, gradient, momentum, scale in zip(
+            self._weights, gradients, self._momenta, self._scales, strict=True
+        ):
+            momentum += 0.1 * (gradient - momentum)
+            scale += 0.01 * (gradient**2 - scale)
+            values -= rate * (momentum / (np.sqrt(scale / (1 - 0.99**self._taken)) + 1e-8) + self._decay * values)
+
+
 class _Descent:
     def __init__(self, table: Table, features: np.ndarray, units: int, decay: float, seed: int) -> None:
         self._table, self._features, self._decay = table, features, decay
@@ -83,15 +102,11 @@ class _Descent:
 
     def run(self, steps: int) -> dict[str, np.ndarray]:
         weights, shares = self._weights, self._table.weight.astype(float)
-        momentum, scale = ({name: 0 * values for name, values in weights.items()} for _ in range(2))
+        adam = Adam(list(weights.values()), 0.01, steps)
         # Rows are drawn by their weight, so that no time goes to those that hardly count.
         rows = np.repeat(np.arange(len(shares)), self._random.multinomial(steps * BATCH, shares / shares.sum()))
-        for step, batch in enumerate(self._random.permutation(rows).reshape(steps, BATCH), 1):
-            rate = 0.01 * (1 - step / steps)
-            for name, gradient in self._gradients(batch).items():
-                momentum[name] += 0.1 * (gradient - momentum[name])
-                scale[name] += 0.01 * (gradient**2 - scale[name])
-                weights[name] -= rate * momentum[name] / (np.sqrt(scale[name] / (1 - 0.99**step)) + 1e-8)
+        for batch in self._random.permutation(rows).reshape(steps, BATCH):
+            adam.step(map(self._gradients(batch).__getitem__, weights))
         return weights
 
     def _gradients(self, batch: np.ndarray) -> dict[str, np.ndarray]:
