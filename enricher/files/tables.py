@@ -1,6 +1,7 @@
 """Read CSV and TSV as spreadsheets save them."""
 
 import csv
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -48,19 +49,53 @@ def read_rows(lines: Iterable[str], header: Header, name: str) -> Iterator[Row]:
     if twice := [column for column in header.names if column and header.names.count(column) > 1]:
         raise InputError(f"{name} has two columns named {twice[0]!r}. Rename one.")
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    rest = islice(lines, header.place + 1, None)
-    reader = csv.reader(rest, delimiter=header.delimiter, strict=True, skipinitialspace=header.delimiter != "\t")
-    while True:
-        line = header.place + reader.line_num + 2
+    rest = _Lines(enumerate(islice(lines, header.place + 1, None), header.place + 2))
+    while (first := rest.start_row()) is not None:
         try:
-            cells = next(reader, None)
+            cells: list[str] | None = next(_reader(rest, header.delimiter, strict=True))
         except csv.Error:
-            yield Row(line, {}, 'a quoted cell does not end as it should. Write a " inside a cell as "".')
-            continue
+            # The quote may have run on through sound rows.
+            cells = _unquoted(rest.keep_only_the_first(), header)
         if cells is None:
-            return
-        if row := _row(line, cells, header):
+            yield Row(first, {}, 'a quoted cell does not end as it should. Write a " inside a cell as "".')
+        elif row := _row(first, cells, header):
             yield row
+
+
+class _Lines:
+    """Numbered lines, of which those that a row took can be read again."""
+
+    def __init__(self, numbered: Iterator[tuple[int, str]]) -> None:
+        self._numbered = numbered
+        self._taken: list[tuple[int, str]] = []
+        self._unread: deque[tuple[int, str]] = deque()
+
+    def start_row(self) -> int | None:
+        """The number of the next line, if there is one."""
+        self._taken.clear()
+        self._unread.extend(() if self._unread else islice(self._numbered, 1))
+        return self._unread[0][0] if self._unread else None
+
+    def keep_only_the_first(self) -> str:
+        self._unread.extendleft(reversed(self._taken[1:]))
+        return self._taken[0][1]
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        self._taken.append(self._unread.popleft() if self._unread else next(self._numbered))
+        return self._taken[-1][1]
+
+
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=delimiter != "\t")
+
+
+def _unquoted(line: str, header: Header) -> list[str] | None:
+    """Databases write TSV with no quoting, so a quote there is only a sign of the text."""
+    cells = line.rstrip("\r\n").split("\t")
+    return cells if header.delimiter == "\t" and len(cells) == len(header.names) else None
 
 
 def _row(line: int, cells: list[str], header: Header) -> Row | None:
@@ -77,7 +112,5 @@ def _row(line: int, cells: list[str], header: Header) -> Row | None:
 
 
 def _header(place: int, line: str, delimiter: str, spellings: dict[str, str]) -> Header:
-    cells = chain.from_iterable(
-        csv.reader([line[:100_000].rstrip("\n")], delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    )
+    cells = chain.from_iterable(_reader([line[:100_000].rstrip("\n")], delimiter))
     return Header(place, delimiter, [spellings.get(cell.strip().lower(), cell.strip()) for cell in cells])

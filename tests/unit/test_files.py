@@ -81,6 +81,18 @@ def test_a_bad_row_is_named_and_the_rest_are_read(tmp_path, caplog):
     assert all(fault in caplog.text for fault in ("2: it has more cells", "3: it is not UTF-8", "5: a quoted cell"))
 
 
+def test_an_unclosed_quote_costs_only_its_own_row(tmp_path):
+    content = 'id,text\n1,"never closed\n2,fine\n3,"two\nlines"\n'
+    assert read(tmp_path / "a.csv", content) == ([{"id": "2", "text": "fine"}, {"id": "3", "text": "two\nlines"}], 1)
+
+
+def test_a_quote_is_text_in_a_tsv_that_quotes_nothing(tmp_path):
+    texts = ['"Smart" television', '"Never closed', 'A 55" screen']
+    content = "id\ttext\n" + "".join(f"{id_}\t{text}\n" for id_, text in enumerate(texts))
+    records, faults = read(tmp_path / "a.tsv", content)
+    assert ([record["text"] for record in records], faults) == (texts, 0)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
