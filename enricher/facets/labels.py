@@ -140,8 +140,16 @@ def _inflected_places(document: Document, start: int, end: int) -> range:
     places = range(0 if language.adjectives_follow else head, len(roles))
     # If one of them has no sure singular, the others would no longer agree with it.
     agreeing = ((start + place, document.words[start + place]) for place in places)
-    is_unsure = any(document.traits[at, IS_PLURAL] and one.singular == one.lower for at, one in agreeing)
+    is_unsure = any(one.singular == one.lower and _may_be_plural(document, at) for at, one in agreeing)
     return range(0) if is_unsure else places
+
+
+def _may_be_plural(document: Document, place: int) -> bool:
+    """Also where the table takes it for the form of a verb, as with "usées"."""
+    lower = document.words[place].lower
+    return bool(document.traits[place, IS_PLURAL]) or (
+        lower.endswith(("es", "és")) and lower[:-1] in document.lexicon.zipf
+    )
 
 
 def _join_unspaced(texts: list[str]) -> str:

@@ -10,7 +10,7 @@ from enricher.facets.selection import acronyms_of
 from enricher.text.document import Document
 from enricher.text.folding import fold
 from enricher.text.name_evidence import Found
-from enricher.text.name_mending import is_title
+from enricher.text.names import is_title
 from enricher.text.plain_words import SHORT_NAMES
 from enricher.text.words import Kind
 

@@ -12,9 +12,10 @@ from enricher.facets.rules import Rules
 from enricher.methods.ranking import Ranking
 from enricher.text.candidates import LONGEST_PHRASE
 from enricher.text.document import Document
-from enricher.text.grammar import Role
-from enricher.text.names import start_after_title
-from enricher.text.words import SMALL_WORDS, Kind, Word
+from enricher.text.grammar import Role, role_pattern
+from enricher.text.names import start_of_full_name
+from enricher.text.plain_words import NAME_PARTICLES
+from enricher.text.words import IS_PLURAL, SMALL_WORDS, Kind, Word
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
 NESTED_DISCOUNT = 0.75
@@ -24,6 +25,8 @@ _PLACE_MODIFIERS = frozenset("north south east west northern southern eastern we
 # Two words that are both commoner than this are no person: "Canada" is not short for "Air Canada".
 _COMMONEST_NAME = 4.7
 _COMPARED_OCCURRENCES = 50
+_MODEL = role_pattern("name+ number name*")
+_SIGNS_OF_A_MEASURE = frozenset("%\"'°×x$€£")
 _TWO_NAMES = 2 * Role.NAME
 
 
@@ -103,6 +106,8 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
         is_protected = ranking.candidates.keys[phrase] in document.protected
         if is_probability and spans[0][1] - spans[0][0] == 1 and not is_protected:
             phrase, spans = _fuller(document, ranking, phrase, spans)
+        if is_probability and document.roles[spans[0][1]] == Role.NUMBER and not is_protected:
+            phrase, spans = _with_its_number(document, ranking, phrase, spans)
         stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in SMALL_WORDS])
         choice = Choice(phrase, score, spans, stems, is_protected)
         if is_probability and any(
@@ -117,13 +122,9 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
 
 def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
     """What a single word stands for: a surname for the name that introduced it, "calor" for "bomba de calor"."""
-    (start, end), words, roles, candidates = spans[0], document.words, document.roles, ranking.candidates
-    if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME:
-        first, last = words[start - 1], words[start]
-        is_name = first.text.istitle() and last.text.istitle() and first.lower not in _PLACE_MODIFIERS
-        is_name = is_name and first.kind != Kind.ACRONYM and start_after_title(document, start - 1, end) < start
-        if is_name and min(first.zipf, last.zipf) < _COMMONEST_NAME:
-            return phrase, [(start - 1, end)]
+    (start, end), roles, candidates = spans[0], document.roles, ranking.candidates
+    if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME and (name := _full_name(document, spans)):
+        return phrase, name
     is_name, count = roles[start] == Role.NAME, candidates.counts[phrase]
     best, least = None, 0 if is_name else _FULLER_SHARE * ranking.scores[phrase]
     for begin, finish, other in candidates.within(start - 2, end):
@@ -132,6 +133,33 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
             if _is_term(around, count) if is_name else _is_compound(document, around, start - begin, count):
                 best, least = other, ranking.scores[other]
     return (phrase, spans) if best is None else (best, candidates.spans(best)[:_COMPARED_OCCURRENCES])
+
+
+def _full_name(document: Document, spans: list[Span]) -> list[Span]:
+    """Where the name stands that the first of these words ends, if it is a person's."""
+    (start, end), words, keys = spans[0], document.words, document.keys
+    before, last, begin = words[start - 1], words[start], start_of_full_name(document, end)
+    is_name = (before.text.istitle() or before.text in NAME_PARTICLES) and last.text.istitle()
+    is_name = is_name and before.lower not in _PLACE_MODIFIERS and before.kind != Kind.ACRONYM
+    if (
+        not (is_name and begin < start and words[begin].text.istitle())
+        or min(before.zipf, last.zipf) >= _COMMONEST_NAME
+    ):
+        return []
+    length = end - begin
+    return [(stop - length, stop) for _, stop in spans if keys[max(stop - length, 0) : stop] == keys[begin:end]]
+
+
+def _with_its_number(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
+    """A name that always has the same number after it is a model: "Tesla Model 3", "Boeing 737 MAX"."""
+    (start, end), candidates, words = spans[0], ranking.candidates, document.words
+    counts_something = document.roles[end + 1] == Role.NOUN and document.traits[end + 1, IS_PLURAL]
+    is_a_measure = words[end].text[-1].isalpha() or words[end + 1].text in _SIGNS_OF_A_MEASURE
+    for _, finish, other in () if counts_something or is_a_measure else reversed(candidates.within(start, start + 1)):
+        is_always = finish > end and candidates.counts[other] >= candidates.counts[phrase]
+        if is_always and _MODEL.fullmatch(document.roles, start, finish) and document.roles[finish] != Role.NUMBER:
+            return other, candidates.spans(other)[:_COMPARED_OCCURRENCES]
+    return phrase, spans
 
 
 def _is_term(roles: str, count: int) -> bool:

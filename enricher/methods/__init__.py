@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from enricher.text.document import Document
 
 # Raise this whenever the same text and settings would give other phrases: jobs then enrich their documents again.
-EXTRACTOR_VERSION = 2
+EXTRACTOR_VERSION = 3
 ENTRY_POINT_GROUP = "enricher.methods"
 # The parts of a profile that only some methods read.
 METHOD_PARTS = ("words", "neighbours", "topics")

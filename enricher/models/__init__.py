@@ -122,7 +122,7 @@ def open_inflection(code: str) -> Inflection:
     if code not in LANGUAGES:
         return Inflection(unlisted_language(code), {}, {}, (), ())
     language, step = LANGUAGES[code], "inflection_table:build_inflection_table"
-    folder = _built(model_folder(f"{code}-inflection"), f"the table of {language.name} plurals", step, language)
+    folder = _built(model_folder(f"{code}-plurals"), f"the table of {language.name} plurals", step, language)
     return Inflection(language, **json.loads((folder / "inflection.json").read_bytes()))
 
 

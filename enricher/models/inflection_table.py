@@ -56,7 +56,6 @@ def _singulars(language: Language, lemmas: Mapping[str, str], zipf: Mapping[str,
         elif not singular and word.endswith("s") and (word in lemmas or word.capitalize() in lemmas):
             yield word, word
     yield from language.irregular_plurals.items()
-    yield from ((word, word) for word in language.not_plurals)
 
 
 def _singular(word: str, language: Language, lemmas: Mapping[str, str], zipf: Mapping[str, float]) -> str | None:
@@ -73,7 +72,12 @@ def _singular(word: str, language: Language, lemmas: Mapping[str, str], zipf: Ma
     forms = [word.removesuffix(plural) + one for plural, one in language.plural_endings if word.endswith(plural)]
     if language.adjectives_follow:
         # An adjective's lemma is its masculine, which is not the singular of its feminine.
-        return next((form for form in forms if form == lemma or lemma_of(form) == lemma), None)
+        # And either form may have gone to a verb: "taxes" to "taxer", and "liée" to "lier" but "liées" to "lié".
+        family = {lemma, lemma_of(lemma)} - {""}
+        related = (form for form in forms if not family.isdisjoint([form, lemma_of(form), lemma_of(lemma_of(form))]))
+        return next(related, None) or next(
+            (form for form in forms if lemma_of(form) == form and word == f"{form}s"), None
+        )
     if lemma not in forms:
         return None
     # The table has one lemma for a form, so "skies" may have gone to "ski", and "curries" to "currie".

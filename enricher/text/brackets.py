@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 
-from enricher.text.marks import BREAK, GAP
+from enricher.text.marks import BREAK, GAP, is_prose
 
 _NESTING = 4
 _TEMPLATE = re.compile(r"\{\{[^{}]*+\}\}|\{%[^{}]*+\}")
+# Jira's and Confluence's: {panel:title=Notes}.
+_MACRO = re.compile(r"\{([a-z]++)(?::[^{}\n]{0,200}+)?\}")
+_WORDS_OF_PROSE = 6
 _WIKI_LINK = re.compile(r"\[\[([^\[\]]*+)\]\]")
-_IMAGE_OR_FOOTNOTE = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\)|\[\^?\d++\]")
+_IMAGE_OR_FOOTNOTE = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\)|\[\^?\d++\]|\[~[\w.:-]++\]")
 # The last is a macro, as in xref:page.adoc[its text].
 _LINK = re.compile(
     r"\[([^\[\]]*+)\](?:\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)|\[[\w .-]*+\](?!\[))"
@@ -22,7 +25,9 @@ _LONGEST_DIRECTION = 30
 
 def strip_brackets(text: str) -> str:
     for _ in range(_NESTING if "{" in text or "[[" in text else 0):
-        text = _WIKI_LINK.sub(_shown_of_wiki_link, _TEMPLATE.sub(GAP, text))
+        text = _WIKI_LINK.sub(_shown_of_wiki_link, _TEMPLATE.sub(_prose_of_template, text))
+    if "{" in text:
+        text = _MACRO.sub(lambda macro: "" if macro[1] in _INLINE else BREAK, text)
     if "[" not in text:
         return text
     closed = {tag["name"].lower() for tag in _BRACKETED.finditer(text) if tag["end"]}
@@ -30,6 +35,13 @@ def strip_brackets(text: str) -> str:
     text = _LINK.sub(lambda link: link[1] or link[2] or "", _IMAGE_OR_FOOTNOTE.sub(GAP, text))
     counts = Counter(tag[0] for tag in _BRACKETED.finditer(text))
     return _BRACKETED.sub(lambda tag: GAP if _is_direction(tag, counts[tag[0]]) else tag[0], text)
+
+
+def _prose_of_template(template: re.Match[str]) -> str:
+    """Such as a quotation, or whatever lies between two pairs of braces that a text merely mentions."""
+    arguments = (re.sub(r"^\s*+(?:text|quote|\d) ?=", "", one) for one in template[0][2:-2].split("|"))
+    kept = (one for one in arguments if "=" not in one and one.count(" ") >= _WORDS_OF_PROSE and is_prose(one))
+    return GAP + "".join(one + GAP for one in kept)
 
 
 def _shown_of_wiki_link(link: re.Match[str]) -> str:

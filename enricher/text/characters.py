@@ -25,6 +25,15 @@ _MOST_MARKS = 30
 _LONG_RUN = re.compile(rf"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){{{_MOST_MARKS + 1},}}+")
 
 
+def mend_mojibake(text: str) -> str:
+    """UTF-8 that was stored as if it were Latin-1: "cafÃ©"."""
+    if "Ã" not in text and "â€" not in text:
+        return text
+    import ftfy
+
+    return ftfy.fix_encoding(text)
+
+
 def plain_characters(text: str) -> str:
     if not text.isascii():
         text = normalised(_RAISED.sub(GAP, text.translate(_PLAIN)))

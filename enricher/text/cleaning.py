@@ -5,11 +5,11 @@ import string
 from collections.abc import Iterator
 from itertools import pairwise
 
-from enricher.text.characters import plain_characters
+from enricher.text.characters import mend_mojibake, plain_characters
 from enricher.text.identifiers import strip_identifiers
 from enricher.text.marks import GAP
-from enricher.text.markup import strip_markup
-from enricher.text.messages import strip_subject_marks
+from enricher.text.markup import strip_markup, strip_spelt_addresses
+from enricher.text.messages import strip_closing, strip_subject_marks
 from enricher.text.repeats import strip_line_furniture
 
 # Most text holds nothing but these, and so no markup.
@@ -22,17 +22,21 @@ _SENTENCE_END = re.compile(r"[.!?。][\"')]?(?:\s|$)")
 _NARROWEST_WRAP = 30
 # Scanners put spaces between Chinese characters, and a margin may fall between any two.
 _SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
+# A PDF's headings may be set so: "A N N U A L  R E P O R T".
+_SPACED_CAPITALS = re.compile(r"[A-Z](?<!\S[A-Z])(?: [A-Z]){4,}+(?!\S)")
 
 
 def plain_blocks(text: str) -> list[str]:
     """Return the blocks of `text`, each on one line with single spaces. No phrase may cross from one to the next."""
     if text.isascii() and not text.encode().translate(None, _PROSE) and "www." not in text.lower():
-        return [strip_identifiers(block)] if (block := _without_item_mark(" ".join(text.split()))) else []
-    text = plain_characters(strip_markup(text.replace("\r\n", "\n").replace("\r", "\n")))
+        block = strip_closing(_without_item_mark(" ".join(strip_spelt_addresses(text).split())))
+        return strip_identifiers([block]) if block else []
+    text = mend_mojibake(text).replace("\r\n", "\n").replace("\r", "\n")
+    text = strip_closing(_SPACED_CAPITALS.sub(lambda word: word[0][::2], plain_characters(strip_markup(text))))
     text = strip_line_furniture(text) if "\n" in text else strip_subject_marks(text)
     paragraphs = _PARAGRAPH_END.split(text) if "\n" in text or "\f" in text else [text]
     blocks = (" ".join(block.split()) for paragraph in paragraphs for block in _unwrap(paragraph))
-    return [strip_identifiers(block if block.isascii() else _closed_up(block)) for block in blocks if block]
+    return strip_identifiers([block if block.isascii() else _closed_up(block) for block in blocks if block])
 
 
 def _closed_up(block: str) -> str:

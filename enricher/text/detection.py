@@ -26,6 +26,8 @@ UNLISTED_ZIPF = 2.0
 # Three samples of this length are taken, from across the text.
 _SAMPLE_CHARACTERS = 150
 _WORDS_TO_BE_SURE = 12
+# CLD2 gives a short text in two languages wholly to one, but at about half of its usual score.
+_UNMIXED_SCORE = 650
 _WORD = re.compile(r"[^\W\d_]+")
 # By how many powers of ten a text must be likelier in another language than in English: a base, and more for each word.
 _FRENCH_LEAD, _OTHER_LEAD, _LEAD_PER_WORD = 0.7, 2.5, 0.25
@@ -40,7 +42,7 @@ def detect_language(blocks: list[str], frequencies: Callable[[], "LanguageFreque
         text = "".join(filter(str.isprintable, text))
     is_reliable, _, ranked = pycld2.detect(text, isPlainText=True)
     guess = language_code(ranked[0][1])
-    if is_reliable and guess in BUILT_IN and text.count(" ") >= _WORDS_TO_BE_SURE:
+    if is_reliable and guess in BUILT_IN and text.count(" ") >= _WORDS_TO_BE_SURE and ranked[0][3] >= _UNMIXED_SCORE:
         return guess
     words = _WORD.findall(text.lower())
     # A character of another script, Han above all, says as much as two Latin letters.

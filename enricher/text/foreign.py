@@ -16,6 +16,9 @@ _LONGEST_SAMPLE = 40
 
 def mask_foreign_sentences(document: Document, frequencies: Callable[[], LanguageFrequencies]) -> None:
     traits, sentence_of = document.traits, document.sentence_of
+    if ":" in document.keys:
+        # What follows a colon is often quoted, as an error message is.
+        sentence_of = sentence_of + np.cumsum([key == ":" for key in document.keys])
     counted = traits[:, IS_CONTENT] > traits[:, CAPITAL]
     sizes = np.bincount(sentence_of, counted)
     is_odd = (sizes >= _FEWEST_WORDS) & (np.bincount(sentence_of, counted * traits[:, ZIPF]) < _UNFAMILIAR * sizes)

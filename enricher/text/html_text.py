@@ -32,6 +32,7 @@ _ATTRIBUTE = r"""\s*+[\w:@.%-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?"""
 _TAG = rf"<(?P<end>/)?(?P<name>[A-Za-z][\w:-]*+)(?P<attributes>(?:{_ATTRIBUTE}){{0,60}}+)\s*+(?P<empty>/)?>"
 _OPENER = re.compile(rf"{_TAG}|<!--|<[!?][A-Za-z\[][^<>]*+>|<")
 _END_TAG = re.compile(r"</([A-Za-z][\w:-]*+)\s*+>")
+_TAG_FOLLOWS = re.compile(r"\s{0,40}+<[A-Za-z]")
 _CUT_OFF_TAG = re.compile(r"<[A-Za-z]++\s++[\w-]++=[^<>]*+\Z")
 _PAGE_START = re.compile(r"\s*+<(?:!doctype|html|head|body|div|p|article|section|main|h\d|ul|ol|table)\b", re.I)
 _CODE = re.compile(r"[{}=]|\w\(")
@@ -115,7 +116,9 @@ class _Sieve:
             return f"</{name}>", match.end()
         if name in _RAW_TEXT and not match["empty"]:
             return self._raw_text(match, name, is_closed)
-        if not (is_closed or match["empty"] or "=" in attributes or (name in _KNOWN and not attributes)):
+        # Prose that names a tag goes on with words, and a page that was cut short with more tags.
+        is_known = name in _KNOWN or (name in _HIDDEN | {"pre"} and _TAG_FOLLOWS.match(self._text, match.end()))
+        if not (is_closed or match["empty"] or "=" in attributes or (is_known and not attributes)):
             return html.escape(match[0]), match.end()
         if name in _VOID or match["empty"] or self._depth >= _DEEPEST or not (is_closed or name in _SELF_ENDING):
             return ("" if name in _INLINE else "<br>"), match.end()

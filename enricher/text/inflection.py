@@ -23,7 +23,7 @@ class Inflection:
     ) -> None:
         self.language = language
         # Each sure plural with its singular, and with itself each word that only looks like a plural.
-        self._singulars = singulars
+        self._singulars = {**singulars, **{word: word for word in language.not_plurals}}
         # Each British spelling with its American one.
         self._spellings = spellings
         self._british = {american: british for british, american in spellings.items()}

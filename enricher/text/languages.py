@@ -55,6 +55,7 @@ ENGLISH = Language(
         "(?:[noun name adjective gerund participle] | (?<=name) number)*"
         " (?:[noun name] | (?<=[noun name adjective]) gerund | (?<=name) number)"
         " | [noun name adjective]+ linker adjective? [noun name]+"
+        " | name{1,2} linker article name{1,2}"
         " | name+ possessive adjective? [noun name]+"
     ),
     linkers=_words("of"),
@@ -72,7 +73,9 @@ ENGLISH = Language(
         "aids arms goods means rights sales customs savings earnings glasses sunglasses shorts trousers tights "
         "leggings scissors headphones earbuds clothes premises proceedings odds thanks sports arts affairs relations "
         "troops futures commons remains ethics graphics statistics electronics dynamics mechanics analytics optics "
-        "acoustics cosmetics diagnostics aesthetics pros cons media axes bases"
+        "acoustics cosmetics diagnostics aesthetics pros cons media axes bases binoculars tongs overalls "
+        "dungarees culottes spectacles belongings surroundings valuables refreshments condolences damages billiards "
+        "grits suds tropics"
     ),
     names_in_s=_words("Windows Teams Times Rails Jobs Gates States Nations"),
     clitics=r"(?i)(.+?)(n't|'s|'re|'ve|'ll|'d|'m)",

@@ -21,7 +21,8 @@ _FENCE = re.compile(
 )
 _INDENTED = re.compile(r"(?<=\n\n)(?:(?: {3}|\t)[^\n]*+\n?)++")
 _CODE_LINE = re.compile(
-    r"^[ \t]*+(?:at [\w.$<>]++ ?\(|File \"|Traceback \(|\$ [a-z.]|>>> |\[[^\]\n]{1,60}\]: )[^\n]*+"
+    r"^[ \t]*+(?:at [\w.$<>]++ ?\(|File \"|Traceback \(|\$ [a-z.]|>>> "
+    r"|import [^\n]{1,200} from ['\"]|\[[^\]\n]{1,60}\]: )[^\n]*+"
     r"|^(?=[^\n]{0,200}(?: = |\w\(|^[ \t]*+\}))[^\n]{0,200}(?:[{}]|\);)[ \t]*+$",
     re.M,
 )
@@ -36,11 +37,22 @@ _LIST_ITEM = re.compile(r"\s*+(?:[-*+•]|\d++[.)])\s")
 # With a role before it, as in :ref:`timeouts`, it is the name of a target or of code.
 _INLINE_CODE = re.compile(r"(?P<role>(?<![\w:])(?::[a-z]++){1,2}:)?`{1,2}+(?P<code>[^`\n]++)`{1,2}+_{0,2}")
 _EMPHASIS = re.compile(r"(?<![\w*~])[*_~]{1,3}+(?=[^\s*_~])|(?<=[^\s*_~])[*_~]{1,3}+(?![\w*~])|''++")
+_MAILBOX = r"\w.+%'’À-ɏ-"
 _ADDRESS = re.compile(
     r"(?<![a-z])(?:[a-z]{2,12}+://|www\.|mailto:|data:[a-z]++/)[^\s<>\"\u3000-\u9fff]*[^\s<>\"\u3000-\u9fff.,;:!?)]"
-    r"|(?<![\w.+%-])[\w.+%-]{1,64}+@[\w-]++(?:\.[\w-]++)*+|(?:\bRT )?(?<![\w@])@\w++",
+    rf"|(?<![{_MAILBOX}])[{_MAILBOX}]{{1,64}}+@\n?(?:[\w-]|(?<=-)\n)++(?:\.[\w-]++)*+|(?:\bRT )?(?<![\w@])@\w++",
     re.I | re.A,
 )
+# "jo [at] example [dot] com", and "jo dot okafor at example dot com".
+_SPELT_DOT = r"(?: ?[\[({]dot[\])}] ?| dot )"
+_SPELT_ADDRESS = re.compile(
+    rf"(?<![\w.+-])[\w.+-]{{1,64}}+(?:{_SPELT_DOT}[\w-]++){{0,3}}+"
+    rf"(?: ?[\[({{]at[\])}}] ?[\w-]++(?:(?:{_SPELT_DOT}|\.)[\w-]++){{1,3}}+"
+    rf"| at [\w-]++(?:{_SPELT_DOT}(?:com?|org|net|edu|gov|[a-z]{{2}})\b){{1,2}}+)",
+    re.I,
+)
+# A glyph that a PDF's font did not name, with the word that it spoils.
+_LOST_GLYPH = re.compile(r"(?<!\w)\w*+(?:\(cid:\d++\)\w*+)++")
 _EMOJI_NAME = re.compile(r"(?<![\w:]):[a-z][a-z_+-]{1,30}+:(?![\w:])")
 _ESCAPED_TAG = re.compile(r"</[A-Za-z]|<(?:br|img)\b")
 
@@ -51,6 +63,7 @@ def strip_markup(text: str) -> str:
     text = (
         _without_fenced_code(text) if _has_any(text, "```", "~~~", "{code", "{noformat", "[code", "]\n----") else text
     )
+    text = strip_spelt_addresses(_LOST_GLYPH.sub(GAP, text) if "(cid:" in text else text)
     text = _without_html(text) if _has_any(text, "<", "&") else text
     text = strip_commands(text) if _has_any(text, "\\", "$") else text
     text = strip_brackets(text) if _has_any(text, "[", "{") else text
@@ -65,6 +78,10 @@ def strip_markup(text: str) -> str:
     if ":" in text:
         text = _EMOJI_NAME.sub(GAP, text)
     return _EMPHASIS.sub("", text) if _has_any(text, "*", "_", "~", "''") else text
+
+
+def strip_spelt_addresses(text: str) -> str:
+    return _SPELT_ADDRESS.sub(GAP, text) if _has_any(text, " dot ", "[at]", "(at)", "{at}", "[AT]", "(AT)") else text
 
 
 def _has_any(text: str, *marks: str) -> bool:
@@ -115,10 +132,11 @@ def _opens_code(text: str, fence: re.Match[str]) -> bool:
 
 
 def _without_front_matter(text: str) -> str:
-    head, fence, body = text[4:].partition("\n---\n") if text.startswith("---\n") else ("", "", "")
-    if not fence or not all(re.match(r"[\w-]+:|[ \t-]|$", line) for line in head.split("\n")):
+    """YAML's or TOML's."""
+    head, fence, body = text[4:].partition(f"\n{text[:4]}") if text.startswith(("---\n", "+++\n")) else ("", "", "")
+    if not fence or not all(re.match(r"[\w-]+(?::| ?=)|[ \t\[-]|$", line) for line in head.split("\n")):
         return text
-    titles = re.findall(r"^title: *[\"']?(.*?)[\"']?$", head, re.M)
+    titles = re.findall(r"^title(?::| ?=) *[\"']?(.*?)[\"']?$", head, re.M)
     return BREAK.join([*titles, body])
 
 

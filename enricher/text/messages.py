@@ -2,16 +2,21 @@
 
 import re
 
+from enricher.text.marks import is_prose
+
 _SUBJECT_MARKS = re.compile(r"\A\s*+(?:(?:re|fwd?|aw|wg|tr|rv|enc)(?:\[\d+\])? ?: ?)++", re.I)
 _QUOTE = r"^[> \t]*+"
 _HEADER_NAMES = (
     "from|sent|to|cc|bcc|date|subject|reply-to|von|gesendet|an|betreff|de|envoyé|à|objet|para|asunto|enviado"
+    "|mime-version|message-id|in-reply-to|return-path|importance|content-[a-z-]++|x-[a-z-]++"
 )
 _HEADERS = re.compile(rf"(?:{_QUOTE}(?:{_HEADER_NAMES}) ?:[^\n]*+\n){{2,}}+", re.I | re.M)
 _SUBJECT = re.compile(r"(?:subject|betreff|objet|asunto) ?:(.*)", re.I)
 # "-----Original Message-----", and "On 12 May, Jo wrote:" in any language: a line with a date that ends in a colon.
 _REPLY_LINE = re.compile(
-    rf"{_QUOTE}(?:-{{2,}}+ ?[^\W\d][\w ']{{5,40}}+-{{2,}}+|(?:On|Le|Am|El|Em|Op|Il) (?=[^\n]{{0,60}}\d)[^\n]{{10,200}}:"
+    rf"{_QUOTE}(?:-{{2,}}+ ?[^\W\d][\w ']{{5,40}}+-{{2,}}+|(?:On|Le|Am|El|Em|Op|Il) (?=[^\n]{{0,60}}\d)[^\n]{{10,200}}"
+    # Gmail wraps it.
+    r"(?:\n[> \t|<]*+(?:wrote|a écrit ?|schrieb|escribió|escreveu))?:|##-[^\n]{10,100}-##"
     r"|(?:Sent|Envoyé|Enviado|Von|Get) (?:from|de|desde|meinem|Outlook) [\w ]{3,30}+)[ \t]*+$",
     re.M,
 )
@@ -24,8 +29,21 @@ _GREETING = re.compile(
 _SIGN_OFF = re.compile(
     rf"{_QUOTE}(?:--|(?:\w++ ){{0,3}}(?:regards|wishes|sincerely|faithfully|cheers|best|thanks|thank you|cordialement"
     r"|salutations|grüßen?|gruß|saludos?|atentamente|atenciosamente|groet(?:en)?|saluti)"
-    r"(?: \w++){0,2}+[,.!]?)[ \t]*+\n",
+    r"(?:(?: \w++){0,2}+[,.!]?|(?: \w++){3,4}+,))[ \t]*+\n",
     re.I | re.M,
+)
+# On one line with its name, at the very end: "Kind regards, Jo Okafor".
+_CLOSING = re.compile(
+    r"(?:(?<=[.!?] )|(?<=\n))(?=[A-Z])(?i:(?:kind|best|warm|many|yours|bien) )?"
+    r"(?i:regards|wishes|sincerely|cheers|best|thanks(?: in advance| again)?|thank you|cordialement)"
+    r", [A-ZÀ-Þ][\w'-]++(?:,? [A-ZÀ-Þ][\w'-]++){0,7}\.?(?: Sent from [\w ]{3,30}+)?\s*+\Z"
+)
+_LONGEST_CLOSING = 160
+# With no sign-off: a name on a line of its own, and a few short lines that end in a telephone number.
+_BUSINESS_CARD = re.compile(
+    r"\n\n(?:[A-ZÀ-Þ][a-zß-ÿ'.-]++ ){1,2}+[A-ZÀ-Þ][\w'-]++[ \t]*+\n(?:[A-ZÀ-Þ][^\n:.]{2,60}+\.?\n){1,3}"
+    r"(?i:tel|phone|mobile|cell|direct|office|[tmp])?[.:]? ?[+(]?\d[\d ().-]{7,20}+[^\n]{0,40}+"
+    r"(?:\n[^\n]{0,60}+){0,3}+\s*+\Z"
 )
 _LEGAL_WORDS = re.compile(
     r"confidenti|intended (?:only|solely|for|recipient)|privileged|addressee|vertraulich|in error", re.I
@@ -37,15 +55,23 @@ def strip_subject_marks(text: str) -> str:
     return _SUBJECT_MARKS.sub("", text)
 
 
+def strip_closing(text: str) -> str:
+    closing = _CLOSING.search(text, max(len(text) - _LONGEST_CLOSING, 0))
+    return text[: closing.start()].rstrip() if closing else text
+
+
 def strip_mail_furniture(text: str) -> str:
     if ":" in text:
         text = _HEADERS.sub(
             lambda block: "\n".join([*map(strip_subject_marks, _SUBJECT.findall(block[0])), "\n"]), text
         )
     text = _GREETING.sub("", _REPLY_LINE.sub("", text))
-    pieces, place = [], 0
+    if (card := _BUSINESS_CARD.search(text)) and is_prose(text[: card.start()]):
+        text = text[: card.start()]
+    # Thanks that come before anything is said end nothing.
+    pieces, place, opening = [], 0, len(text) - len(text.lstrip())
     for sign_off in _SIGN_OFF.finditer(text):
-        if sign_off.start() >= place and _is_sign_off(sign_off[0].strip("> \t\n")):
+        if sign_off.start() >= max(place, opening + 1) and _is_sign_off(sign_off[0].strip("> \t\n")):
             pieces.append(text[place : sign_off.start()])
             place = _end_of_signature(text, sign_off.end())
     return "\n".join([*pieces, text[place:]])

@@ -1,12 +1,12 @@
 """Mend finds by rule. The pipelines that `name_judge.py` was not fitted to have nothing else."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 
 from enricher.text.document import Document
 from enricher.text.grammar import Role
 from enricher.text.name_evidence import Found, Reading
-from enricher.text.names import start_after_title
+from enricher.text.names import is_title, start_after_title
 from enricher.text.plain_words import NAME_HEADS, NAME_PARTICLES
 from enricher.text.words import NOT_WORDS, SMALL_WORDS, Kind
 
@@ -57,11 +57,6 @@ def tidied(document: Document, judged: Iterable[Found]) -> Iterator[Found]:
             chances = {kind: own**2 for kind, own in chances.items()}
         if len(document.text_of(start, end).rstrip(".")) > 1 and not _is_office(document, start, end):
             yield Found(start, end, chances)
-
-
-def is_title(word: str, titles: Set[str]) -> bool:
-    """Also "Dr." and "Attorney-General"."""
-    return word.lower().rstrip(".").rpartition("-")[2] in titles
 
 
 def _own_start(document: Document, start: int, end: int) -> int:

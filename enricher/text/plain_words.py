@@ -123,6 +123,7 @@ TITLES = {
         mr mrs ms dr treasurer representative speaker chair mp
         congressman congresswoman lieutenant sheriff prosecutor pastor father archbishop cardinal imam dame nurse
         superintendent constable deputy adviser advisor editor reporter writer actress producer skipper envoy
+        host presenter teacher
     """,
     "fr": """
         président présidente ministre secrétaire sénateur maire député chancelier ambassadeur directeur directrice

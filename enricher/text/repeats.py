@@ -14,6 +14,8 @@ _STAMP = re.compile(
 )
 _LABEL = re.compile(rf"^({_SPEAKER}): (?=\S)", re.M)
 _PLACEHOLDER = re.compile(r"^<[\w .:-]{1,60}>$", re.M)
+# With the footer and the header that stand between the word's halves.
+_PAGE_END_IN_A_WORD = re.compile(r"(?<=[a-z])-\n(?:\f?(?:[^a-z\n\f][^\n]{0,80}+)?\n){0,8}+\f?(?=[a-z])")
 _DIGITS = re.compile(r"\d+")
 _LONGEST_REPEATED_LINE = 100
 _FEWEST_STAMPS = 3
@@ -29,7 +31,9 @@ def strip_line_furniture(text: str) -> str:
         if stamps >= _FEWEST_STAMPS:
             text, least = _PLACEHOLDER.sub("", unstamped), 2
         text = _without_speakers(text)
-    return _without_repeated_lines(text, 2 if "\f" in text else least)
+    if "\f" not in text:
+        return _without_repeated_lines(text, least)
+    return _PAGE_END_IN_A_WORD.sub("-\n", _without_repeated_lines(text, 2))
 
 
 def _join_captions(text: str) -> str:

@@ -65,6 +65,9 @@ def assign_roles(document: "Document") -> str:
     corrections = [*_names(document, roles), *_after_numbers(document, roles)]
     if listed := ((kinds == Kind.ASIDE) | (kinds == Kind.DOMAIN)).nonzero()[0].tolist():
         corrections += [*_named_days(document, roles, listed), *_named_domains(document, listed)]
+    for place in (kinds == Kind.HYPHENATED).nonzero()[0].tolist():
+        particle, _, rest = document.words[place].text.partition("-")
+        corrections += [(place, Role.NAME)] * (particle in NAME_PARTICLES and rest.istitle())
     if document.language.code == "en":
         corrections += [*_missed_nouns(document, roles), *_missed_verbs(document, roles), *_joints(document, roles)]
     elif document.language.code == "fr":

@@ -14,6 +14,8 @@ _INITIAL_DOT = "\u2024"
 _MIDDLE_INITIAL = re.compile(r"\b([A-Z][a-z]++) ([A-Z])\.(?= [A-Z][a-z])")
 _LONE_CAPITAL = re.compile(r" [A-Z]\. ")
 _ECHO = re.compile(r" to (\w{3,12})(?= [a-z]{3})")
+# A unit of several words: "2 c. à soupe".
+_SPOONFUL = re.compile(r"(?<=\d )(?:c|cuil\w*+)\.? ?à\.? ?(?:soupe|café|thé|[sc]\b\.?)")
 _BEFORE_A_LETTER = frozenset(
     "Vitamin Hepatitis Influenza Type Plan Series Class Model Grade Appendix Annex Section Group Phase Table "
     "Figure Gate Terminal Building Block Part Option Size Zone Level Category Generation War The In".split()
@@ -47,6 +49,8 @@ def join_set_phrases(block: str, language: Language) -> str:
         )
     if language.code == "en":
         block = _ECHO.sub(_hyphenate_echo, block)
+    elif language.code == "fr":
+        block = _SPOONFUL.sub("cuillère", block)
     return block
 
 

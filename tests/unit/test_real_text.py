@@ -303,12 +303,84 @@ def test_no_unclosed_opener_swallows_the_rest(phrases, opener, frame):
         *("SSN 000-12-3456", "Ines 555-0142", "Ines (202) 555 0175", "Visa 4111 1111 1111 1111", "Passport C01X00T47"),
         *("Order 48213", "PIN 4821", "Ticket INC0012345", "FR14 2004 1010 0505 0001 3M02 606", "Springfield 62704"),
         *("NI QQ 12 34 56 C", "Host 192.168.10.14", "Ines 06.12.34.56.78", "London SW1A 1AA", "Invoice INV-20394"),
+        *("Claim WD 2291", "Mastercard 4242", "RMA 48213", "Ottawa K1A 0B1", "Tom x4471", "username jsmith84"),
+        *("nl91 abna 0417 1643 00", "Key VK7JG-NPHTM-C97JM-9MPGT", "SKU: HB-2291-BRN", "plate AB12 CDE"),
     ],
 )
 def test_an_identifier_never_reaches_a_phrase(phrases, identifier):
     found = phrases(identifier, f"The refund for {identifier} is late. Please check {identifier} today.")
     assert "refund" in found
     assert not any(character.isdigit() for character in "".join(found)), found
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        *("ref ZORBA7, or ZORBA7", "PNR ZORBAK", "sean.o'zorba@example.ie", "zorba.garcía@example.es"),
+        *("zorba.jo@\nexample.com", "zorba.jo [at] example [dot] com", "jo dot zorba at example dot com"),
+    ],
+)
+def test_a_code_or_an_address_leaves_no_part_behind(phrases, mention):
+    assert set(phrases(f"The refund is late, so ask {mention} about the refund.")) - {"ref", "pnr"} == {"refund"}
+
+
+def test_no_announces_a_number_only_as_an_abbreviation():
+    assert plain_blocks("It has no IPv6, says account no AB1234 or no. CD5678") == [
+        "It has no IPv6, says account no | or no. |"
+    ]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{}\n\nOn Tue, Mar 3, 2026 at 10:12 AM Orla Brandvik <orla@example.com>\nwrote:",
+        "{} Kind regards, Orla Brandvik",
+        "{}\n\nMany thanks for your help,\nOrla Brandvik\nAccount Manager",
+        "{}\n\nOrla Brandvik\nAccount Manager\nTel: 020 7946 0000\norla@example.com",
+        "Content-Type: text/plain\nContent-Transfer-Encoding: 8bit\n\n{}",
+        '+++\nlayout = "post"\n+++\n{}',
+        "{{panel:borderStyle=dashed}}\n{}\n{{panel}}\n[~obrandvik]",
+        "{{{{Blockquote|{}}}}}",
+        "\\begin{{figure}}[htbp] % draft wording\n{}\n\\end{{figure}}",
+        "<nav><p>{}</p>",
+    ],
+)
+def test_a_frame_adds_nothing_and_takes_nothing(phrases, frame):
+    text = "The heat pump has had a new compressor since the installer came."
+    assert set(phrases(frame.format(text))) == set(phrases(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("Hello,\nThank you.\nPrinter driver missing\nPaper jam suspected", "printer driver"),
+        ("Use {{ to open one. The heat pump has a new compressor. Close it with }}.", "heat pump"),
+        ("They keep the security de-\n\nPage 1 of 2\n\fposit for a month.", "security deposit"),
+        ("A N N U A L  R E P O R T\n\nIt was a good year.", "annual report"),
+        ("The cafÃ© serves crÃ¨me brÃ»lÃ©e.", "café"),
+        ("He studied in Besan\\c{c}on under Poincar\\'e.", "besançon"),
+        ("Ajoutez 2 c. à soupe d'huile d'olive dans la poêle.", "huile d'olive"),
+        ("Les eaux usées polluent la rivière.", "eau usée"),
+        ("Les taxes augmentent dans la ville.", "taxe"),
+        ("These binoculars are waterproof.", "binoculars"),
+    ],
+)
+def test_the_words_come_out_whole(phrases, text, phrase):
+    assert phrase in phrases(text)
+
+
+def test_a_quoted_message_in_another_language_is_left_out(phrases):
+    found = phrases(
+        "Bonjour, mon imprimante ne fonctionne plus depuis la mise à jour du pilote. Voici le message affiché : "
+        "The printer driver is unavailable, please contact your system administrator."
+    )
+    assert "imprimante" in found
+    assert "driver" not in " ".join(found)
+
+
+@pytest.mark.parametrize("name", ["Tesla Model 3", "Boeing 737 MAX", "iPhone 15 Pro Max", "RX 7900 XTX"])
+def test_a_model_keeps_its_number_and_its_suffix(extractor, name):
+    assert set(extractor.extract(f"We tested the {name}, and liked the {name}.").keyphrases) == {name}
 
 
 def test_a_power_is_not_run_into_its_base(phrases):
@@ -321,6 +393,11 @@ def test_a_power_is_not_run_into_its_base(phrases):
         ("Prime Minister Ariel Sharon", "Ariel Sharon"),
         ("Senator Ilse Varga", "Ilse Varga"),
         ("Plumber Orla Brandvik", "Orla Brandvik"),
+        ("President Recep Tayyip Erdogan", "Recep Tayyip Erdogan"),
+        ("President Luiz Inácio Lula da Silva", "Luiz Inácio Lula da Silva"),
+        ("Painter Vincent van Gogh", "Vincent van Gogh"),
+        ("Bashar al-Assad", "Bashar al-Assad"),
+        ("The Lord of the Rings", "Lord of the Rings"),
         ("Leonardo da Vinci", "Leonardo da Vinci"),
         ("General Motors", "General Motors"),
         ("the Gulf of Mexico", "Gulf of Mexico"),
