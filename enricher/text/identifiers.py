@@ -83,7 +83,8 @@ def _is_identifier(text: str, before: str) -> bool:
     if sum(groups) >= 7 or (len(groups) > 2 and sum(groups) > 5) or _KNOWN_SHAPE.search(text):
         return True
     is_a_key = len(parts) > 2 and text.isupper() and " " not in text and min(map(len, parts)) >= 4
-    follows_an_acronym = re.search(r"\b[A-Z]{2,} \Z", before) is not None
+    # Not the state between a town and its ZIP code.
+    follows_an_acronym = re.search(r"\b[A-Z]{2,} \Z", before) and not re.search(r"[A-Z][a-z]+,? [A-Z]{2} \Z", before)
     return is_a_key or any(map(_is_serial, parts)) or (5 in groups and not (follows_an_acronym and len(parts) == 1))
 
 

@@ -48,7 +48,7 @@ _SPELT_DOT = r"(?: ?[\[({]dot[\])}] ?| dot )"
 _SPELT_ADDRESS = re.compile(
     rf"(?<![\w.+-])[\w.+-]{{1,64}}+(?:{_SPELT_DOT}[\w-]++){{0,3}}+"
     rf"(?: ?[\[({{]at[\])}}] ?[\w-]++(?:(?:{_SPELT_DOT}|\.)[\w-]++){{1,3}}+"
-    rf"| at [\w-]++(?:{_SPELT_DOT}(?:com?|org|net|edu|gov|[a-z]{{2}})\b){{1,2}}+)",
+    rf"| at (?!the |an? )[\w-]++(?:{_SPELT_DOT}(?:com?|org|net|edu|gov|io|uk|de|fr|au|ca)\b){{1,2}}+)",
     re.I,
 )
 # A glyph that a PDF's font did not name, with the word that it spoils.

@@ -8,9 +8,10 @@ _SUBJECT_MARKS = re.compile(r"\A\s*+(?:(?:re|fwd?|aw|wg|tr|rv|enc)(?:\[\d+\])? ?
 _QUOTE = r"^[> \t]*+"
 _HEADER_NAMES = (
     "from|sent|to|cc|bcc|date|subject|reply-to|von|gesendet|an|betreff|de|envoyé|à|objet|para|asunto|enviado"
-    "|mime-version|message-id|in-reply-to|return-path|importance|content-[a-z-]++|x-[a-z-]++"
 )
-_HEADERS = re.compile(rf"(?:{_QUOTE}(?:{_HEADER_NAMES}) ?:[^\n]*+\n){{2,}}+", re.I | re.M)
+# Prose explains these too, in sentences.
+_TECHNICAL_HEADER = r"(?:mime-version|message-id|in-reply-to|return-path|(?:content|x)-[a-z-]++)(?=:[^\n]*+(?<!\.))"
+_HEADERS = re.compile(rf"(?:{_QUOTE}(?:{_HEADER_NAMES}|{_TECHNICAL_HEADER}) ?:[^\n]*+\n){{2,}}+", re.I | re.M)
 _SUBJECT = re.compile(r"(?:subject|betreff|objet|asunto) ?:(.*)", re.I)
 # "-----Original Message-----", and "On 12 May, Jo wrote:" in any language: a line with a date that ends in a colon.
 _REPLY_LINE = re.compile(
@@ -42,7 +43,7 @@ _LONGEST_CLOSING = 160
 # With no sign-off: a name on a line of its own, and a few short lines that end in a telephone number.
 _BUSINESS_CARD = re.compile(
     r"\n\n(?:[A-ZÀ-Þ][a-zß-ÿ'.-]++ ){1,2}+[A-ZÀ-Þ][\w'-]++[ \t]*+\n(?:[A-ZÀ-Þ][^\n:.]{2,60}+\.?\n){1,3}"
-    r"(?i:tel|phone|mobile|cell|direct|office|[tmp])?[.:]? ?[+(]?\d[\d ().-]{7,20}+[^\n]{0,40}+"
+    r"(?:(?i:tel|phone|mobile|cell|direct|office|[tmp])[.:]? ?[+(]?|[+(])\d[\d ().-]{7,20}+[^\n]{0,40}+"
     r"(?:\n[^\n]{0,60}+){0,3}+\s*+\Z"
 )
 _LEGAL_WORDS = re.compile(

@@ -15,6 +15,7 @@ _SEVERAL_NAMES = role_pattern("name{2,}")
 _LINKED_NAME = role_pattern("(?<![noun name linker]) [noun name]{1,3}+ (linker) article? name++ (?!linker)")
 _OWNED_NOUN = role_pattern("(?<!name) name possessive noun")
 _AFTER_A_NUMBER = role_pattern("name number (name{1,2}+) (?![name number])")
+_SCORE = role_pattern("name (number) name{1,3}+ (number)")
 _MODEL_NUMBER = re.compile(r"[A-Z]{1,3}-?\d[\w-]*")
 _TRADE = re.compile(r"...(?:er|or|ist|ian|man|eur|ant)$")
 _LONGEST_NAME = 5
@@ -42,7 +43,7 @@ class Bounds:
 def find_bounds(document: Document) -> Bounds:
     bounds = Bounds()
     if document.language.code == "en":
-        bounds.breaks.update(_fresh_starts(document))
+        bounds.breaks.update(_fresh_starts(document), _scores(document))
         for start, end in (*_linked_names(document), *_eponyms(document), *_model_suffixes(document)):
             bounds.join(start, end)
     for run in _SEVERAL_NAMES.finditer(document.roles):
@@ -140,6 +141,13 @@ def _fresh_starts(document: Document) -> Iterator[int]:
                 is_fresh = before.endswith(".") and len(before) > 2
             if is_fresh:
                 yield place
+
+
+def _scores(document: Document) -> Iterator[int]:
+    """The numbers in "Chelsea 2 Arsenal 1" belong to neither name."""
+    for score in _SCORE.finditer(document.roles):
+        if all(len(document.words[score.start(side)].text) <= 2 for side in (1, 2)):
+            yield from (score.start(1), score.end(1), score.start(2))
 
 
 def _follows_a_sentence(document: Document, place: int) -> bool:

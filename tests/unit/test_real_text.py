@@ -305,6 +305,7 @@ def test_no_unclosed_opener_swallows_the_rest(phrases, opener, frame):
         *("NI QQ 12 34 56 C", "Host 192.168.10.14", "Ines 06.12.34.56.78", "London SW1A 1AA", "Invoice INV-20394"),
         *("Claim WD 2291", "Mastercard 4242", "RMA 48213", "Ottawa K1A 0B1", "Tom x4471", "username jsmith84"),
         *("nl91 abna 0417 1643 00", "Key VK7JG-NPHTM-C97JM-9MPGT", "SKU: HB-2291-BRN", "plate AB12 CDE"),
+        "Springfield IL 62704",
     ],
 )
 def test_an_identifier_never_reaches_a_phrase(phrases, identifier):
@@ -362,6 +363,8 @@ def test_a_frame_adds_nothing_and_takes_nothing(phrases, frame):
         ("Ajoutez 2 c. à soupe d'huile d'olive dans la poêle.", "huile d'olive"),
         ("Les eaux usées polluent la rivière.", "eau usée"),
         ("Les taxes augmentent dans la ville.", "taxe"),
+        ("The match ended Chelsea 2 Arsenal 1 on Sunday.", "chelsea"),
+        ("Content-Type: names a format.\nX-Frame-Options: stops a clickjacking attack.\n", "clickjacking attack"),
         ("These binoculars are waterproof.", "binoculars"),
     ],
 )
