@@ -1,7 +1,7 @@
 """How one document of a sample uses its phrases, names and acronyms."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from enricher.facets.labels import label_of
 from enricher.facets.selection import acronyms_of
 from enricher.methods.ranking import Ranking
 from enricher.text.document import Document
-from enricher.text.grammar import NOMINAL, Role, role_pattern
+from enricher.text.grammar import NOMINAL, NOMINAL_OR_ADJECTIVE, Role, role_pattern
 from enricher.text.words import SMALL_WORDS, Kind
 
 VOTES = 5
@@ -52,7 +52,7 @@ def see_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) ->
     """`labelled` counts the labels made so far, since a few are enough to tell a phrase's usual one."""
     candidates, uses = ranking.candidates, []
     spans, roles = zip(candidates.phrase_of.tolist(), candidates.starts.tolist(), strict=True), document.roles
-    apart = {phrase for phrase, at in spans if roles[at - 1] != Role.NAME and roles[at + 1] not in NOMINAL}
+    apart = {phrase for phrase, at in spans if roles[at - 1] != Role.NAME and not _name_goes_on(document, at)}
     uses_capitals = any(word.text != word.lower for word in document.words[:60])
     is_listed = _in_lists(document)
     rows = zip(candidates.keys, candidates.counts.tolist(), ranking.scores.tolist(), strict=True)
@@ -64,7 +64,8 @@ def see_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) ->
         as_word = is_alone and uses_capitals and word.text.islower()
         has_a_capital = word.text != word.lower and not document.language.capitalises_nouns
         if is_alone:
-            in_a_name = phrase not in apart and word.text.istitle() and document.is_ordinary(start)
+            is_everyday = word.text.istitle() and document.is_ordinary(start)
+            in_a_name = (is_everyday and phrase not in apart) or _is_a_prefix(document, candidates.spans(phrase))
         else:
             in_a_name = has_a_capital and all(_is_inside_a_name(document, *span) for span in candidates.spans(phrase))
         is_titled = is_alone and has_a_capital and word.text.istitle()
@@ -86,6 +87,16 @@ def _in_lists(document: Document) -> list[bool]:
     return is_listed.tolist()
 
 
+def _name_goes_on(document: Document, place: int) -> bool:
+    """As after "World" in "World Cup". A common noun is no part of the name in "Rust compiler"."""
+    return document.roles[place + 1] in NOMINAL and not document.words[place + 1].text.islower()
+
+
+def _is_a_prefix(document: Document, spans: Iterable[tuple[int, int]]) -> bool:
+    """As the acronym is in "PL/Python" and "GNU/Linux"."""
+    return all(document.words[start].kind == Kind.ACRONYM and document.words[end].text == "/" for start, end in spans)
+
+
 def _is_inside_a_name(document: Document, start: int, end: int) -> bool:
     """Whether the name goes on beyond an everyday word at one of the phrase's ends."""
     words, titles = document.words, document.lexicon.titles
@@ -104,7 +115,9 @@ def _is_inside_a_name(document: Document, start: int, end: int) -> bool:
         return words[place].text.istitle() and document.is_ordinary(place)
 
     before = start - 1 - (words[start - 1].lower in _NAME_LINKS)
-    return (is_open(end - 1) and is_capitalised(end)) or (is_open(start) and before >= 0 and is_capitalised(before))
+    # A headline's words may have lost their capitals.
+    goes_on = is_capitalised(end) or (end < document.title_length and document.roles[end] in NOMINAL_OR_ADJECTIVE)
+    return (is_open(end - 1) and goes_on) or (is_open(start) and before >= 0 and is_capitalised(before))
 
 
 def _full_names(document: Document, ranking: Ranking) -> Iterator[tuple[str, str]]:

@@ -97,15 +97,43 @@ def test_a_formula_is_no_topic_unless_documents_open_with_it(extractor, template
     assert ("lighthouse" in {topic.label for topic in profile_of(texts).topic_list.topics}) == is_a_topic
 
 
+def counts_of(texts):
+    counts = PhraseCounts()
+    for study in Student(ExtractionSettings(), Boilerplate(), (), False).study(draw_sample(zip(texts))):
+        counts.add(study.phrases)
+    return counts
+
+
 def test_capitals_of_lists_are_dropped_and_parts_of_names_are_no_topics(extractor):
     listings = [f"Shirt {size} is from the Office for Fair Weaving. Spree sells it. 100% Linen." for size in range(8)]
     prose = [f"We wash linen at {hour}, after a spree." for hour in range(3)]
-    counts = PhraseCounts()
-    for study in Student(ExtractionSettings(), Boilerplate(), (), False).study(draw_sample(zip(listings + prose))):
-        counts.add(study.phrases)
+    counts = counts_of(listings + prose)
     assert counts.phrases()["linen"].label == "linen"
     assert counts.phrases()["spree"].label == "Spree"
     assert "fairweaving" in counts.parts_of_names()
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "is_a_part"),
+    [
+        (["We use the Swift compiler in lab {}."], "swift", False),
+        (["We watch the World Cup in pub {}."], "cup", True),
+        (["We write PL/Python in lab {}."], "pl", True),
+        (["We write PL/Python and PL in lab {}."], "pl", False),
+        (["NOAA Global Ensemble Forecast System", "The NOAA Global Forecast System is model {}."], "noaaglobal", True),
+    ],
+)
+def test_a_phrase_is_part_of_a_name_only_where_the_name_goes_on(extractor, text, key, is_a_part):
+    counts = counts_of([[field.format(number) for field in text] for number in range(8)])
+    assert key in counts.phrases()
+    assert (key in counts.parts_of_names()) == is_a_part
+
+
+@pytest.mark.parametrize(("longer", "stays"), [(["parser"], False), (["parser", "dictionary"], True)])
+def test_a_phrase_that_several_topics_start_with_stays(extractor, longer, stays):
+    topics = [Topic(label, {"en": [label]}) for label in ["text search", *(f"text search {word}" for word in longer)]]
+    given = marks([[0, 1]] * 7 + [[0, len(longer)]] * 3, len(topics))
+    assert (0 in Overlaps(topics, Matcher(topics, extractor.lexicon("en")), given, given).tidied()) == stays
 
 
 def test_topics_that_hold_the_same_documents_become_one(extractor):

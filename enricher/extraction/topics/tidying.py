@@ -86,13 +86,18 @@ class Overlaps:
             if set(self._words[part]) < set(self._words[whole]):
                 # "Catalog" beside "system catalog", and "PostgreSQL database" beside PostgreSQL.
                 least = _WORD_MOSTLY_PART if len(self._words[part]) == 1 else _MOSTLY_PART
-                if self._shares[part, whole] >= least and not self._is_name(part):
+                if self._shares[part, whole] >= least and not self._is_name(part) and not self._heads_a_family(part):
                     return part
                 is_described = self._is_name(part) and self._topics[whole].label.split()[-1].islower()
                 return whole if is_described and self._reach(whole, part, _NAME_WITH_ITS_KIND) else None
         # As with the phrases of a passage that some documents repeat.
         is_twin = self._shares[large, small] >= _SAME_DOCUMENTS and not self._is_name(max(small, large))
         return max(small, large) if is_twin else None
+
+    def _heads_a_family(self, place: int) -> bool:
+        """As "text search" does, with "text search parser" and "text search dictionary"."""
+        words = self._words[place]
+        return len(words) > 1 and sum(other[: len(words)] == words != other for other in self._words) > 1
 
     def _are_mentioned_together(self, one: int, other: int) -> bool:
         """Writers vary their words for one thing. They have less need of both "necklace" and "jewelry"."""

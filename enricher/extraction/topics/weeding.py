@@ -66,7 +66,7 @@ def fragments(found: Candidates) -> Iterator[tuple[int, int | None]]:
                     wholes[part].append((whole, end == len(words), words[-1].islower()))
     mentioned, ordinary = found.hints.is_mentioned.sum(axis=0), found.matcher.lexicon.inflection.ordinary_words
     for part, longer in wholes.items():
-        is_name = not found.phrases[part].label.islower()
+        is_name = not found.phrases[part].label.split()[-1].islower()
         # "The Haskell programming language" is Haskell.
         described = [whole for whole, _, is_description in longer if is_name and is_description]
         yield from ((whole, None) for whole in described if mentioned[whole] >= _OFTEN_PART * mentioned[part])
