@@ -51,25 +51,25 @@ class PhrasesSeen(NamedTuple):
 def see_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) -> PhrasesSeen:
     """`labelled` counts the labels made so far, since a few are enough to tell a phrase's usual one."""
     candidates, uses = ranking.candidates, []
-    spans, roles = zip(candidates.phrase_of.tolist(), candidates.starts.tolist(), strict=True), document.roles
-    apart = {phrase for phrase, at in spans if roles[at - 1] != Role.NAME and not _name_goes_on(document, at)}
     uses_capitals = any(word.text != word.lower for word in document.words[:60])
     is_listed = _in_lists(document)
     rows = zip(candidates.keys, candidates.counts.tolist(), ranking.scores.tolist(), strict=True)
     for phrase, (key, occurrences, score) in enumerate(rows):
-        start, end = candidates.span(phrase)
+        spans = candidates.spans(phrase)
+        start, end = spans[0]
         word, is_alone = document.words[start], end - start == 1
         labelled[key] += 1
-        label = label_of(document, candidates.spans(phrase)) if labelled[key] <= VOTES else None
+        label = label_of(document, spans) if labelled[key] <= VOTES else None
         as_word = is_alone and uses_capitals and word.text.islower()
         has_a_capital = word.text != word.lower and not document.language.capitalises_nouns
         if is_alone:
             is_everyday = word.text.istitle() and document.is_ordinary(start)
-            in_a_name = (is_everyday and phrase not in apart) or _is_a_prefix(document, candidates.spans(phrase))
+            is_a_part = is_everyday and all(_adjoins_a_name(document, at) for at, _ in spans)
+            in_a_name = is_a_part or _is_a_prefix(document, spans)
         else:
-            in_a_name = has_a_capital and all(_is_inside_a_name(document, *span) for span in candidates.spans(phrase))
+            in_a_name = has_a_capital and all(_is_inside_a_name(document, *span) for span in spans)
         is_titled = is_alone and has_a_capital and word.text.istitle()
-        in_a_list = is_titled and any(is_listed[at] for at, _ in candidates.spans(phrase))
+        in_a_list = is_titled and any(is_listed[at] for at, _ in spans)
         as_acronym = is_alone and word.kind == Kind.ACRONYM
         uses.append(_Use(key, occurrences, score, label, as_acronym, as_word, in_a_name, in_a_list))
     acronyms = {use.key for use in uses if use.as_acronym}
@@ -87,9 +87,10 @@ def _in_lists(document: Document) -> list[bool]:
     return is_listed.tolist()
 
 
-def _name_goes_on(document: Document, place: int) -> bool:
-    """As after "World" in "World Cup". A common noun is no part of the name in "Rust compiler"."""
-    return document.roles[place + 1] in NOMINAL and not document.words[place + 1].text.islower()
+def _adjoins_a_name(document: Document, place: int) -> bool:
+    """As both words of "World Cup" do. A common noun is no part of the name in "Rust compiler"."""
+    roles, following = document.roles, document.words[place + 1]
+    return roles[place - 1] == Role.NAME or (roles[place + 1] in NOMINAL and not following.text.islower())
 
 
 def _is_a_prefix(document: Document, spans: Iterable[tuple[int, int]]) -> bool:
