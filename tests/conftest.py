@@ -27,3 +27,8 @@ def isolated_from_the_developers_settings(tmp_path_factory):
 def extractor():
     models.install_built_in(None)
     return Extractor()
+
+
+@pytest.fixture
+def phrases(extractor):
+    return lambda *fields: [phrase.lower() for phrase in extractor.extract(fields).keyphrases]

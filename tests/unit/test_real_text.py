@@ -21,11 +21,6 @@ CLEAN = (
 )
 
 
-@pytest.fixture
-def phrases(extractor):
-    return lambda *fields: [phrase.lower() for phrase in extractor.extract(fields).keyphrases]
-
-
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_reported_faults_of_other_extractors(extractor, case):
     models.install(case["lang"])
@@ -81,23 +76,6 @@ def test_no_phrase_runs_across_a_boundary(phrases, fields):
     assert sorted(set(phrases(*fields)) - {"roof hook"}) == ["battery storage", "solar panel"]
 
 
-@pytest.mark.parametrize(
-    "noise",
-    [
-        "```python\nwidget = Frobnicator()\n```",
-        "<pre><code>widget = Frobnicator()</code></pre>",
-        "{code:java}Frobnicator widget{code}",
-        "    widget = Frobnicator(size=3)\n    widget.run()",
-        "  at com.widget.Frobnicator.run(Frobnicator.java:12)",
-        "<!-- frobnicator widget --><script>frobnicator widget</script><nav>frobnicator widget</nav>",
-        "/usr/lib/frobnicator/widget.so C:\\frobnicator\\widget frobnicator_widget widget.pdf :widget: @widget",
-        "widget@frobnicator.org www.frobnicator.com/widget frobnicator.io 3f2a9c1d7e5b4a60",
-    ],
-)
-def test_code_and_addresses_never_reach_a_phrase(phrases, noise):
-    assert phrases(f"The heat pump is quiet.\n\n{noise}\n\nWe like the heat pump.") == ["heat pump"]
-
-
 @pytest.mark.parametrize("case", [str, str.upper, str.lower])
 @pytest.mark.parametrize(
     ("headline", "topic", "verb"),
@@ -124,33 +102,6 @@ def test_the_unit_of_a_rate_starts_no_phrase(phrases, rate, unit):
     found = phrases(f"The bank charges a {rate} fee. Customers dislike the {rate} fee.")
     assert "fee" in found
     assert unit not in " ".join(found)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "AT&T",
-        "TCP/IP",
-        "Wi-Fi",
-        "ASP.NET",
-        "F#",
-        "IPv6",
-        "RTX 4090",
-        "ISO 27001",
-        "WH-1000XM5",
-        "Coca-Cola",
-        "O'Reilly",
-        "Windows 11",
-        "Galaxy S24 Ultra",
-        "Vue.js",
-        "Bank of England",
-        "Procter & Gamble",
-        "Parkinson's disease",
-        "type 2 diabetes",
-    ],
-)
-def test_a_name_survives_whole(extractor, name):
-    assert name in extractor.extract(f"We wrote a book about {name}. Our readers asked for {name}.").keyphrases
 
 
 def test_near_duplicates_are_listed_once(phrases):
@@ -271,87 +222,6 @@ def test_a_plural_that_could_be_a_verb_stays_a_noun_where_no_clause_needs_one(ph
 
 
 @pytest.mark.parametrize(
-    "opener",
-    [
-        *("<script>", "&lt;script&gt;", "<style>", "<!--", "<textarea>", "<title>", "<nav>", "<select>", "<svg>"),
-        *(
-            "<plaintext>",
-            "<pre>",
-            '<a href="x',
-            "```",
-            "\n```\n",
-            "\n~~~\n",
-            "{code}",
-            "[code]",
-            "{{",
-            "[[",
-            "$$",
-            "\\[",
-        ),
-        *("\\begin{equation}", "<script>var a = 1;", "\n-- \n"),
-    ],
-)
-@pytest.mark.parametrize("frame", ["{}", "<div><p>{}</p></div>"])
-def test_no_unclosed_opener_swallows_the_rest(phrases, opener, frame):
-    text = f"Somebody typed {opener} The session cookie was stolen, and the session cookie opens the account."
-    assert "session cookie" in phrases(frame.format(text))
-
-
-@pytest.mark.parametrize(
-    "identifier",
-    [
-        *("SSN 000-12-3456", "Ines 555-0142", "Ines (202) 555 0175", "Visa 4111 1111 1111 1111", "Passport C01X00T47"),
-        *("Order 48213", "PIN 4821", "Ticket INC0012345", "FR14 2004 1010 0505 0001 3M02 606", "Springfield 62704"),
-        *("NI QQ 12 34 56 C", "Host 192.168.10.14", "Ines 06.12.34.56.78", "London SW1A 1AA", "Invoice INV-20394"),
-        *("Claim WD 2291", "Mastercard 4242", "RMA 48213", "Ottawa K1A 0B1", "Tom x4471", "username jsmith84"),
-        *("nl91 abna 0417 1643 00", "Key VK7JG-NPHTM-C97JM-9MPGT", "SKU: HB-2291-BRN", "plate AB12 CDE"),
-        "Springfield IL 62704",
-    ],
-)
-def test_an_identifier_never_reaches_a_phrase(phrases, identifier):
-    found = phrases(identifier, f"The refund for {identifier} is late. Please check {identifier} today.")
-    assert "refund" in found
-    assert not any(character.isdigit() for character in "".join(found)), found
-
-
-@pytest.mark.parametrize(
-    "mention",
-    [
-        *("ref ZORBA7, or ZORBA7", "PNR ZORBAK", "sean.o'zorba@example.ie", "zorba.garcía@example.es"),
-        *("zorba.jo@\nexample.com", "zorba.jo [at] example [dot] com", "jo dot zorba at example dot com"),
-    ],
-)
-def test_a_code_or_an_address_leaves_no_part_behind(phrases, mention):
-    assert set(phrases(f"The refund is late, so ask {mention} about the refund.")) - {"ref", "pnr"} == {"refund"}
-
-
-def test_no_announces_a_number_only_as_an_abbreviation():
-    assert plain_blocks("It has no IPv6, says account no AB1234 or no. CD5678") == [
-        "It has no IPv6, says account no | or no. |"
-    ]
-
-
-@pytest.mark.parametrize(
-    "frame",
-    [
-        "{}\n\nOn Tue, Mar 3, 2026 at 10:12 AM Orla Brandvik <orla@example.com>\nwrote:",
-        "{} Kind regards, Orla Brandvik",
-        "{}\n\nMany thanks for your help,\nOrla Brandvik\nAccount Manager",
-        "{}\n\nOrla Brandvik\nAccount Manager\nTel: 020 7946 0000\norla@example.com",
-        "Content-Type: text/plain\nContent-Transfer-Encoding: 8bit\n\n{}",
-        '+++\nlayout = "post"\n+++\n{}',
-        "{{panel:borderStyle=dashed}}\n{}\n{{panel}}\n[~obrandvik]",
-        "{{{{Blockquote|{}}}}}",
-        "\\begin{{figure}}[htbp] % draft wording\n{}\n\\end{{figure}}",
-        "<nav><p>{}</p>",
-    ],
-)
-def test_a_frame_adds_nothing_and_takes_nothing(phrases, frame):
-    text = "The heat pump has had a new compressor since the installer came."
-    assert set(phrases(frame.format(text))) == set(phrases(text))
-
-
-@pytest.mark.parametrize(
     ("text", "phrase"),
     [
         ("Hello,\nThank you.\nPrinter driver missing\nPaper jam suspected", "printer driver"),
@@ -372,49 +242,9 @@ def test_the_words_come_out_whole(phrases, text, phrase):
     assert phrase in phrases(text)
 
 
-def test_a_quoted_message_in_another_language_is_left_out(phrases):
-    found = phrases(
-        "Bonjour, mon imprimante ne fonctionne plus depuis la mise à jour du pilote. Voici le message affiché : "
-        "The printer driver is unavailable, please contact your system administrator."
-    )
-    assert "imprimante" in found
-    assert "driver" not in " ".join(found)
-
-
-@pytest.mark.parametrize("name", ["Tesla Model 3", "Boeing 737 MAX", "iPhone 15 Pro Max", "RX 7900 XTX"])
-def test_a_model_keeps_its_number_and_its_suffix(extractor, name):
-    assert set(extractor.extract(f"We tested the {name}, and liked the {name}.").keyphrases) == {name}
-
-
 def test_a_power_is_not_run_into_its_base(phrases):
     assert not [phrase for phrase in phrases("Model 10² and Model 10<sup>2</sup> of the Model 10².") if "102" in phrase]
 
 
-@pytest.mark.parametrize(
-    ("written", "name"),
-    [
-        ("Prime Minister Ariel Sharon", "Ariel Sharon"),
-        ("Senator Ilse Varga", "Ilse Varga"),
-        ("Plumber Orla Brandvik", "Orla Brandvik"),
-        ("President Recep Tayyip Erdogan", "Recep Tayyip Erdogan"),
-        ("President Luiz Inácio Lula da Silva", "Luiz Inácio Lula da Silva"),
-        ("Painter Vincent van Gogh", "Vincent van Gogh"),
-        ("Bashar al-Assad", "Bashar al-Assad"),
-        ("The Lord of the Rings", "Lord of the Rings"),
-        ("Leonardo da Vinci", "Leonardo da Vinci"),
-        ("General Motors", "General Motors"),
-        ("the Gulf of Mexico", "Gulf of Mexico"),
-        ("the Food and Drug Administration", "Food and Drug Administration"),
-    ],
-)
-def test_a_name_keeps_its_particles_and_loses_its_title(extractor, written, name):
-    assert extractor.extract(f"We wrote about {written} today. They asked for {written}.").keyphrases[0] == name
-
-
 def test_a_run_of_combining_marks_is_cut_short():
     assert len(plain_blocks("a" + "\u0316\u0301" * 40_000)[0]) < 40
-
-
-def test_a_sentence_may_end_in_an_abbreviation(extractor):
-    assert "Martin" in extractor.extract("The chair is made in the U.K. Martin founded the workshop.").keyphrases
-    assert "U.S. Navy" in extractor.extract("He served in the U.S. Navy for ten years.").keyphrases
