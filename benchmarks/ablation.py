@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import print_table, read_sets, texts_of
-from benchmarks.fit_weights import fit, fitting_examples
 from enricher import Extractor
 from enricher.evaluation.matching import distinct, find_hits
 from enricher.evaluation.metrics import measure
-from enricher.facets.selection import select
+from enricher.keyphrases.selection import select
 from enricher.methods.yrank.fusion import Fusion
 from enricher.methods.yrank.ranker import Evidence, find_candidates, gather_evidence
-from enricher.text.document import Document
+from enricher.nlp.document import Document
+from training.fit_ranker import fit, fitting_examples
 
 WITHOUT = {
     "Everything": (),

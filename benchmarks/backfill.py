@@ -17,7 +17,7 @@ from opensearchpy import OpenSearch
 from benchmarks.cluster_setup import abstracts, count_enriched, fill, opensearch, start_run
 from benchmarks.data import print_table, texts_of
 from enricher import Extractor
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.machine import usable_cores
 from enricher.operations.profiling import sample_size

@@ -14,7 +14,7 @@ import yake_rust
 
 from benchmarks.data import Row, print_table, read_set, texts_of
 from enricher import Extractor
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.settings import ExtractionSettings
 

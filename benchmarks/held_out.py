@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from enricher.facets.topics.weights import TopicWeights
 from enricher.methods.yrank.fusion import Fusion
+from enricher.topics.weights import TopicWeights
 
 
 @contextmanager
@@ -18,8 +18,8 @@ def weights_without(name: str, folder: Path | None) -> Iterator[None]:
             fusion = Fusion.from_json(json.loads((folder / f"{name}.yrank.json").read_bytes()))
             stack.enter_context(patch("enricher.methods.yrank.ranker.fitted_fusion", lambda: fusion))
             topics = TopicWeights.from_json(json.loads((folder / f"{name}.topics.json").read_bytes()))
-            for user in ("enricher.extraction.learning", "enricher.facets.topics.assigner"):
+            for user in ("enricher.extraction.profile_learning", "enricher.topics.assigner"):
                 stack.enter_context(patch(f"{user}.fitted_weights", lambda: topics))
             # Other processes would read the shipped ones.
-            stack.enter_context(patch("enricher.extraction.studying.usable_cores", lambda: 1))
+            stack.enter_context(patch("enricher.extraction.corpus_analysis.usable_cores", lambda: 1))
         yield

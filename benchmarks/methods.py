@@ -11,11 +11,11 @@ from benchmarks.chart import quality_against_speed
 from benchmarks.data import Row, print_table, read_sets, texts_of
 from benchmarks.scoring import score
 from enricher import Extractor
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.methods import METHOD_PARTS, method_names, needed_parts
+from enricher.nlp.document import Document
 from enricher.settings import ExtractionSettings
-from enricher.text.document import Document
 
 MEANS = {"f1_at_10": "Mean F1@10", "f1_at_5": "Mean F1@5", "facet_f1": "Facet F1", "split": "Split"}
 TIMINGS = 3

@@ -10,13 +10,13 @@ import numpy as np
 from benchmarks.data import print_table, read_sets, texts_of
 from benchmarks.scoring import score
 from enricher import Extractor
-from enricher.facets.selection import select
+from enricher.keyphrases.selection import select
 from enricher.methods.graph import solve_text_rank
 from enricher.methods.published import paper
 from enricher.methods.ranking import Ranking
 from enricher.methods.statistics import WordStatistics
-from enricher.text.candidates import noun_phrases
-from enricher.text.document import Document
+from enricher.nlp.candidates import noun_phrases
+from enricher.nlp.document import Document
 
 OWN_EQUATION = 12
 SHARES = (1, 0.75, 0.5, 0.25, 0)

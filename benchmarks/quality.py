@@ -9,7 +9,7 @@ from benchmarks.data import print_table, read_sets, texts_of
 from benchmarks.held_out import weights_without
 from benchmarks.scoring import score
 from enricher import Extractor
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.settings import ExtractionSettings
 

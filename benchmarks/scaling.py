@@ -14,7 +14,7 @@ import psutil
 from benchmarks.cluster_setup import abstracts
 from benchmarks.data import print_table, read_set, texts_of
 from enricher import Extractor
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 
 

@@ -16,8 +16,8 @@ from benchmarks.data import print_table
 from enricher import Extractor, models
 from enricher.models.builder import SPACY_VERSION
 from enricher.models.spacy_download import fetch_spacy_model
-from enricher.text.document import Document
-from enricher.text.languages import LANGUAGES
+from enricher.nlp.document import Document
+from enricher.nlp.languages import LANGUAGES
 
 
 def agreement(texts: list[str], fast: Extractor, stock: Extractor) -> list[str]:

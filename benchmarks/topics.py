@@ -11,7 +11,7 @@ from benchmarks.held_out import weights_without
 from enricher import Extractor
 from enricher.evaluation.matching import stem_key
 from enricher.evaluation.topics import WANTED_FROM, score_topics
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.files.vocabulary import read_vocabulary
 from enricher.profile.topics import ANY_LANGUAGE, Topic, TopicSource

@@ -8,8 +8,8 @@ from enricher.errors import EnricherError
 if TYPE_CHECKING:
     from enricher.extraction.extractor import Extractor
     from enricher.extraction.result import Extraction
-    from enricher.index.facets import Facets
     from enricher.operations.push import enqueue
+    from enricher.search.facets import Facets
 
 __all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "enqueue"]
 
@@ -17,7 +17,7 @@ __all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "enqueue"]
 _HOMES = {
     "Extraction": "enricher.extraction.result",
     "Extractor": "enricher.extraction.extractor",
-    "Facets": "enricher.index.facets",
+    "Facets": "enricher.search.facets",
     "enqueue": "enricher.operations.push",
 }
 

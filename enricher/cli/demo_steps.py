@@ -11,16 +11,16 @@ from enricher import models
 from enricher.cli.run import print_summary
 from enricher.errors import InputError
 from enricher.files.records import Record, RecordFile
-from enricher.index.browsing.browser import Browser, Search
-from enricher.index.browsing.dimensions import Listing
-from enricher.index.browsing.layout import NAMES, Layout
 from enricher.index.bulk import action, send_bulk
 from enricher.index.cluster import Cluster, path_of
-from enricher.index.facets import Facets
 from enricher.operations.runner import Runner
+from enricher.preprocess.fields import read_texts
+from enricher.search.browser import Browser, Search
+from enricher.search.dimensions import Listing
+from enricher.search.facets import Facets
+from enricher.search.layout import NAMES, Layout
 from enricher.servers.opensearch import LocalOpenSearch
 from enricher.settings import NamedJob, Settings, validated
-from enricher.text.fields import read_texts
 from enricher.web.server import serving_in_background
 
 log = logging.getLogger(__name__)

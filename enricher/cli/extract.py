@@ -33,7 +33,7 @@ def extract(
     from enricher.extraction.extractor import Extractor
     from enricher.files.records import RecordFile
     from enricher.operations.sources import named_curation
-    from enricher.text.fields import read_texts, stated_language
+    from enricher.preprocess.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
     records = RecordFile(file, settings.fields, [settings.language_field])
@@ -68,7 +68,7 @@ def explain(
     from enricher.extraction.extractor import Extractor
     from enricher.files.records import RecordFile
     from enricher.operations.sources import named_curation
-    from enricher.text.fields import read_texts, stated_language
+    from enricher.preprocess.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
     records = RecordFile(file, settings.fields, [settings.language_field])

@@ -14,7 +14,7 @@ def list_models() -> None:
     """Show the languages, and which are installed."""
     from enricher import models
     from enricher.machine import home
-    from enricher.text.languages import BUILT_IN, LANGUAGES
+    from enricher.nlp.languages import BUILT_IN, LANGUAGES
 
     for code, language in LANGUAGES.items():
         state = "installs on first use" if code in BUILT_IN else "not installed"

@@ -20,10 +20,10 @@ def rules(
 ) -> None:
     """Show the effect of new vocabulary rules on a job, then apply them."""
     settings, store = options.connect(output_field=output_field)
-    from enricher.facets.rules import Rules
     from enricher.jobs.blobs import rules_of
     from enricher.operations.job_choice import choose_job
     from enricher.operations.rule_edits import apply_rules, preview_rules
+    from enricher.rules.rules import Rules
 
     new = Rules.load(file) if file else None
     job = choose_job(store, index, settings.given("output_field"))

@@ -11,15 +11,15 @@ from enricher.evaluation.matching import distinct, find_hits, is_present, stem_k
 from enricher.evaluation.metrics import METRICS, measure
 from enricher.evaluation.topics import score_topics
 from enricher.extraction.extractor import Extractor
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.files.records import Record
 from enricher.index.our_fields import OurFields
 from enricher.methods import needed_parts
+from enricher.preprocess.fields import paths_in, read_tags, read_texts, stated_language
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
 from enricher.settings import ExtractionSettings
-from enricher.text.fields import paths_in, read_tags, read_texts, stated_language
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import Stemmer
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from enricher.text.languages import LANGUAGES
-from enricher.text.vectors import WordVectors, normalise
+from enricher.nlp.languages import LANGUAGES
+from enricher.nlp.vectors import WordVectors, normalise
 
 FUZZY_SIMILARITY = 0.8
 EMBEDDING_SIMILARITY = 0.8

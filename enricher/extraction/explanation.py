@@ -9,11 +9,11 @@ from pydantic import BaseModel
 from enricher.errors import ConfigurationError
 from enricher.extraction.extractor import Extractor, Text
 from enricher.extraction.result import Extraction
-from enricher.extraction.topic_explanation import TopicExplanation, explain_topics
-from enricher.facets.labels import Span, label_of
-from enricher.facets.selection import Choice
+from enricher.keyphrases.labels import Span, label_of
+from enricher.keyphrases.selection import Choice
 from enricher.methods.ranking import Ranking, Workings
-from enricher.text.document import Document
+from enricher.nlp.document import Document
+from enricher.topics.explanation import TopicExplanation, explain_topics
 
 if TYPE_CHECKING:
     import networkx
@@ -92,7 +92,7 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
     ranking, selection = extractor.choose([document])[0]
     chosen = selection.choices
     result = Explanation(language=document.language.code, phrases=[_entry(document, ranking, one) for one in chosen])
-    result.topics = explain_topics(extractor.faceting, document)
+    result.topics = explain_topics(document, extractor.faceting.tree(document.language.code))
     if ranking.workings and chosen:
         _add_workings(result, document, ranking, chosen, ranking.workings())
     return result

@@ -13,20 +13,20 @@ from enricher import models
 from enricher.errors import ConfigurationError
 from enricher.extraction.faceting import Faceting
 from enricher.extraction.result import Extraction, Keyphrase, Skip, SkipCause
-from enricher.facets.rules import Rules
-from enricher.facets.selection import Selection, select
+from enricher.keyphrases.selection import Selection, select
 from enricher.language_codes import language_code
 from enricher.methods import load_method
 from enricher.methods.ranking import Ranking
 from enricher.methods.threads import one_thread
+from enricher.nlp.candidates import protect
+from enricher.nlp.document import Document, analyse
+from enricher.nlp.foreign import mask_foreign_sentences
+from enricher.nlp.language_id import detect_language
+from enricher.nlp.lexicon import Lexicon
+from enricher.preprocess.cleaning import plain_blocks
 from enricher.profile.profile import Profile
+from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings, validated
-from enricher.text.candidates import protect
-from enricher.text.cleaning import plain_blocks
-from enricher.text.detection import detect_language
-from enricher.text.document import Document, analyse
-from enricher.text.foreign import mask_foreign_sentences
-from enricher.text.lexicon import Lexicon
 
 MAX_CHARACTERS = 2_000_000
 # Chinese says more in a character, and finding its words is slow.

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from enricher import models
-from enricher.facets.names import NAME_FACETS, name_facets
-from enricher.facets.rules import Rules
-from enricher.facets.topics.assigner import assigner_of
-from enricher.facets.topics.reading import read
-from enricher.facets.topics.tree import TopicTree
+from enricher.entities.facets import NAME_FACETS, name_facets
 from enricher.methods.ranking import Ranking
 from enricher.methods.yrank.ranker import yrank
+from enricher.nlp.document import Document
+from enricher.nlp.lexicon import Lexicon
 from enricher.profile.profile import Profile
+from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
-from enricher.text.document import Document
-from enricher.text.lexicon import Lexicon
+from enricher.topics.assigner import assigner_of
+from enricher.topics.document_features import read
+from enricher.topics.tree import TopicTree
 
 
 class Faceting:
@@ -69,5 +69,11 @@ class Faceting:
         return self._trees[language]
 
     def _recogniser(self, lexicon: Lexicon) -> Any:
-        code, own = lexicon.language.code, self._settings.spacy_model
-        return models.open_recogniser(code, own if own and models.open_pipeline(own).pipeline.lang == code else None)
+        # Imported here, since it loads spaCy.
+        from enricher.entities.recogniser import open_recogniser
+
+        code = lexicon.language.code
+        own = self._settings.spacy_model
+        if own and models.open_pipeline(own).pipeline.lang == code:
+            return open_recogniser(code, own)
+        return open_recogniser(code, None)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from enricher.methods.terms import WINDOW, Terms, content_words, cooccurrences, nouns_and_adjectives
+from enricher.nlp.document import Document
 from enricher.profile.profile import LEAST_DOCUMENTS
-from enricher.text.document import Document
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from enricher.extraction.extractor import MAX_CHARACTERS, Text
-from enricher.text.cleaning import plain_blocks
+from enricher.preprocess.cleaning import plain_blocks
 
 DEFAULT_SAMPLE = 20_000
 # Of a long document, the start and the end are kept: footers are at the end.

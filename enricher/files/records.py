@@ -12,7 +12,7 @@ from enricher.errors import ConfigurationError, EnricherError, InputError, sugge
 from enricher.files.json_values import checked_object, parse_line, read_items
 from enricher.files.opening import LONGEST_LINE, bounded_lines, name_of, open_text, require_utf8, suffix_of
 from enricher.files.tables import HEADER_WITHIN, TABLE_SUFFIXES, find_header, first_row, read_rows
-from enricher.text.fields import paths_in, values_at
+from enricher.preprocess.fields import paths_in, values_at
 
 log = logging.getLogger(__name__)
 DEFAULT_FIELDS = ("title", "text")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import pyoxigraph
 from pyoxigraph import Literal, RdfFormat
 
-from enricher.files.topic_entries import Entry, Lines, MistakesError
 from enricher.language_codes import language_code
+from enricher.topics.vocabulary import Entry, Lines, MistakesError
 
 RDF_SUFFIXES = (".ttl", ".n3", ".nt", ".rdf", ".xml", ".owl", ".skos", ".jsonld")
 _RDF_START = re.compile(r"\s*+(?:#[^\n]*+\s++)*+(?:@prefix|@base|PREFIX |<\?xml|<rdf:|<https?://|[\[{]\s*+[{\"])")

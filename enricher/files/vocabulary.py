@@ -10,9 +10,9 @@ from enricher.errors import ConfigurationError, suggest
 from enricher.files.opening import name_of, open_text, require_utf8, suffix_of
 from enricher.files.skos import RDF_SUFFIXES, looks_like_rdf, read_skos
 from enricher.files.tables import HEADER_WITHIN, TABLE_SUFFIXES, Header, find_header, first_row, read_rows
-from enricher.files.topic_entries import Entry, MistakesError, linked_topics
 from enricher.language_codes import language_code
 from enricher.profile.topics import ANY_LANGUAGE, Topic
+from enricher.topics.vocabulary import Entry, MistakesError, linked_topics
 
 LARGEST_FILE = 200_000_000
 _COLUMNS = ("label", "id", "synonyms", "broader")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from enricher.index.cluster import Json
 from enricher.index.templates import load_template
-from enricher.text.fields import read_texts
+from enricher.preprocess.fields import read_texts
 
 if TYPE_CHECKING:
     from enricher.extraction.result import Extraction

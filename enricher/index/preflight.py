@@ -13,7 +13,7 @@ from enricher.index.our_fields import OurFields
 from enricher.index.routes import Route
 from enricher.index.targets import Target
 from enricher.index.writeback import Destination
-from enricher.text.fields import paths_in
+from enricher.preprocess.fields import paths_in
 
 _SAMPLE = 300
 

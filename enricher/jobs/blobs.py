@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from enricher.errors import ConflictError, UnavailableError
-from enricher.facets.rules import Rules
 from enricher.index.cluster import Json
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.profile.profile import Profile
+from enricher.rules.rules import Rules
 
 _PIECE_BYTES = 1_000_000
 _NO_RULES = Rules()

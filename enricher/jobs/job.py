@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from enricher.errors import ConfigurationError
-from enricher.facets.rules import Rules
 from enricher.index.our_fields import OurFields
 from enricher.methods import EXTRACTOR_VERSION
+from enricher.preprocess.fields import read_texts, stated_language
+from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings, Settings, WriterVersions, validated
-from enricher.text.fields import read_texts, stated_language
 
 if TYPE_CHECKING:
     from enricher.extraction.result import Extraction

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
     from enricher.methods.ranking import Ranking
+    from enricher.nlp.document import Document
     from enricher.profile.profile import Profile
-    from enricher.text.document import Document
 
 # Raise this whenever the same text and settings would give other phrases: jobs then enrich their documents again.
 EXTRACTOR_VERSION = 3

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from enricher.methods.terms import Terms
+from enricher.nlp.document import Document
 from enricher.profile.profile import Profile
-from enricher.text.document import Document
 
 _NEAREST_NEIGHBOURHOODS = 3
 _INFERENCE_STEPS = 20

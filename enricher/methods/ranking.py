@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enricher.text.candidates import Candidates
+from enricher.nlp.candidates import Candidates
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enricher.methods.stack import Stack, Terms
-from enricher.text.words import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD
+from enricher.methods.batch import Batch, Terms
+from enricher.nlp.words import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class WordStatistics:
         return numerator / (self.case + (self.frequency + self.spread) / self.relatedness)
 
 
-def word_statistics(stack: Stack, numbered: Terms, window: int) -> WordStatistics:
+def word_statistics(stack: Batch, numbered: Terms, window: int) -> WordStatistics:
     """Compute the features of the terms that the words are numbered as, with neighbours within `window` words."""
     term_of, runs, size = numbered.numbers, numbered.runs, len(numbered.runs)
     places = stack.traits[:, IS_WORD].nonzero()[0]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from enricher.methods.statistics import sum_over_spans
-from enricher.text.candidates import Candidates, grammar_spans, group
-from enricher.text.document import Document
-from enricher.text.grammar import NOMINAL_OR_ADJECTIVE, role_pattern
-from enricher.text.words import IS_CONTENT, IS_WORD
+from enricher.nlp.candidates import Candidates, grammar_spans, group
+from enricher.nlp.document import Document
+from enricher.nlp.grammar import NOMINAL_OR_ADJECTIVE, role_pattern
+from enricher.nlp.words import IS_CONTENT, IS_WORD
 
 # Where a verb's form serves as an adjective ("a distributed system") or as a noun ("query processing").
 _PARTICIPLE = "(?<![noun name verb adverb other]) [participle gerund] | (?<=[noun adjective]) gerund"

@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING
 
 from enricher.errors import ConfigurationError, suggest
 from enricher.machine import home
-from enricher.text.inflection import Inflection
-from enricher.text.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, unlisted_language
+from enricher.nlp.inflection import Inflection
+from enricher.nlp.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, unlisted_language
 
 if TYPE_CHECKING:
-    from enricher.text.detection import LanguageFrequencies
-    from enricher.text.jargon import Jargon
-    from enricher.text.lexicon import Lexicon
-    from enricher.text.recogniser import Recogniser
-    from enricher.text.spacy_tagger import SpacyTagger
-    from enricher.text.vectors import FileVectors
+    from enricher.nlp.domain_embeddings import DomainEmbeddings
+    from enricher.nlp.language_id import LanguageFrequencies
+    from enricher.nlp.lexicon import Lexicon
+    from enricher.nlp.spacy_tagger import SpacyTagger
+    from enricher.nlp.vectors import FileVectors
 
 log = logging.getLogger(__name__)
 # Part of the folder's name: a model of another format is never opened, but built anew.
@@ -111,7 +110,7 @@ def install_built_in(only: str | None) -> None:
 
 @cache
 def open_language_frequencies() -> "LanguageFrequencies":
-    from enricher.text.detection import LanguageFrequencies
+    from enricher.nlp.language_id import LanguageFrequencies
 
     return LanguageFrequencies(_detection_folder())
 
@@ -128,34 +127,26 @@ def open_inflection(code: str) -> Inflection:
 
 @cache
 def open_pipeline(name: str) -> "SpacyTagger":
-    from enricher.text.spacy_tagger import SpacyTagger
+    from enricher.nlp.spacy_tagger import SpacyTagger
 
     return SpacyTagger(name)
 
 
 @cache
-def open_recogniser(code: str, spacy_model: str | None) -> "Recogniser":
-    from enricher.text.recogniser import Recogniser
-    from enricher.text.vectors import WordVectors
-
-    if spacy_model:
-        return Recogniser(spacy_model)
-    return Recogniser(install_recogniser(code), WordVectors.of_model(install(code)) if code == "en" else None)
-
-
-@cache
 def _open_vectors(path: Path) -> "FileVectors":
-    from enricher.text.vectors import FileVectors
+    from enricher.nlp.vectors import FileVectors
 
     return FileVectors(path)
 
 
 @lru_cache(maxsize=32)
-def open_lexicon(code: str, spacy_model: str | None, vectors: Path | None, jargon: "Jargon | None" = None) -> "Lexicon":
+def open_lexicon(
+    code: str, spacy_model: str | None, vectors: Path | None, jargon: "DomainEmbeddings | None" = None
+) -> "Lexicon":
     """Load a language once for the whole process, with the user's own pipeline, vectors or jargon where given."""
-    from enricher.text.lexicon import Lexicon
-    from enricher.text.tagger import FastTagger
-    from enricher.text.vectors import WordVectors
+    from enricher.nlp.lexicon import Lexicon
+    from enricher.nlp.tagger import FastTagger
+    from enricher.nlp.vectors import WordVectors
 
     own = open_pipeline(spacy_model) if spacy_model else None
     if own and code not in LANGUAGES:

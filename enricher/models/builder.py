@@ -17,11 +17,11 @@ from enricher.models.encoder import Encoder, encode_words
 from enricher.models.inflection_table import wordfreq_zipf
 from enricher.models.spacy_download import fetch_spacy_model
 from enricher.models.tagger_export import export_tagger
-from enricher.text.detection import COMPARED, UNLISTED_ZIPF
-from enricher.text.languages import Language
-from enricher.text.spacy_tagger import load_pipeline
-from enricher.text.table import WordTable
-from enricher.text.vectors import normalise
+from enricher.nlp.language_id import COMPARED, UNLISTED_ZIPF
+from enricher.nlp.languages import Language
+from enricher.nlp.spacy_tagger import load_pipeline
+from enricher.nlp.table import WordTable
+from enricher.nlp.vectors import normalise
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import wordfreq
 from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from enricher.text.languages import Language
+from enricher.nlp.languages import Language
 
 # On the Zipf scale. A plural that is six times as common as its singular may be a word of its own, as "tongs" is.
 _PLURAL_LEAD = 0.8

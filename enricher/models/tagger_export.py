@@ -11,10 +11,10 @@ from spacy.attrs import NORM, ORTH
 from spacy.lang.norm_exceptions import BASE_NORMS
 from spacy.symbols import IDS
 
-from enricher.text.hashing import four_hashes
-from enricher.text.spacy_tagger import tag_of
-from enricher.text.table import WordTable
-from enricher.text.tagger import NO_STATIC_VECTOR, TAG_NAMES, FastTagger
+from enricher.nlp.hashing import four_hashes
+from enricher.nlp.spacy_tagger import tag_of
+from enricher.nlp.table import WordTable
+from enricher.nlp.tagger import NO_STATIC_VECTOR, TAG_NAMES, FastTagger
 
 # Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
 _LARGEST_WEIGHT = 63

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from enricher.errors import ConfigurationError, InputError
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import Sampled, draw_sample
 from enricher.index.cluster import Cluster
 from enricher.jobs.blobs import change_job, profile_of

@@ -6,14 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from enricher.entities.facets import NAME_FACETS
 from enricher.errors import InputError
 from enricher.extraction.extractor import Extractor
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.result import Extraction
 from enricher.extraction.sampling import Sampled, draw_sample, ticket_of
-from enricher.facets.names import NAME_FACETS
-from enricher.facets.review import likely_duplicates
-from enricher.facets.rule import escaped
 from enricher.index.cluster import Cluster
 from enricher.jobs.job import Job
 from enricher.methods import is_served_by
@@ -22,6 +20,8 @@ from enricher.operations.profiling import is_worth_learning, learn_for, sample_s
 from enricher.operations.sources import FileSource, Source, named_topics, open_source, sampled
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
+from enricher.rules.review import likely_duplicates
+from enricher.rules.rule import escaped
 from enricher.settings import Settings
 
 _SHOWN_BUCKETS, _COMPARED_LABELS, _MOST_SUGGESTIONS = 30, 400, 15

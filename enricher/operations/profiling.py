@@ -8,9 +8,9 @@ from enricher.index.cluster import Cluster
 from enricher.index.sampling import count_documents, sample
 from enricher.jobs.job import Job
 from enricher.methods import needed_parts
+from enricher.preprocess.fields import read_tags
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
-from enricher.text.fields import read_tags
 
 log = logging.getLogger(__name__)
 LEAST_DOCUMENTS_TO_LEARN = 200
@@ -44,7 +44,7 @@ def learn_for(cluster: Cluster, job: Job, topics: TopicSource | None = None) -> 
     documents, topics = count_documents(cluster, job.index), topics or TopicSource()
     if not is_worth_learning(documents, job.extraction.method, topics):
         return None
-    from enricher.extraction.learning import learn
+    from enricher.extraction.profile_learning import learn
     from enricher.extraction.sampling import draw_sample
 
     size, tags = sample_size(documents, topics), topics.tags_field

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from enricher.errors import ConfigurationError, ConflictError
-from enricher.facets.label_patterns import label_pattern
-from enricher.facets.rule_lines import LineEdit
-from enricher.facets.rules import Rule, Rules, loose_key
 from enricher.index.cluster import Cluster, Json, RejectedError
 from enricher.index.sampling import search_all
 from enricher.jobs.blobs import change_job, rules_of
 from enricher.jobs.job import Job, RulesSweep
 from enricher.jobs.store import Store
+from enricher.rules.label_patterns import label_pattern
+from enricher.rules.rule_lines import LineEdit
+from enricher.rules.rules import Rule, Rules, loose_key
 
 # The engines take 1,024 clauses in a query, and 1,000 characters in a pattern.
 _MOST_CLAUSES, _LONGEST_PATTERN = 900, 1000

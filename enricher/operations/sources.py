@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from enricher.errors import ConfigurationError, EnricherError
 from enricher.extraction.sampling import Sampled
-from enricher.facets.rules import Rules
 from enricher.files.opening import suffix_of
 from enricher.files.records import SUFFIXES, Record, RecordFile
 from enricher.files.vocabulary import read_vocabulary
 from enricher.index.our_fields import OurFields
+from enricher.preprocess.fields import read_tags, read_texts, stated_language
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
+from enricher.rules.rules import Rules
 from enricher.settings import Settings
-from enricher.text.fields import read_tags, read_texts, stated_language
 
 if TYPE_CHECKING:
     from enricher.jobs.job import Job

@@ -13,12 +13,12 @@ from enricher.index.targets import Target, resolve
 from enricher.jobs.job import Job
 from enricher.jobs.reports import Problem, read_report, with_redis_of
 from enricher.jobs.store import Store
+from enricher.nlp.language_id import DETECTED_LANGUAGES
 from enricher.operations.profiling import why_relearn
+from enricher.preprocess.fields import read_texts
 from enricher.queue.broker import Broker
 from enricher.queue.messages import WorkerInfo
 from enricher.settings import Settings
-from enricher.text.detection import DETECTED_LANGUAGES
-from enricher.text.fields import read_texts
 from enricher.watcher.progress import has_rules_to_apply
 
 

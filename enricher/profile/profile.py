@@ -16,9 +16,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from enricher.errors import ConfigurationError
+from enricher.nlp.domain_embeddings import DomainEmbeddings
 from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.topics import Associations, TopicList
-from enricher.text.jargon import Jargon
 
 PROFILE_FORMAT = 2
 # Only a phrase that this share of the documents holds can be generic.
@@ -128,10 +128,10 @@ class Profile:
             for key, (label, documents, occurrences, weight, is_generic) in rows
         }
 
-    def jargon(self, language: str) -> Jargon | None:
-        def build() -> Jargon | None:
+    def jargon(self, language: str) -> DomainEmbeddings | None:
+        def build() -> DomainEmbeddings | None:
             words = self.read(f"{language}/vector_words.json")
-            return Jargon(words, self.read(f"{language}/vectors.npy")) if words else None
+            return DomainEmbeddings(words, self.read(f"{language}/vectors.npy")) if words else None
 
         return self.once(("jargon", language), build)
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from fastapi import HTTPException
 
 from enricher.errors import suggest
-from enricher.index.browsing.browser import Browser
-from enricher.index.browsing.layout import Layout
 from enricher.index.cluster import Cluster, Json
-from enricher.index.facets import Facets
 from enricher.index.sampling import scope_of
 from enricher.jobs.blobs import profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.push import shared_targets
+from enricher.search.browser import Browser
+from enricher.search.facets import Facets
+from enricher.search.layout import Layout
 from enricher.settings import Settings
 from enricher.web.selection import own_facets
 

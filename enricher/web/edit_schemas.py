@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from enricher.facets.rule_lines import Action, LineEdit
+from enricher.rules.rule_lines import Action, LineEdit
 from enricher.web import limits
 from enricher.web.schemas import JOB, StrictRequest
 

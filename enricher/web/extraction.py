@@ -15,7 +15,7 @@ from enricher.extraction.result import Extraction
 from enricher.jobs.extractors import extractor_for
 from enricher.jobs.job import Job
 from enricher.methods import EXTRACTOR_VERSION
-from enricher.text.fields import values_at
+from enricher.preprocess.fields import values_at
 from enricher.web import limits
 from enricher.web.catalogue import Catalogue
 from enricher.web.schemas import ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Json

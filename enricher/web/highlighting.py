@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from enricher.facets.rules import Rules, loose_key
-from enricher.text.folding import fold
+from enricher.nlp.folding import fold
+from enricher.rules.rules import Rules, loose_key
 
 # Chinese has no spaces, so each of its characters counts as a word.
 _WORD = re.compile(r"[\u3400-\u9fff]|(?:[^\W_\u3400-\u9fff][\u0300-\u036f]*)+[+#]*")

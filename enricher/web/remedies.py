@@ -4,7 +4,7 @@ import shlex
 
 from enricher import models
 from enricher.jobs.job import Job
-from enricher.text.languages import LANGUAGES
+from enricher.nlp.languages import LANGUAGES
 
 
 def remedy_for_failure(job: Job) -> str:

@@ -3,14 +3,14 @@
 from fastapi import APIRouter, Depends, HTTPException
 
 from enricher.errors import ConfigurationError, ConflictError, UnavailableError
-from enricher.facets import rule_lines
-from enricher.facets.rule_lines import LineEdit
-from enricher.facets.rules import LARGEST_FILE, Rules
 from enricher.jobs.blobs import rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.reports import read_report
 from enricher.jobs.store import Store
 from enricher.operations.rule_edits import RuleEdit, apply_rules, preview_rules
+from enricher.rules import rule_lines
+from enricher.rules.rule_lines import LineEdit
+from enricher.rules.rules import LARGEST_FILE, Rules
 from enricher.watcher.progress import has_rules_to_apply
 from enricher.web.access import require_editor
 from enricher.web.dependencies import JobName, Jobs

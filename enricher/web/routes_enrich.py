@@ -4,8 +4,8 @@ from fastapi import APIRouter
 
 from enricher import models
 from enricher.extraction.explanation import Explanation
+from enricher.nlp.languages import LANGUAGES
 from enricher.operations import push
-from enricher.text.languages import LANGUAGES
 from enricher.web.dependencies import DocumentId, DocumentIndex, Extracting, JobName, Jobs
 from enricher.web.schemas import (
     EnqueueRequest,

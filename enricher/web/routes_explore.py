@@ -6,8 +6,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
 
-from enricher.index.browsing.browser import Browser, Group, Search
-from enricher.index.browsing.dimensions import Listing, Value
+from enricher.search.browser import Browser, Group, Search
+from enricher.search.dimensions import Listing, Value
 from enricher.web import limits
 from enricher.web.dependencies import DocumentId, DocumentIndex, JobName, Jobs
 from enricher.web.documents import Presenter, as_unicode

@@ -7,8 +7,8 @@ from fastapi import Depends, HTTPException, Query, Request
 from pydantic import Field
 
 from enricher.errors import suggest
-from enricher.index.browsing.browser import Choice, Search
-from enricher.index.browsing.layout import OUR_FACETS
+from enricher.search.browser import Choice, Search
+from enricher.search.layout import OUR_FACETS
 from enricher.web import limits
 
 _RESERVED = {*OUR_FACETS, *"job q any all page size facets facet find under offset id index text".split()}

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 from enricher.errors import EnricherError
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.index.feed import refresh
 from enricher.profile.topics import Topic, TopicSource
 from enricher.settings import ExtractionSettings

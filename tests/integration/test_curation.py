@@ -6,11 +6,11 @@ import pytest
 from gensim.test.utils import datapath
 
 from enricher import EnricherError
-from enricher.facets.rule_lines import lines_of
-from enricher.facets.rules import Rules
-from enricher.index.facets import Facets
 from enricher.jobs.blobs import rules_of
 from enricher.operations.rule_edits import RuleEdit, apply_rules, preview_rules
+from enricher.rules.rule_lines import lines_of
+from enricher.rules.rules import Rules
+from enricher.search.facets import Facets
 from tests.support.commands import enricher, eventually
 from tests.support.proxy import Proxy
 from tests.support.site import article, articles, is_idle

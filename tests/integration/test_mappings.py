@@ -3,8 +3,8 @@
 import pytest
 
 from enricher.index.cluster import path_of
-from enricher.index.facets import Bucket, Facets
 from enricher.index.templates import load_template
+from enricher.search.facets import Bucket, Facets
 from tests.support.site import articles
 
 PHRASES = {

@@ -2,9 +2,9 @@
 
 import json
 
-from enricher.facets.rules import Rules
 from enricher.index.cluster import path_of
 from enricher.operations.rule_edits import apply_rules
+from enricher.rules.rules import Rules
 from tests.support.commands import enricher, eventually
 from tests.support.site import article, articles, is_idle
 

@@ -9,7 +9,7 @@ import psutil
 import urllib3
 
 from enricher import enqueue
-from enricher.index.facets import Facets
+from enricher.search.facets import Facets
 from enricher.settings import Settings
 from tests.support.commands import Background, enricher, eventually
 from tests.support.site import article, articles, users_fields

@@ -9,7 +9,6 @@ import pytest
 import urllib3
 
 from enricher.errors import ConflictError
-from enricher.facets.rules import Rules
 from enricher.index.cluster import Cluster, path_of
 from enricher.index.description import describe
 from enricher.index.documents import fetch
@@ -22,6 +21,7 @@ from enricher.jobs.blobs import change_job, rules_of
 from enricher.operations import registration
 from enricher.operations.removal import Removal
 from enricher.operations.rule_edits import apply_rules
+from enricher.rules.rules import Rules
 from enricher.settings import Settings
 from tests.support.commands import enricher, eventually
 from tests.support.proxy import Proxy

@@ -14,11 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enricher import EnricherError, Extractor, models
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
-from enricher.facets.review import likely_duplicates, likely_junk
-from enricher.facets.rules import Rules
 from enricher.profile.profile import Profile
+from enricher.rules.review import likely_duplicates, likely_junk
+from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
 from tests.support.commands import enricher
 

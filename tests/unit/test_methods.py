@@ -14,11 +14,11 @@ from gensim.test.utils import datapath
 from benchmarks.paper_ablations import variants
 from enricher import Extractor
 from enricher.errors import ConfigurationError
-from enricher.extraction.learning import learn
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
-from enricher.facets.rules import Rules
 from enricher.methods import METHOD_PARTS, method_names, needed_parts
 from enricher.methods.published.paper import yrank_paper
+from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
 from tests.support.commands import enricher
 

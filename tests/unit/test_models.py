@@ -14,8 +14,8 @@ from thinc.api import NumpyOps
 from enricher import EnricherError, Extractor, models
 from enricher.models.builder import SPACY_VERSION
 from enricher.models.spacy_download import fetch_spacy_model
-from enricher.text.hashing import four_hashes, string_id
-from enricher.text.vectors import FileVectors
+from enricher.nlp.hashing import four_hashes, string_id
+from enricher.nlp.vectors import FileVectors
 
 TEXT = "The dishwasher is leaking from the drain hose."
 

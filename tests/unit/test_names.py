@@ -10,11 +10,11 @@ import pytest
 from gensim.test.utils import datapath
 
 from enricher import Extractor, models
-from enricher.extraction.learning import learn
+from enricher.entities.recogniser import Recogniser, open_recogniser
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
+from enricher.nlp.vectors import WordVectors
 from enricher.settings import ExtractionSettings
-from enricher.text.recogniser import Recogniser
-from enricher.text.vectors import WordVectors
 
 NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
 
@@ -49,7 +49,7 @@ def test_spellings_of_a_name_share_a_bucket(named, buckets):
 
 def test_a_title_is_left_out_in_lower_case_too(named):
     document = named.analyse("dr jane smith flew to paris on monday.", "en")
-    for recogniser in (models.open_recogniser("en", None), Recogniser(models.install_recogniser("en"))):
+    for recogniser in (open_recogniser("en", None), Recogniser(models.install_recogniser("en"))):
         first = recogniser.find([document])[0][0]
         assert document.text_of(first.start, first.end) == "jane smith"
 
@@ -66,7 +66,7 @@ def test_names_do_not_depend_on_the_batch(named):
 
 
 def test_names_do_not_depend_on_how_the_axes_of_the_vectors_lie(named):
-    own = models.open_recogniser("en", None)
+    own = open_recogniser("en", None)
     turn = np.linalg.qr(np.random.default_rng(0).normal(size=(128, 128)))[0].astype(np.float32)
     turned = Recogniser(models.install_recogniser("en"), WordVectors(own.vectors.matrix @ turn, own.vectors.rows))
     documents = [named.analyse(text) for text in NEWS[:5]]

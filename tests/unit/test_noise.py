@@ -2,7 +2,7 @@
 
 import pytest
 
-from enricher.text.cleaning import plain_blocks
+from enricher.preprocess.cleaning import plain_blocks
 
 
 @pytest.mark.parametrize(

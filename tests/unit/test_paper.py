@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from enricher import Extractor
 from enricher.methods.graph import as_networkx, solve_text_rank, text_rank
 from enricher.methods.published import paper
-from enricher.text.candidates import group, noun_phrases
+from enricher.nlp.candidates import group, noun_phrases
 
 TEXT = "solar panels cut bills. the NASA panels. big Solar panels cut the costs."
 SOLAR, PANELS, NASA = 0, 1, 6

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from enricher import Extractor, models
 from enricher.extraction.extractor import MAX_CHARACTERS
-from enricher.text.cleaning import plain_blocks
+from enricher.preprocess.cleaning import plain_blocks
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
 CLEAN = (

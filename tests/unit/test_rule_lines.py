@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enricher.errors import ConflictError
-from enricher.facets.rule_lines import LineEdit, plan
-from enricher.facets.rules import Rules
+from enricher.rules.rule_lines import LineEdit, plan
+from enricher.rules.rules import Rules
 
 LABELS = st.sampled_from(["tv", "telly", "TV set", "a, b", "C*", "x => y", "#1 hit", 'say "hi"', "a\\b", "p;q"])
 

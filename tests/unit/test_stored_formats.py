@@ -8,9 +8,9 @@ import pytest
 
 from enricher import EnricherError, Extraction, Extractor
 from enricher.extraction.result import Keyphrase
-from enricher.facets.rules import Rules
 from enricher.jobs.job import Job
 from enricher.profile.profile import PROFILE_FORMAT, Profile
+from enricher.rules.rules import Rules
 
 JOB = {
     "index": "articles",

@@ -10,20 +10,20 @@ import pytest
 from gensim.test.utils import datapath
 
 from enricher import EnricherError, Extractor
+from enricher.extraction.corpus_analysis import CorpusAnalyser
 from enricher.extraction.explanation import explain
-from enricher.extraction.learning import learn
-from enricher.extraction.phrase_counts import PhraseCounts
+from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
-from enricher.extraction.studying import Student
-from enricher.extraction.topics.associating import marks
-from enricher.extraction.topics.tidying import Overlaps
-from enricher.facets.rules import Rules
-from enricher.facets.topics.assigner import MOST_TOPICS
-from enricher.facets.topics.matching import Matcher
 from enricher.files.vocabulary import read_vocabulary
+from enricher.keyphrases.phrase_counts import PhraseCounts
 from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.topics import Topic, TopicSource
+from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
+from enricher.topics.assigner import MOST_TOPICS
+from enricher.topics.learning.deduplication import Overlaps
+from enricher.topics.learning.ridge import marks
+from enricher.topics.matching import Matcher
 from tests.support.commands import enricher
 
 NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
@@ -99,7 +99,7 @@ def test_a_formula_is_no_topic_unless_documents_open_with_it(extractor, template
 
 def counts_of(texts):
     counts = PhraseCounts()
-    for study in Student(ExtractionSettings(), Boilerplate(), (), False).study(draw_sample(zip(texts))):
+    for study in CorpusAnalyser(ExtractionSettings(), Boilerplate(), (), False).study(draw_sample(zip(texts))):
         counts.add(study.phrases)
     return counts
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from enricher.facets.rules import Rules
-from enricher.index.browsing.patterns import LONGEST_PATTERN, Patterns
-from enricher.index.browsing.words import parse
+from enricher.rules.rules import Rules
+from enricher.search.patterns import LONGEST_PATTERN, Patterns
+from enricher.search.words import parse
 from enricher.web.highlighting import Highlighter
 from enricher.web.reading import paragraphs_of
 

@@ -7,10 +7,10 @@ from scipy.spatial.distance import squareform
 from enricher.methods.graph import as_networkx, solve_text_rank
 from enricher.methods.ranking import Ranking
 from enricher.methods.terms import lengths_of, nouns_and_adjectives, sum_over_words, whole_phrases
-from enricher.text.candidates import Candidates
-from enricher.text.document import Document
-from enricher.text.vectors import normalise
-from enricher.text.words import IS_CONTENT, ZIPF
+from enricher.nlp.candidates import Candidates
+from enricher.nlp.document import Document
+from enricher.nlp.vectors import normalise
+from enricher.nlp.words import IS_CONTENT, ZIPF
 
 # Every pair is compared, so a long text keeps only its commonest words or phrases.
 _MOST_NODES = 400

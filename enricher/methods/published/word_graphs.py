@@ -14,8 +14,8 @@ from enricher.methods.terms import (
     nouns_and_adjectives,
     whole_phrases,
 )
-from enricher.text.document import Document
-from enricher.text.vectors import normalise
+from enricher.nlp.document import Document
+from enricher.nlp.vectors import normalise
 
 # A long text keeps its commonest words, which bounds the graph.
 _MOST_WORDS = 800

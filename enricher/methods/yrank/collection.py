@@ -4,12 +4,12 @@ from itertools import repeat
 
 import numpy as np
 
-from enricher.methods.network import Network
+from enricher.methods.mlp import MLP
+from enricher.nlp.candidates import Candidates
+from enricher.nlp.document import Document
+from enricher.nlp.tagger import Tag
+from enricher.nlp.words import IS_CONTENT, LETTERS, Kind
 from enricher.profile.profile import Profile
-from enricher.text.candidates import Candidates
-from enricher.text.document import Document
-from enricher.text.tagger import Tag
-from enricher.text.words import IS_CONTENT, LETTERS, Kind
 
 # In log-odds. Enough to put any phrase below the least score.
 _EXCLUDED = -20.0
@@ -73,7 +73,7 @@ def _genre(document: Document) -> np.ndarray:
 
 
 def collection_offsets(
-    document: Document, candidates: Candidates, alone: np.ndarray, evidence: np.ndarray, network: Network
+    document: Document, candidates: Candidates, alone: np.ndarray, evidence: np.ndarray, network: MLP
 ) -> np.ndarray:
     """What to add to each candidate's log-odds. A phrase that the collection does not share gets nothing."""
     features, is_shared, is_excluded = collection_features(document, candidates, alone, evidence)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enricher.methods.stack import Stack, StackedCandidates, Terms
+from enricher.methods.batch import Batch, BatchCandidates, Terms
 from enricher.methods.statistics import word_statistics
-from enricher.text.candidates import LONGEST_PHRASE, Candidates
-from enricher.text.document import Document
-from enricher.text.grammar import Role
-from enricher.text.tagger import Tag
-from enricher.text.words import ACRONYM, CAPITAL, CUE, CUES, HAS_DIGIT, HYPHEN, IS_CONTENT, IS_PLURAL, LETTERS, ZIPF
+from enricher.nlp.candidates import LONGEST_PHRASE, Candidates
+from enricher.nlp.document import Document
+from enricher.nlp.grammar import Role
+from enricher.nlp.tagger import Tag
+from enricher.nlp.words import ACRONYM, CAPITAL, CUE, CUES, HAS_DIGIT, HYPHEN, IS_CONTENT, IS_PLURAL, LETTERS, ZIPF
 
 _OFFSETS = np.arange(LONGEST_PHRASE)
 _NEIGHBOURS = {
@@ -83,8 +83,8 @@ class Phrases(NamedTuple):
 
 def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candidates]) -> Iterator[Phrases]:
     """Each document must have a candidate."""
-    stack = Stack(documents)
-    stacked = StackedCandidates(stack, candidates)
+    stack = Batch(documents)
+    stacked = BatchCandidates(stack, candidates)
     found = _StackedPhrases(stack, stacked)
     features = np.concatenate([found.word_features(), found.phrase_features()], dtype=np.float32)
     places, is_whole = found.places - stack.words.offsets[stacked.phrases.owner, None], found.occurrences[:, _WHOLE]
@@ -95,7 +95,7 @@ def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candida
 
 
 class _StackedPhrases:
-    def __init__(self, stack: Stack, candidates: StackedCandidates) -> None:
+    def __init__(self, stack: Batch, candidates: BatchCandidates) -> None:
         self.stack = stack
         self.candidates = candidates
         self.start = candidates.starts[candidates.first]

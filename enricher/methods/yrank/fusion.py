@@ -1,4 +1,4 @@
-"""The fitted weights that fuse a candidate's features into one score. `benchmarks/fit_weights.py` makes them."""
+"""The fitted weights that fuse a candidate's features into one score. `training/fit_ranker.py` makes them."""
 
 import json
 from collections.abc import Mapping
@@ -9,21 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from enricher.methods.network import Network
-from enricher.text.lexicon import Lexicon
+from enricher.methods.mlp import MLP
+from enricher.nlp.lexicon import Lexicon
 
 
 @dataclass(frozen=True, eq=False)
 class Fusion:
     # From the document alone, and what a collection's profile adds to that.
-    alone: Network
-    collection: Network
+    alone: MLP
+    collection: MLP
     # For each language, common words with how well each opens, closes and fills a keyphrase.
     word_priors: dict[str, dict[str, list[float]]]
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Fusion":
-        return cls(Network.from_json(stored["alone"]), Network.from_json(stored["collection"]), stored["word_priors"])
+        return cls(MLP.from_json(stored["alone"]), MLP.from_json(stored["collection"]), stored["word_priors"])
 
 
 @cache

@@ -9,8 +9,8 @@ from enricher.methods.yrank.collection import FROM_THE_DOCUMENT, collection_offs
 from enricher.methods.yrank.features import PHRASE_FEATURES, Phrases, describe_phrases
 from enricher.methods.yrank.fusion import Fusion, fitted_fusion, prior_directions
 from enricher.methods.yrank.semantics import GRAPH_FEATURES, SemanticGraph
-from enricher.text.candidates import Candidates, grammar_spans, group
-from enricher.text.document import Document
+from enricher.nlp.candidates import Candidates, grammar_spans, group
+from enricher.nlp.document import Document
 
 # A book's keyphrases are among its commonest phrases.
 _MOST_CANDIDATES = 3000

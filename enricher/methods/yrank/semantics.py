@@ -4,7 +4,7 @@ import numpy as np
 
 from enricher.methods.graph import DAMPING, solve_text_rank
 from enricher.methods.yrank.features import Phrases
-from enricher.text.vectors import normalise
+from enricher.nlp.vectors import normalise
 
 # Only the weightiest phrases are nodes, which keeps the cost linear. The others are ranked by their edges to those.
 MOST_NODES = 32

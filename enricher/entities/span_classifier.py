@@ -1,0 +1,85 @@
+"""A small network that decides which runs of English words are names, and of what. `training/fit_names.py` fits it.
+
+Its inputs include vectors from inside spaCy's English recogniser, so it must be fitted again for another version of it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from enricher.entities.features import LONGEST_NAME, Found, Reading, evidence_of
+from enricher.nlp.vectors import WordVectors
+
+# The network's classes, after one for what is no name.
+KINDS = (None, "people", "organisations", "places")
+_LEAST_CHANCE = 0.25
+_SPANS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """One layer sums up each word. Two more read those of a candidate's ends, neighbours and whole."""
+
+    word: np.ndarray
+    word_bias: np.ndarray
+    span: np.ndarray
+    span_bias: np.ndarray
+    output: np.ndarray
+    output_bias: np.ndarray
+
+    def names(self, reading: Reading, vectors: WordVectors) -> Iterator[Found]:
+        """The likeliest candidates that do not overlap, in the document's order."""
+        if not reading.places:
+            return
+        words, spans, features = evidence_of(reading, vectors)
+        summaries, chances = self.summarise(words), np.empty((len(spans), len(KINDS)), np.float32)
+        for start in range(0, len(spans), _SPANS_AT_ONCE):
+            some = slice(start, start + _SPANS_AT_ONCE)
+            chances[some] = self.chances(self.units(span_inputs(summaries, spans[some], features[some])))[:, 1:]
+        totals, is_taken, chosen = chances.sum(axis=1), np.zeros(len(words), bool), []
+        for row in np.argsort(-totals, kind="stable")[: (totals > _LEAST_CHANCE).sum()].tolist():
+            if not is_taken[slice(*spans[row])].any():
+                is_taken[slice(*spans[row])] = True
+                chosen.append(row)
+        for row in sorted(chosen):
+            start, end = reading.places[spans[row, 0]], reading.places[spans[row, 1] - 1] + 1
+            yield Found(start, end, dict(zip(KINDS, chances[row].tolist(), strict=True)))
+
+    def summarise(self, words: np.ndarray) -> np.ndarray:
+        return np.maximum(words @ self.word + self.word_bias, 0)
+
+    def units(self, inputs: np.ndarray) -> np.ndarray:
+        return np.maximum(inputs @ self.span + self.span_bias, 0)
+
+    def chances(self, units: np.ndarray) -> np.ndarray:
+        scores = units @ self.output + self.output_bias
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+
+def edges_of(spans: np.ndarray) -> np.ndarray:
+    """Two words before, the first and last, and two after. Past either end of the text, they wrap around."""
+    return np.hstack([spans[:, :1] + [-2, -1, 0], spans[:, 1:] + [-1, 0, 1]])
+
+
+def span_inputs(summaries: np.ndarray, spans: np.ndarray, features: np.ndarray) -> np.ndarray:
+    """The summaries of the words at its edges, the mean of its own, and its features."""
+    starts, ends = spans.T
+    edges = summaries.take(edges_of(spans), axis=0, mode="wrap")
+    inside = starts[:, None] + np.arange(LONGEST_NAME)
+    shares = ((inside < ends[:, None]) / (ends - starts)[:, None]).astype(np.float32)
+    means = np.einsum("sw,swd->sd", shares, summaries.take(inside, axis=0, mode="wrap"))
+    return np.hstack([edges.reshape(len(spans), -1), means, features])
+
+
+@cache
+def fitted_judge(vectors: WordVectors) -> Judge:
+    """The vectors' axes differ between machines, so their weights are stored as what they give for some words."""
+    with files("enricher.entities").joinpath("weights.npz").open("rb") as file, np.load(file) as stored:
+        layers = {name: stored[name].astype(np.float32) for name in stored if name != "samples"}
+        samples = vectors.unit_vectors(stored["samples"].tolist())
+    of_vectors = np.linalg.lstsq(samples, layers.pop("sample_values"))[0]
+    return Judge(**layers | {"word": np.vstack([of_vectors, layers["word"]])})

@@ -1,0 +1,56 @@
+"""Learn a profile from a sample of a collection."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from enricher.errors import InputError
+from enricher.extraction.corpus_analysis import CorpusAnalyser
+from enricher.extraction.extractor import Extractor
+from enricher.extraction.method_parts import MethodParts
+from enricher.extraction.sampling import Sampled
+from enricher.methods import needed_parts
+from enricher.methods.threads import one_thread
+from enricher.nlp.domain_embeddings import train_vectors
+from enricher.profile.boilerplate import Boilerplate
+from enricher.profile.profile import LEAST_DOCUMENTS, Profile
+from enricher.profile.topics import TopicSource
+from enricher.settings import ExtractionSettings
+from enricher.topics.learning.learner import Corpus, learn_topics
+from enricher.topics.weights import fitted_weights
+
+
+def learn(
+    sample: Sequence[Sampled],
+    settings: ExtractionSettings,
+    with_vectors: bool = False,
+    method_parts: Collection[str] = (),
+    topics: TopicSource | None = None,
+) -> Profile:
+    """Of the parts that only some methods read, it learns those of the settings' method, and `method_parts`."""
+    wanted, topics = needed_parts(settings.method).union(method_parts), topics or TopicSource()
+    settings = settings.model_copy(update={"method": "yrank", "names": False})
+    extractor, boilerplate = Extractor.from_settings(settings), Boilerplate.learn([one.text for one in sample])
+    corpora: dict[str, Corpus] = {}
+    for_methods: dict[str, MethodParts] = defaultdict(lambda: MethodParts(wanted))
+    sentences: dict[str, list[str]] = defaultdict(list)
+    for study in CorpusAnalyser(settings, boilerplate, wanted, with_vectors).study_all(sample):
+        if (code := study.language) not in corpora and (lexicon := extractor.lexicon(code)):
+            corpora[code] = Corpus(lexicon)
+        corpora[code].add(study.phrases, study.reading, study.tags)
+        for_methods[code].add(study.words)
+        sentences[code].append(study.singulars)
+    if not corpora and not topics.vocabulary:
+        raise InputError("There is nothing to learn from: no document has text in a language with a model.")
+    parts: dict[str, Any] = {
+        "boilerplate.json": {"hashes": sorted(boilerplate.hashes), "everywhere": sorted(boilerplate.everywhere)}
+    }
+    for code, corpus in sorted(corpora.items()):
+        with one_thread():
+            parts |= {
+                f"{code}/{name}": part for name, part in (corpus.counts.parts() | for_methods[code].parts()).items()
+            }
+        if with_vectors and (trained := train_vectors(sentences[code], LEAST_DOCUMENTS)):
+            parts |= {f"{code}/vector_words.json": trained[0], f"{code}/vectors.npy": trained[1]}
+    parts |= learn_topics(corpora, topics, fitted_weights())
+    return Profile.of({code: corpus.counts.documents for code, corpus in corpora.items()}, parts)

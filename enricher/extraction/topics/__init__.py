@@ -1,1 +1,0 @@
-"""Learn a collection's list of topics, and what tells of each in a document."""

@@ -1,1 +1,0 @@
-"""What makes phrases a good facet: labels, rules and selection."""

@@ -1,0 +1,160 @@
+"""Write a phrase as its document does, but in the singular and in its own case; or as the collection usually does."""
+
+from collections.abc import Sequence
+
+from enricher.nlp.document import Document
+from enricher.nlp.grammar import Role
+from enricher.nlp.words import IS_PLURAL, Kind
+from enricher.profile.profile import Profile
+
+Span = tuple[int, int]
+_COMPARED_OCCURRENCES = 8
+_LONGEST_LONG_FORM = 8
+
+
+def label_of(document: Document, spans: Sequence[Span]) -> str:
+    start, end = (
+        spans[0] if len(spans) == 1 else min(spans[:_COMPARED_OCCURRENCES], key=lambda s: _oddness(document, s))
+    )
+    words, roles, language = document.words[start:end], document.roles[start:end], document.language
+    texts = [word.text for word in words]
+    if not language.word_separator:
+        return _join_unspaced(texts)
+    if _starts_sentence(document, start) and _is_capitalised_for_its_place(document, start, end):
+        texts[0] = words[0].lower
+    if document.written and Role.NAME in roles:
+        pairs = zip(texts, roles, strict=True)
+        texts = [_as_a_name(text, document.written) if role == Role.NAME else text for text, role in pairs]
+    for place in _inflected_places(document, start, end):
+        if words[place].singular != words[place].lower:
+            texts[place] = _in_the_case_of(texts[place], words[place].singular)
+    label = texts[0]
+    for before, word, text in zip(words, words[1:], texts[1:], strict=False):
+        is_glued = word.kind == Kind.POSSESSIVE or (before.text[-1] == "'" and not before.space)
+        label += text if is_glued else " " + text
+    return label
+
+
+def shared_label(document: Document, spans: Sequence[Span], own: str, profile: Profile) -> str:
+    """The collection's usual spelling of a phrase that this document would label `own`."""
+    start, end = spans[0]
+    code, key = document.language.code, "".join(document.keys[start:end])
+    phrases = profile.phrases(code)
+    if fuller := _long_form(document, spans, key, profile) or _full_name(document, spans, key, own, profile):
+        return phrases[fuller].label
+    shared = phrases.get(key)
+    if shared is None:
+        return _in_usual_spelling(document, own, profile)
+    if shared.label.lower() == own.lower() or (profile.may_split_words and shared.label.count(" ") > own.count(" ")):
+        return own
+    # Williams is not William, nor are the Giants a giant.
+    is_name = end - start == 1 and (own.istitle() or shared.label.istitle()) and not document.language.capitalises_nouns
+    return own if is_name and own.lower().endswith("s") != shared.label.lower().endswith("s") else shared.label
+
+
+def _long_form(document: Document, spans: Sequence[Span], key: str, profile: Profile) -> str | None:
+    """What an acronym stands for, unless this document defines it as something else."""
+    if document.words[spans[0][0]].kind != Kind.ACRONYM:
+        return None
+    long_form = profile.acronyms(document.language.code).get(key)
+    brackets = (start - 1 for start, _ in spans if document.words[start - 1].text == "(")
+    return long_form if long_form and all(_ends_with(document, place, long_form) for place in brackets) else None
+
+
+def _full_name(document: Document, spans: Sequence[Span], key: str, own: str, profile: Profile) -> str | None:
+    """Whose surname it is, unless this document gives it another first name."""
+    if own.islower():
+        return None
+    full_name = profile.full_names(document.language.code).get(key)
+    ends = (end for start, end in spans if document.roles[start - 1] == Role.NAME)
+    return full_name if full_name and all(_ends_with(document, end, full_name) for end in ends) else None
+
+
+def _in_usual_spelling(document: Document, label: str, profile: Profile) -> str:
+    """Write a rare phrase's parts as the collection mostly does: "heat-pump" or "heat pump", "grey" or "gray"."""
+    american_form, phrases = document.lexicon.inflection.american_form, profile.phrases(document.language.code)
+    words = label.split(" ")
+    for place, word in enumerate(words):
+        key = american_form(word) or (word.replace("-", "") if "-" in word else None)
+        if key and (shared := phrases.get(key)) and shared.label.islower() and not profile.may_split_words:
+            is_same = american_form(shared.label) or shared.label.replace(" ", "").replace("-", "") == key
+            words[place] = shared.label if is_same else word
+    return " ".join(words)
+
+
+def _ends_with(document: Document, end: int, key: str) -> bool:
+    return "".join(document.keys[max(end - _LONGEST_LONG_FORM, 0) : end]).endswith(key)
+
+
+def _oddness(document: Document, span: Span) -> tuple[bool, int, int]:
+    """The most ordinary occurrence is inside a sentence, with the fewest capitals, in the singular."""
+    start, end = span
+    capitals = sum(word.text != word.lower for word in document.words[start:end])
+    is_placed = start < document.title_length or _starts_sentence(document, start)
+    return is_placed, capitals, len(document.words[end - 1].lower) > len(document.words[end - 1].key)
+
+
+def _starts_sentence(document: Document, place: int) -> bool:
+    return document.words[place - 1].text[0] in '.!?:|"'
+
+
+def _is_capitalised_for_its_place(document: Document, start: int, end: int) -> bool:
+    word, role = document.words[start], document.roles[start]
+    if word.text[1:] != word.lower[1:] or len(word.text) == 1 or role == Role.NAME:
+        return False
+    if document.language.capitalises_nouns:
+        return role != Role.NOUN
+    is_part_of_a_name = end - start > 1 and document.words[start + 1].text.istitle()
+    return not is_part_of_a_name and not (role == Role.ADJECTIVE and _has_its_own_capital(document, start))
+
+
+def _has_its_own_capital(document: Document, place: int) -> bool:
+    """As "Italian" has, and any common word that a dictionary lacks in lower case."""
+    lexicon, lower = document.lexicon, document.words[place].lower
+    return lower in lexicon.inflection.from_names or (lower in lexicon.common_words and not document.is_ordinary(place))
+
+
+def _as_a_name(text: str, written: dict[str, str]) -> str:
+    original = written.get(text, text)
+    return original.capitalize() if original.isupper() and text.islower() and len(text) > 4 else original
+
+
+def _in_the_case_of(text: str, singular: str) -> str:
+    """As much of the written case as the singular shares: GPUs, iPhones, Häuser."""
+    if text.lower().startswith(singular):
+        return text[: len(singular)]
+    return singular.capitalize() if text.istitle() else singular
+
+
+def _inflected_places(document: Document, start: int, end: int) -> range:
+    """The words that take the phrase's number: its head, and the adjectives that agree with it. Names keep theirs."""
+    language, roles = document.language, document.roles[start:end].partition(Role.LINKER)[0]
+    if not roles or (language.is_richly_inflected and end - start > 1):
+        return range(0)
+    head = max(roles.find(Role.NOUN), 0) if language.adjectives_follow else len(roles) - 1
+    word = document.words[start + head]
+    has_a_capital = word.text.istitle() and not language.capitalises_nouns
+    is_name = roles[head] == Role.NAME or (has_a_capital and not _starts_sentence(document, start + head))
+    if word.singular == word.lower or (is_name and word.kind != Kind.ACRONYM):
+        return range(0)
+    places = range(0 if language.adjectives_follow else head, len(roles))
+    # If one of them has no sure singular, the others would no longer agree with it.
+    agreeing = ((start + place, document.words[start + place]) for place in places)
+    is_unsure = any(one.singular == one.lower and _may_be_plural(document, at) for at, one in agreeing)
+    return range(0) if is_unsure else places
+
+
+def _may_be_plural(document: Document, place: int) -> bool:
+    """Also where the table takes it for the form of a verb, as with "usées"."""
+    lower = document.words[place].lower
+    return bool(document.traits[place, IS_PLURAL]) or (
+        lower.endswith(("es", "és")) and lower[:-1] in document.lexicon.zipf
+    )
+
+
+def _join_unspaced(texts: list[str]) -> str:
+    """Only two words in the Latin alphabet need a space between them."""
+    label = texts[0]
+    for text in texts[1:]:
+        label += " " * (label[-1].isascii() and text[0].isascii()) + text
+    return label

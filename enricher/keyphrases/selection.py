@@ -1,0 +1,223 @@
+"""Pick the best phrases of a ranking, so that no two say the same, and label them."""
+
+import heapq
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from enricher.keyphrases.labels import Span, label_of, shared_label
+from enricher.methods.ranking import Ranking
+from enricher.nlp.candidates import LONGEST_PHRASE
+from enricher.nlp.document import Document
+from enricher.nlp.grammar import Role, role_pattern
+from enricher.nlp.name_boundaries import start_of_full_name
+from enricher.nlp.stoplists import NAME_PARTICLES
+from enricher.nlp.words import IS_PLURAL, SMALL_WORDS, Kind, Word
+from enricher.rules.rules import Rules
+
+# A phrase inside a chosen one, or around it, adds less than its score says.
+NESTED_DISCOUNT = 0.75
+# A word that is only ever part of one longer phrase gives way to it, if that has at least this share of its score.
+_FULLER_SHARE = 0.25
+_PLACE_MODIFIERS = frozenset("north south east west northern southern eastern western central new upper lower".split())
+# Two words that are both commoner than this are no person: "Canada" is not short for "Air Canada".
+_COMMONEST_NAME = 4.7
+_COMPARED_OCCURRENCES = 50
+_MODEL = role_pattern("name+ number name*")
+_SIGNS_OF_A_MEASURE = frozenset("%\"'°×x$€£")
+_TWO_NAMES = 2 * Role.NAME
+
+
+@dataclass(slots=True)
+class Choice:
+    # Its index among the ranking's candidates.
+    phrase: int
+    score: float
+    spans: list[Span]
+    stems: frozenset[str]
+    is_protected: bool
+    label: str = ""
+
+
+@dataclass
+class Selection:
+    choices: list[Choice] = field(default_factory=list)
+    # The ids of the rules that blocked or relabelled one of them.
+    rules: list[str] = field(default_factory=list)
+
+
+def select(document: Document, ranking: Ranking, top: int, rules: Rules | None = None) -> Selection:
+    selection = Selection()
+    chosen, labels = selection.choices, set()
+    # Phrases that were blocked, or were another's twin. Their fragments must not take their place.
+    passed_over: list[Choice] = []
+    for choice in _best_first(document, ranking, chosen):
+        if not choice.is_protected and _is_redundant(document, choice, chosen, passed_over):
+            continue
+        label: str | None = _label(document, ranking, choice)
+        if rule := rules and rules.changing(label or "", document.language.code):
+            selection.rules.append(rule.id)
+            label = rule.label
+        if label is None or label.lower() in labels:
+            passed_over.append(choice)
+            continue
+        choice.label = label
+        labels.add(label.lower())
+        chosen.append(choice)
+        if len(chosen) == top:
+            break
+    return selection
+
+
+def _label(document: Document, ranking: Ranking, choice: Choice) -> str:
+    key = ranking.candidates.keys[choice.phrase]
+    if key in document.protected:
+        return document.protected[key].label
+    own = label_of(document, choice.spans)
+    return shared_label(document, choice.spans, own, document.profile) if document.profile else own
+
+
+def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], passed_over: list[Choice]) -> bool:
+    stems = choice.stems
+    for other in chosen:
+        if stems == other.stems or (len(stems) != len(other.stems) and _abbreviates(document, choice, other)):
+            passed_over.append(choice)
+            return True
+        if other.is_protected and stems > other.stems:
+            continue
+        if not stems.isdisjoint(other.stems) and (
+            _is_inseparable(choice, other) or _is_loose_part(document, choice, other)
+        ):
+            return True
+    return any(stems < other.stems and _always_touches(choice.spans, other.spans) for other in passed_over)
+
+
+def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> Iterator[Choice]:
+    """Yield candidates by score, which falls for those that are nested with a phrase chosen meanwhile."""
+    scores, words, is_probability = ranking.scores, document.words, ranking.is_probability
+    order = (-scores).argsort(kind="stable")[: np.count_nonzero(scores > ranking.least)]
+    discounted: list[tuple[float, int, Choice]] = []
+    for rank, (phrase, score) in enumerate(zip(order.tolist(), scores[order].tolist(), strict=True)):
+        while discounted and -discounted[0][0] >= score:
+            yield heapq.heappop(discounted)[2]
+        spans = ranking.candidates.spans(phrase)[:_COMPARED_OCCURRENCES]
+        is_protected = ranking.candidates.keys[phrase] in document.protected
+        if is_probability and spans[0][1] - spans[0][0] == 1 and not is_protected:
+            phrase, spans = _fuller(document, ranking, phrase, spans)
+        if is_probability and document.roles[spans[0][1]] == Role.NUMBER and not is_protected:
+            phrase, spans = _with_its_number(document, ranking, phrase, spans)
+        stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in SMALL_WORDS])
+        choice = Choice(phrase, score, spans, stems, is_protected)
+        if is_probability and any(
+            stems <= other.stems or (stems > other.stems and not other.is_protected) for other in chosen
+        ):
+            choice.score *= NESTED_DISCOUNT
+            heapq.heappush(discounted, (-choice.score, rank, choice))
+        else:
+            yield choice
+    yield from (choice for _, _, choice in sorted(discounted) if choice.score > ranking.least)
+
+
+def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
+    """What a single word stands for: a surname for the name that introduced it, "calor" for "bomba de calor"."""
+    (start, end), roles, candidates = spans[0], document.roles, ranking.candidates
+    if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME and (name := _full_name(document, spans)):
+        return phrase, name
+    is_name, count = roles[start] == Role.NAME, candidates.counts[phrase]
+    best, least = None, 0 if is_name else _FULLER_SHARE * ranking.scores[phrase]
+    for begin, finish, other in candidates.within(start - 2, end):
+        if finish > start and other != phrase and candidates.counts[other] >= count and ranking.scores[other] >= least:
+            around = roles[begin:finish]
+            if _is_term(around, count) if is_name else _is_compound(document, around, start - begin, count):
+                best, least = other, ranking.scores[other]
+    return (phrase, spans) if best is None else (best, candidates.spans(best)[:_COMPARED_OCCURRENCES])
+
+
+def _full_name(document: Document, spans: list[Span]) -> list[Span]:
+    """Where the name stands that the first of these words ends, if it is a person's."""
+    (start, end), words, keys = spans[0], document.words, document.keys
+    before, last, begin = words[start - 1], words[start], start_of_full_name(document, end)
+    is_name = (before.text.istitle() or before.text in NAME_PARTICLES) and last.text.istitle()
+    is_name = is_name and before.lower not in _PLACE_MODIFIERS and before.kind != Kind.ACRONYM
+    if (
+        not (is_name and begin < start and words[begin].text.istitle())
+        or min(before.zipf, last.zipf) >= _COMMONEST_NAME
+    ):
+        return []
+    length = end - begin
+    return [(stop - length, stop) for _, stop in spans if keys[max(stop - length, 0) : stop] == keys[begin:end]]
+
+
+def _with_its_number(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
+    """A name that always has the same number after it is a model: "Tesla Model 3", "Boeing 737 MAX"."""
+    (start, end), candidates, words = spans[0], ranking.candidates, document.words
+    counts_something = document.roles[end + 1] == Role.NOUN and document.traits[end + 1, IS_PLURAL]
+    is_a_measure = words[end].text[-1].isalpha() or words[end + 1].text in _SIGNS_OF_A_MEASURE
+    for _, finish, other in () if counts_something or is_a_measure else reversed(candidates.within(start, start + 1)):
+        is_always = finish > end and candidates.counts[other] >= candidates.counts[phrase]
+        if is_always and _MODEL.fullmatch(document.roles, start, finish) and document.roles[finish] != Role.NUMBER:
+            return other, candidates.spans(other)[:_COMPARED_OCCURRENCES]
+    return phrase, spans
+
+
+def _is_term(roles: str, count: int) -> bool:
+    """Whether a name that is always in such a phrase means little without it: "Windows 11", "Fresnel lens"."""
+    return roles == Role.NAME + Role.NUMBER or (roles == Role.NAME + Role.NOUN and count > 1)
+
+
+def _is_compound(document: Document, roles: str, place: int, count: int) -> bool:
+    """Whether the word at `place` among these means little without the rest, as with the "heat" of "heat pump"."""
+    if document.language.adjectives_follow:
+        return roles == Role.NOUN + Role.LINKER + Role.NOUN and place == 2
+    return (
+        document.language.code == "en"
+        and len(roles) == 2
+        and (roles == 2 * Role.NOUN or (count > 1 and Role.NAME not in roles))
+    )
+
+
+def _is_inseparable(one: Choice, other: Choice) -> bool:
+    """Whether the shorter of two phrases that share a word is never met apart from the longer."""
+    if len(one.stems) < len(other.stems):
+        return _always_touches(one.spans, other.spans)
+    return _always_touches(other.spans, one.spans) or (
+        not one.stems > other.stems and _always_touches(one.spans, other.spans)
+    )
+
+
+def _is_loose_part(document: Document, word: Choice, name: Choice) -> bool:
+    """Whether it is one word of a name, and never stands by itself, as with the "Air" of "Nike Air Max"."""
+    roles = document.roles
+    is_part = len(word.stems) == 1 and word.stems < name.stems
+    return is_part and all(
+        document.words[start].text.istitle() and _TWO_NAMES in roles[start - 1 : end + 1] for start, end in word.spans
+    )
+
+
+def _always_touches(spans: list[Span], others: list[Span]) -> bool:
+    for start, end in spans:
+        near = bisect_left(others, (start - LONGEST_PHRASE,))
+        for begin, finish in others[near : near + 2 * LONGEST_PHRASE]:
+            if begin < end and start < finish:
+                break
+        else:
+            return False
+    return True
+
+
+def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
+    """Whether one is the other's acronym, as SVM is of "support vector machine"."""
+    long, short = (one, other) if len(one.stems) > len(other.stems) else (other, one)
+    word = document.words[short.spans[0][0]]
+    is_acronym = word.kind == Kind.ACRONYM and len(short.stems) == 1
+    return is_acronym and word.key in acronyms_of(document.words[slice(*long.spans[0])])
+
+
+def acronyms_of(words: Sequence[Word]) -> tuple[str, ...]:
+    """A phrase's initials, with and without those of its small words."""
+    parts = [(part[0], word.kind in SMALL_WORDS) for word in words for part in word.lower.split("-") if part]
+    if len(parts) < 2:
+        return ()
+    return "".join(initial for initial, _ in parts), "".join(initial for initial, is_small in parts if not is_small)

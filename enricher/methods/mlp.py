@@ -1,0 +1,49 @@
+"""A small fitted network that turns a row of features into log-odds. `training/mlp.py` fits one."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class MLP:
+    """A linear part and one small hidden layer, over features cut to the range that was seen in fitting."""
+
+    # The features that the arrays were fitted for, in their order.
+    names: list[str]
+    lowest: np.ndarray
+    highest: np.ndarray
+    hidden: np.ndarray
+    hidden_bias: np.ndarray
+    output: np.ndarray
+    linear: np.ndarray
+    bias: np.ndarray
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "MLP":
+        return cls(stored["names"], *(np.array(stored[field.name], np.float32) for field in fields(cls)[1:]))
+
+    def as_json(self) -> dict[str, Any]:
+        arrays = {field.name: np.asarray(getattr(self, field.name), float) for field in fields(self)[1:]}
+        return {"names": self.names} | {name: array.round(5).tolist() for name, array in arrays.items()}
+
+    def log_odds(self, features: np.ndarray) -> np.ndarray:
+        features = self._cut(features)
+        units = np.maximum(features @ self.hidden + self.hidden_bias, 0)
+        return units @ self.output + features @ self.linear + self.bias
+
+    def contributions(self, features: np.ndarray) -> np.ndarray:
+        """What each feature adds to each row's log-odds, over those of the average row.
+
+        Each hidden unit's change is shared among its inputs in proportion, so the parts add up exactly.
+        """
+        features = self._cut(features).astype(np.float64)
+        average = features.mean(axis=0)
+        before, after = (values @ self.hidden + self.hidden_bias for values in (average, features))
+        change = after - before
+        slopes = np.divide(np.maximum(after, 0) - np.maximum(before, 0), change, out=0 * change, where=change != 0)
+        return (features - average) * ((slopes * self.output) @ self.hidden.T + self.linear)
+
+    def _cut(self, features: np.ndarray) -> np.ndarray:
+        return np.minimum(np.maximum(features, self.lowest), self.highest)

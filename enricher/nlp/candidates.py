@@ -1,0 +1,166 @@
+"""Find the stretches of a document that could be keyphrases, and group those that are variants of each other."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import chain, count
+
+import numpy as np
+
+from enricher.nlp.document import Document, Protected
+from enricher.nlp.grammar import NOMINAL, Role, role_pattern
+from enricher.nlp.name_boundaries import find_bounds
+from enricher.nlp.tagger import Tag
+from enricher.nlp.words import IS_SPECIFIC, Kind
+
+LONGEST_PHRASE = 6
+_LONGEST_RUN = 24
+_RUN = role_pattern(
+    "[noun name adjective gerund participle]"
+    " (?:[noun name adjective gerund participle number] | [linker possessive] article? (?=[noun name adjective]))*"
+)
+_RUN_WITH_VERBS = role_pattern("[noun name adjective verb]+")
+
+
+class Candidates:
+    """Phrases in order of first occurrence, and their occurrences in text order."""
+
+    def __init__(self, keys: list[str], starts: np.ndarray, ends: np.ndarray, phrase_of: np.ndarray) -> None:
+        self.keys = keys
+        # For each occurrence: where it starts and ends, and the index in `keys` of its phrase.
+        self.starts = starts
+        self.ends = ends
+        self.phrase_of = phrase_of
+        # The occurrences sorted by phrase; and for each phrase, how many it has, where they begin, and the first.
+        self.by_phrase = phrase_of.argsort(kind="stable")
+        self.counts = np.bincount(phrase_of)
+        self.offsets = self.counts.cumsum() - self.counts
+        self.first = self.by_phrase[self.offsets]
+        self._spans = list(zip(starts[self.by_phrase].tolist(), ends[self.by_phrase].tolist(), strict=True))
+        self._bounds = [*self.offsets.tolist(), len(starts)]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def within(self, start: int, end: int) -> list[tuple[int, int, int]]:
+        """The occurrences that start from `start` to before `end`, each as its start, its end and its phrase."""
+        return self._in_text_order[
+            bisect_left(self._in_text_order, (start,)) : bisect_left(self._in_text_order, (end,))
+        ]
+
+    @cached_property
+    def _in_text_order(self) -> list[tuple[int, int, int]]:
+        return list(zip(self.starts.tolist(), self.ends.tolist(), self.phrase_of.tolist(), strict=True))
+
+    def span(self, phrase: int) -> tuple[int, int]:
+        """Where the phrase first occurs."""
+        return self._spans[self._bounds[phrase]]
+
+    def spans(self, phrase: int) -> list[tuple[int, int]]:
+        return self._spans[self._bounds[phrase] : self._bounds[phrase + 1]]
+
+    def commonest(self, most: int) -> "Candidates":
+        """At most so many phrases: the commonest, and among equals the earliest."""
+        if len(self) <= most:
+            return self
+        kept = np.sort(np.argsort(-self.counts, kind="stable")[:most])
+        stays = np.isin(self.phrase_of, kept)
+        keys = [self.keys[phrase] for phrase in kept]
+        return Candidates(keys, self.starts[stays], self.ends[stays], kept.searchsorted(self.phrase_of[stays]))
+
+
+def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
+    """Make candidates of spans, which must come in text order.
+
+    A protected phrase takes the place of whatever would cut it in two. Longer phrases around it stay.
+    """
+    word_keys, spans = document.keys, list(spans)
+    if document.protected:
+        whole = {span: key for key, phrase in document.protected.items() for span in phrase.spans}
+        inside = {place for start, end in whole for place in range(start + 1, end)}
+        spans = sorted({*whole, *(span for span in spans if inside.isdisjoint(span))})
+        keys = [whole.get(span) or "".join(word_keys[slice(*span)]) for span in spans]
+    else:
+        keys = ["".join(word_keys[start:end]) for start, end in spans]
+    numbers = dict(zip(dict.fromkeys(keys), count(), strict=False))
+    starts, ends = np.fromiter(chain.from_iterable(spans), np.intp, 2 * len(keys)).reshape(-1, 2).T.copy()
+    return Candidates(list(numbers), starts, ends, np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys)))
+
+
+def protect(document: Document, phrases: Iterable[str]) -> None:
+    """Mark where these phrases occur, in any case, number or hyphenation."""
+    keys = document.keys
+    for label in phrases:
+        # Also as plain lower case, where "Windows" or "AIDS" has another key.
+        spellings = document.lexicon.words([label, label.lower()] if " " in label else [label])
+        wanted = ["".join(word.key for word in words) for words in spellings]
+        spans = [
+            (start, end)
+            for start, first in enumerate(keys)
+            if wanted[0].startswith(first) or wanted[-1].startswith(first)
+            for end in range(start + 1, min(start + 2 * LONGEST_PHRASE, len(keys) - 1) + 1)
+            if "".join(keys[start:end]) in wanted and (len(spellings[0]) > 1 or _is_meant(document, start, label))
+        ]
+        if spans:
+            document.protected[wanted[0]] = Protected(label, spans)
+
+
+def _is_meant(document: Document, place: int, label: str) -> bool:
+    """Whether a word is the protected one, and not an everyday word of the same letters: Go and go, IT and it."""
+    word, tag, before = document.words[place], document.tags[place], document.roles[place - 1]
+    if not document.is_ordinary(place) and word.lower not in document.lexicon.stop_words:
+        return True
+    is_noun = tag in (Tag.NOUN, Tag.NAME) or document.roles[place] in NOMINAL
+    if label.islower():
+        return is_noun or tag != Tag.VERB
+    if before != Role.PUNCTUATION:
+        return word.text != word.lower or (is_noun and word.kind != Kind.STOP)
+    # Any word has a capital at the start of a sentence. As a subject, it is followed by a verb.
+    following = document.words[place + 1]
+    is_subject = document.tags[place + 1] == Tag.VERB and following.lower.endswith("s")
+    return word.text == label and (is_noun or label.isupper() or is_subject)
+
+
+def grammar_spans(document: Document) -> list[tuple[int, int]]:
+    """Every stretch that fits the language's grammar, also inside a longer one, and that says something."""
+    language, roles = document.language, document.roles
+    specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
+    bounds = find_bounds(document)
+    no_start, no_end, breaks = bounds.no_start, bounds.no_end, bounds.breaks
+    spans = []
+    for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
+        offset = run.start()
+        for start, end in _fitting(run[0], language.grammar):
+            start, end = offset + start, offset + end
+            if specific[start] != specific[end] and end not in no_end and start not in no_start:
+                spans.append((start, end))
+    if breaks:
+        return [(start, end) for start, end in spans if end - start == 1 or breaks.isdisjoint(range(start + 1, end))]
+    return spans
+
+
+def noun_phrases(document: Document) -> Candidates:
+    """The longest stretches of adjectives and nouns: the candidates of the published methods.
+
+    The bounds only keep a list of words from becoming one phrase.
+    """
+    pattern = "adjective{0,6} [noun name]{1,10}" + "adjective{0,6}" * document.language.adjectives_follow
+    return group(document, (match.span() for match in role_pattern(pattern).finditer(document.roles)))
+
+
+def _fitting(roles: str, grammar: str) -> tuple[tuple[int, int], ...]:
+    if len(roles) <= _LONGEST_RUN:
+        return _cached_fitting(roles, grammar, LONGEST_PHRASE)
+    # So long a run is a list of words. It holds no long phrase, and would only fill the cache.
+    return _cached_fitting.__wrapped__(roles, grammar, 2)
+
+
+@lru_cache(maxsize=20_000)
+def _cached_fitting(roles: str, grammar: str, longest: int) -> tuple[tuple[int, int], ...]:
+    fits = role_pattern(grammar).fullmatch
+    return tuple(
+        (start, end)
+        for start in range(len(roles))
+        for end in range(start + 1, min(start + longest, len(roles)) + 1)
+        if fits(roles[start:end])
+    )

@@ -1,0 +1,141 @@
+"""A language's words. Everything that depends on a word alone is computed once, and kept in a bounded cache."""
+
+import json
+import re
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from enricher.nlp.inflection import Inflection
+from enricher.nlp.stoplists import TITLES
+from enricher.nlp.table import WordTable
+from enricher.nlp.tagger import Tagger
+from enricher.nlp.tokeniser import join_set_phrases, split_chunk
+from enricher.nlp.vectors import WordVectors
+from enricher.nlp.words import NOT_WORDS, Kind, Morphology, Word
+
+# Chunks are the pieces of text between spaces. Those with a word that the language's list lacks are kept for less
+# long, so that an endless supply of ids and typing mistakes cannot push out the words that will come again.
+_CACHED_CHUNKS = 50_000
+_CACHED_RARE_CHUNKS = 4000
+_LEARNT_AT_ONCE = 500
+_LOWER_CASE_FROM_ZIPF = 2.5
+_COMMON_ZIPF = 3.0
+
+
+class Lexicon:
+    def __init__(self, inflection: Inflection, folder: Path, tagger: Tagger, vectors: WordVectors) -> None:
+        self.inflection = inflection
+        self.language = language = inflection.language
+        self.tagger = tagger
+        self.vectors = vectors
+        listed = json.loads((folder / "words.json").read_bytes())
+        self.stop_words = frozenset(listed["stop"]) - language.not_stop_words
+        self.zipf: dict[str, float] = {}
+        for zipf, words in listed["by_zipf"]:
+            self.zipf.update(dict.fromkeys(words.split(), zipf))
+        self._capitalised = WordTable(folder, "capitalised")
+        self._morphology = Morphology(inflection, self.zipf, self.stop_words)
+        self._segment = _chinese_segmenter(folder) if not language.word_separator else None
+        self._chunks: dict[str, tuple[Word, ...]] = {}
+        # The words that are not a chunk by themselves, since punctuation follows with no space.
+        self._glued: dict[str, Word] = {}
+        self._rare: list[str] = []
+        self._lock = threading.Lock()
+        self.titles = frozenset(TITLES.get(language.code, "").split())
+
+    def words(self, blocks: Sequence[str]) -> list[list[Word]]:
+        """Split blocks of plain text into words."""
+        language, segment = self.language, self._segment
+        split = [segment(block) if segment else join_set_phrases(block, language).split() for block in blocks]
+        with self._lock:
+            self._make_room()
+            known = self._chunks
+            unknown = list(set(chain.from_iterable(split)).difference(known))
+            for start in range(0, len(unknown), _LEARNT_AT_ONCE):
+                self._learn(unknown[start : start + _LEARNT_AT_ONCE])
+            return [list(chain.from_iterable(map(known.__getitem__, chunks))) for chunks in split]
+
+    def bare_words(self, label: str) -> list[Word]:
+        """The words of a label, without what tagging needs. They are not kept."""
+        pieces = [piece for chunk in label.split() for piece in (self._segment(chunk) if self._segment else [chunk])]
+        with self._lock:  # The stemmer is not safe for threads.
+            return [self._morphology.describe(text, True) for one in pieces for text in split_chunk(one, self.language)]
+
+    @cached_property
+    def common_words(self) -> frozenset[str]:
+        """The words that occur at least once in a million."""
+        return frozenset(word for word, zipf in self.zipf.items() if zipf >= _COMMON_ZIPF)
+
+    def usual_form(self, word: str) -> str:
+        """Guess how running text writes a word that was met only in a headline or in capitals."""
+        lower = word.lower()
+        if lower in self.stop_words:
+            return lower
+        if self.zipf.get(lower, 0) < _LOWER_CASE_FROM_ZIPF + (word.isupper() and len(word) <= 4):
+            return word if len(word) <= 5 else word.capitalize()
+        return word.capitalize() if self._capitalised.find([lower], 0)[0] else lower
+
+    def forget(self) -> None:
+        self._chunks.clear()
+        self._glued.clear()
+        self._rare.clear()
+
+    def _make_room(self) -> None:
+        if len(self._rare) > _CACHED_RARE_CHUNKS:
+            for text in self._rare:
+                self._chunks.pop(text, None)
+                self._glued.pop(text, None)
+            self._rare.clear()
+        if len(self._chunks) + len(self._glued) > _CACHED_CHUNKS:
+            self.forget()
+
+    def _learn(self, chunks: list[str]) -> None:
+        known, has_spaces = self._chunks, self._segment is None
+        new: list[Word] = []
+        try:
+            for chunk in chunks:
+                *front, last = split_chunk(chunk, self.language)
+                words = [self._glued.get(text) or self._new_word(text, False, new) for text in front]
+                alone = known.get(last, ())
+                is_known = len(alone) == 1 and alone[0].text == last
+                words.append(alone[0] if is_known else self._new_word(last, has_spaces, new))
+                known[chunk] = tuple(words)
+                if len(words) > 2 or not (words[0].zipf or words[-1].zipf):
+                    self._rare.append(chunk)
+            if new:
+                forms = [self._morphology.form_to_tag(word.text) for word in new]
+                for word, embedding in zip(new, self.tagger.embed(forms, [word.space for word in new]), strict=True):
+                    word.embedding = embedding
+        except BaseException:
+            # A time limit can strike anywhere, and no half-made word may stay.
+            self.forget()
+            raise
+
+    def _new_word(self, text: str, space: bool, new: list[Word]) -> Word:
+        twin = self._glued.get(text) if space else self._chunks.get(text, (None,))[0]
+        if twin and twin.text == text:
+            word = twin.with_space(space)
+        else:
+            word = self._morphology.describe(text, space)
+            word.vector = self.vectors.find(word.lower, word.singular) if word.kind not in NOT_WORDS else 0
+        new.append(word)
+        if not space:
+            self._glued[text] = word
+            self._rare += [] if word.zipf or word.kind == Kind.PUNCTUATION else [text]
+        elif len(text) == 1:
+            self._chunks[text] = (word,)
+        return word
+
+
+def _chinese_segmenter(folder: Path) -> Callable[[str], list[str]]:
+    from spacy.lang.zh import Chinese
+
+    tokenizer: Any = Chinese.from_config({"nlp": {"tokenizer": {"segmenter": "pkuseg"}}}).tokenizer
+    tokenizer.from_disk(folder / "tokenizer")
+    cut = tokenizer.pkuseg_seg.cut
+    runs = re.compile(r"([\u3400-\u9fff]{1,500})|[^\s\u3400-\u9fff]+")
+    return lambda block: [word for run in runs.finditer(block) for word in (cut(run[1]) if run[1] else [run[0]])]

@@ -1,0 +1,93 @@
+"""Tagging by spaCy itself: for a pipeline of the user's own, and as the reference for the fast tagger."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+
+from enricher.errors import ConfigurationError
+from enricher.nlp.tagger import TAG_NAMES, Tag
+from enricher.nlp.words import Word
+
+_UNIVERSAL = {
+    Tag.NOUN: "NOUN",
+    Tag.NAME: "PROPN X",
+    Tag.ADJECTIVE: "ADJ",
+    Tag.VERB: "VERB",
+    Tag.ADVERB: "ADV",
+    Tag.NUMBER: "NUM",
+    Tag.PREPOSITION: "ADP",
+    Tag.ARTICLE: "DET",
+    Tag.PUNCTUATION: "PUNCT SYM SPACE",
+}
+_TREEBANK = {
+    "en": {
+        Tag.NOUN: "NN NNS",
+        Tag.NAME: "NNP NNPS FW",
+        Tag.ADJECTIVE: "JJ JJR JJS AFX",
+        Tag.GERUND: "VBG",
+        Tag.PARTICIPLE: "VBN",
+        Tag.VERB: "VB VBD VBP VBZ",
+        Tag.ADVERB: "RB RBR RBS",
+        Tag.NUMBER: "CD",
+        Tag.PREPOSITION: "IN TO",
+        Tag.ARTICLE: "DT",
+        Tag.PUNCTUATION: "HYPH",
+    },
+    "zh": {
+        Tag.NOUN: "NN",
+        Tag.NAME: "NR FW",
+        Tag.ADJECTIVE: "JJ VA",
+        Tag.VERB: "VV",
+        Tag.ADVERB: "AD",
+        Tag.NUMBER: "CD OD",
+        Tag.PREPOSITION: "P",
+        Tag.ARTICLE: "DT",
+        Tag.PUNCTUATION: "PU",
+    },
+}
+_WINDOW = 5000
+
+
+def tag_of(label: str, language: str) -> int:
+    """Read a treebank's tag, or a morphologizer's label such as `POS=VERB|VerbForm=Part`."""
+    if "POS=" not in label:
+        other = Tag.OTHER if label[0].isalpha() else Tag.PUNCTUATION
+        return next((tag for tag, labels in _TREEBANK[language].items() if label in labels.split()), other)
+    features = dict(feature.split("=") for feature in label.split("|") if feature)
+    if features["POS"] == "VERB" and features.get("VerbForm") == "Part":
+        return Tag.GERUND if features.get("Tense") == "Pres" else Tag.PARTICIPLE
+    return next((tag for tag, labels in _UNIVERSAL.items() if features["POS"] in labels.split()), Tag.OTHER)
+
+
+def load_pipeline(name: str | Path) -> spacy.Language:
+    try:
+        return spacy.load(name, exclude=["parser", "ner", "lemmatizer", "senter"])
+    except (OSError, ValueError) as error:
+        raise ConfigurationError(
+            f"Cannot load the spaCy pipeline {str(name)!r}. Give an installed package's name or a model's folder."
+        ) from error
+
+
+class SpacyTagger:
+    def __init__(self, name: str | Path) -> None:
+        self.pipeline = load_pipeline(name)
+        if not {"tagger", "morphologizer"} & set(self.pipeline.pipe_names):
+            raise ConfigurationError(f"The spaCy pipeline {str(name)!r} has no tagger. Choose one that has.")
+
+    def embed(self, forms: Sequence[str], spaces: Sequence[bool]) -> list[bytes]:
+        return [form.encode() for form in forms]
+
+    def tag(self, words: Sequence[Word]) -> np.ndarray:
+        classes: list[int] = []
+        for start in range(0, len(words), _WINDOW):
+            window = words[start : start + _WINDOW]
+            forms, spaces = [word.embedding.decode() for word in window], [word.space for word in window]
+            with self.pipeline.memory_zone():
+                for token in self.pipeline(Doc(self.pipeline.vocab, forms, spaces)):
+                    uses_treebank = token.tag_ and self.pipeline.lang in _TREEBANK
+                    label = token.tag_ if uses_treebank else f"POS={token.pos_}|{token.morph}"
+                    classes.append(tag_of(label, self.pipeline.lang or ""))
+        return np.eye(len(TAG_NAMES), dtype=np.float32)[classes]

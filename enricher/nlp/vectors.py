@@ -1,0 +1,118 @@
+"""Word vectors: a language model's own or a file of the user's, and a useful vector for any unknown word."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from enricher.errors import ConfigurationError
+from enricher.nlp.table import map_array
+
+_SHORTEST_PIECE = 3
+_SEPARATORS = re.compile(r"[\W_]+")
+# The part of an unknown word's vector that is its own, so that it resembles its pieces without equalling them.
+_OWN_SHARE = 0.3
+
+
+class WordVectors:
+    def __init__(self, matrix: np.ndarray, rows: Mapping[str, int]) -> None:
+        """The rows of `matrix` have length 1, and the keys of `rows` are in lower case."""
+        self.matrix = matrix
+        self.rows = rows
+        # An unknown word's own part is a random mix of known words, so no result depends on how the axes lie.
+        width = matrix.shape[1]
+        mixed = matrix[:: len(matrix) // width][:width] if len(matrix) >= width else np.eye(width, dtype=np.float32)
+        # Random signed bytes have a deviation of 74.
+        self._noise_basis = mixed * np.float32(_OWN_SHARE / 74 / width**0.5)
+
+    @classmethod
+    def of_model(cls, folder: Path) -> "WordVectors":
+        """Open the array that gensim saved. Importing gensim would take longer than the rest of start-up together."""
+        listed = json.loads((folder / "vectors.json").read_bytes())
+        return cls(
+            map_array(folder / "vectors.kv.vectors.npy"), dict(zip(listed["words"], listed["rows"], strict=True))
+        )
+
+    def find(self, word: str, singular: str = "") -> int | bytes:
+        """A known word's row, or the bytes of a vector made for an unknown one."""
+        row = self.rows.get(word)
+        row = self.rows.get(singular) if row is None else row
+        return self._compose(singular or word).tobytes() if row is None else row
+
+    def gather(self, found: Sequence[int | bytes]) -> np.ndarray:
+        """The vectors for several results of `find`."""
+        if bytes not in map(type, found):
+            return self.matrix.take(np.array(found, np.intp), axis=0)
+        vectors = self.matrix.take(np.array([row if type(row) is int else 0 for row in found]), axis=0)
+        for place in [place for place, vector in enumerate(found) if type(vector) is bytes]:
+            vectors[place] = np.frombuffer(found[place], np.float32)  # type: ignore[arg-type]
+        return vectors
+
+    def unit_vectors(self, words: Sequence[str]) -> np.ndarray:
+        return self.gather([self.find(word) for word in words])
+
+    def _compose(self, word: str) -> np.ndarray:
+        pieces = [row for part in _SEPARATORS.split(word) for row in self._pieces(part)]
+        noise = np.frombuffer(hashlib.shake_128(word.encode()).digest(self.matrix.shape[1]), np.int8)
+        vector = (noise.astype(np.float32) @ self._noise_basis) * np.float32(len(pieces) or 1) ** 0.5
+        for row in pieces:
+            vector += self.matrix[row]
+        vector /= vector.dot(vector) ** 0.5
+        return vector
+
+    def _pieces(self, word: str) -> list[int]:
+        """Cover the word from the left with the longest known words."""
+        find, shortest = self.rows.get, min(_SHORTEST_PIECE, len(word) or 1) if word < "\u2e80" else 1
+        pieces, start = [], 0
+        while start <= len(word) - shortest:
+            end = len(word)
+            while end - start >= shortest and (row := find(word[start:end])) is None:
+                end -= 1
+            pieces += [] if row is None else [row]
+            start = start + 1 if row is None else end
+        return pieces
+
+
+class FileVectors(WordVectors):
+    """Vectors from any file that gensim reads: word2vec text or binary, GloVe, fastText, or gensim's own."""
+
+    def __init__(self, path: Path) -> None:
+        self._keyed = keyed = _read_with_gensim(path)
+        self._centre = keyed.vectors[:50_000].mean(axis=0)
+        rows = {str(word).lower(): int(row) for word, row in reversed(keyed.key_to_index.items())}
+        super().__init__(normalise(keyed.vectors - self._centre).astype(np.float32, copy=False), rows)
+
+    def _compose(self, word: str) -> np.ndarray:
+        has_subwords = getattr(self._keyed, "bucket", 0)
+        return (
+            normalise(self._keyed[word] - self._centre).astype(np.float32) if has_subwords else super()._compose(word)
+        )
+
+
+def normalise(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors)[..., None] + np.float32(1e-12))
+
+
+def _read_with_gensim(path: Path) -> Any:
+    from gensim.models import KeyedVectors, fasttext
+    from gensim.utils import SaveLoad
+    from gensim.utils import open as open_compressed
+
+    try:
+        if path.suffix in (".kv", ".model"):
+            saved = SaveLoad.load(str(path))
+            return getattr(saved, "wv", saved)
+        with open_compressed(str(path), "rb") as file:
+            first_line = file.readline(100)
+        if first_line.startswith((793712314).to_bytes(4, "little")):  # fastText's magic number
+            return fasttext.load_facebook_vectors(str(path))
+        has_header = len(first_line.split()) == 2
+        return KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes, no_header=not has_header)
+    except Exception as error:  # gensim has no error type of its own
+        raise ConfigurationError(
+            f"Cannot read word vectors from {path}: {error}. Give a word2vec, GloVe, fastText or gensim file."
+        ) from error

@@ -1,0 +1,1 @@
+"""An editor's vocabulary rules: block, protect, merge and move."""

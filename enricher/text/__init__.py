@@ -1,1 +1,0 @@
-"""From stored text to tagged words and candidate phrases."""

@@ -1,0 +1,1 @@
+"""Learn a collection's list of topics, and the words that go with each."""

@@ -1,0 +1,92 @@
+"""Fit the default method's weights on labelled sets, and write enricher/methods/yrank/weights.json."""
+
+import argparse
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import wordfreq
+
+from benchmarks.data import Row, read_sets
+from enricher.methods.yrank.fusion import Fusion
+from enricher.methods.yrank.ranker import FEATURES
+from training.cognates import borrowed_priors
+from training.examples import Example, ExampleSet, make_examples
+from training.fit_collection import fit_collection
+from training.mlp import Grouped, Table, train, write_weights
+
+WEIGHTS = Path(__file__).parent.parent / "enricher" / "methods" / "yrank" / "weights.json"
+PRIOR_DECAY, HABIT_DECAY = 3e-4, 1e-3
+# Each set's labellers have habits, such as a liking for short phrases. Each set gets its own weights for these
+# features while fitting, and those are then thrown away.
+HABITS = ("form: one word", "form: two words", "form: three words", "frequency: count")
+PRIOR_WORDS = 1000
+
+
+def fit(sets: dict[str, ExampleSet], without: Collection[str] = ()) -> dict[str, Any]:
+    """Return the weights as JSON, leaving out the features whose names start with one of `without`."""
+    entries = [(number, one, example) for number, one in enumerate(sets.values()) for example in one.examples]
+    examples = [example for *_, example in entries]
+    sizes = [len(example.is_gold) for example in examples]
+    lexicons = list(dict.fromkeys(example.evidence.document.lexicon for example in examples))
+    features = np.concatenate([example.evidence.features.T for example in examples])
+    habits = features[:, [FEATURES.index(name) for name in HABITS]]
+    habits = np.c_[np.ones(len(habits)), (habits - habits.mean(axis=0)) / habits.std(axis=0)].astype(np.float32)
+    # A feature that is always 0 is cut to 0 in use too.
+    features[:, [name.startswith(tuple(without)) for name in FEATURES]] = 0
+    words = np.concatenate([_word_vectors(example) for example in examples]) * ("prior" not in without)
+    languages = np.repeat([lexicons.index(example.evidence.document.lexicon) for example in examples], sizes)
+    habit_decay = np.array([0.01, *[1] * len(HABITS)], np.float32) * HABIT_DECAY
+    grouped = {
+        "habits": Grouped(np.repeat([number for number, *_ in entries], sizes), habits, habit_decay),
+        "priors": Grouped(languages, words, PRIOR_DECAY),
+    }
+    is_gold = np.concatenate([example.is_gold for example in examples]).astype(np.float32)
+    weight = np.concatenate([one.weights_of(example) for _, one, example in entries])
+    alone, fitted = train(Table(FEATURES, features, is_gold, weight, grouped=grouped), steps=4000)
+    priors = {}
+    for lexicon, directions in zip(lexicons, fitted["priors"], strict=True):
+        common = wordfreq.top_n_list(lexicon.language.code, 8 * PRIOR_WORDS)
+        listed = [word for word in common[200:] if word.isalpha()][::6][:PRIOR_WORDS]
+        values = lexicon.vectors.unit_vectors(listed) @ directions.reshape(3, -1).T
+        priors[lexicon.language.code] = dict(zip(listed, values.astype(float).round(3).tolist(), strict=True))
+    # Profiles hold scores, so what a profile adds is fitted under these weights.
+    collection = fit_collection(sets, Fusion(alone, alone, priors))
+    priors |= borrowed_priors(Fusion(alone, collection, priors))
+    return {"alone": alone.as_json(), "collection": collection.as_json(), "word_priors": priors}
+
+
+def _word_vectors(example: Example) -> np.ndarray:
+    """The vectors of each phrase's first word, last word and mean word, side by side."""
+    vectors = example.evidence.graph.word_vectors[example.evidence.graph.word_rows]
+    mean = (example.evidence.phrases.shares[:, None] @ vectors)[:, 0]
+    return np.concatenate([vectors[:, 0], vectors[:, -1], mean], axis=1).astype(np.float16)
+
+
+def fitting_examples(data: Path) -> dict[str, ExampleSet]:
+    """From `tune` and `collections`, without any paper whose title is also in `test`."""
+    tested = {_title(row) for rows in read_sets(data / "test").values() for row in rows} - {""}
+    tune = {name: [row for row in rows if _title(row) not in tested] for name, rows in read_sets(data / "tune").items()}
+    return make_examples(tune) | make_examples(read_sets(data / "collections"), are_collections=True)
+
+
+def _title(row: Row) -> str:
+    return "".join(filter(str.isalnum, row["title"].lower()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds tune, collections and test")
+    parser.add_argument("--held-out", type=Path, help="also write here the weights without each collection in turn")
+    arguments = parser.parse_args()
+    examples = fitting_examples(arguments.data)
+    write_weights(WEIGHTS, fit(examples))
+    for name in read_sets(arguments.data / "collections") if arguments.held_out else ():
+        arguments.held_out.mkdir(exist_ok=True)
+        others = {other: found for other, found in examples.items() if other != name}
+        write_weights(arguments.held_out / f"{name}.yrank.json", fit(others))
+
+
+if __name__ == "__main__":
+    main()
