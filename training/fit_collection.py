@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from enricher.keyphrases.phrase_counts import PhraseCounts
-from enricher.keyphrases.phrase_uses import see_phrases
+from enricher.keyphrases.phrase_uses import observe_phrases
 from enricher.methods.mlp import MLP
 from enricher.methods.yrank.collection import COLLECTION_FEATURES, collection_features
 from enricher.methods.yrank.fusion import Fusion
@@ -31,7 +31,7 @@ def _rows(found: ExampleSet, fusion: Fusion) -> tuple[np.ndarray, ...]:
     counts, evidence = PhraseCounts(), [example.evidence for example in found.examples]
     labelled: Counter[str] = Counter()
     for one in evidence:
-        counts.add(see_phrases(one.document, one.ranking(fusion), labelled))
+        counts.add(observe_phrases(one.document, one.ranking(fusion), labelled))
     code = evidence[0].document.language.code
     profile = Profile.of({code: counts.documents}, {f"{code}/{name}": part for name, part in counts.parts().items()})
     described = []

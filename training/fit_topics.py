@@ -41,8 +41,8 @@ class Collection:
         sample = draw_sample((texts_of(row), "en", row["keyphrases"]) for row in rows)
         self.corpus = corpus = Corpus(models.open_lexicon("en", None, None))
         boilerplate = Boilerplate.learn([document.text for document in sample])
-        for study in CorpusAnalyser(ExtractionSettings(), boilerplate, (), False).study_all(sample):
-            corpus.add(study.phrases, study.reading, study.tags)
+        for study in CorpusAnalyser(ExtractionSettings(), boilerplate, (), False).analyse(sample):
+            corpus.add(study.phrases, study.features, study.tags)
         self.key = key = stem_key("en")
         self.tags = [{key(tag) for tag in own} - {""} for own in corpus.tags]
         self.sizes = Counter(tag for own in self.tags for tag in own)

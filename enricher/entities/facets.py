@@ -10,7 +10,6 @@ from enricher.keyphrases.selection import acronyms_of
 from enricher.nlp.document import Document
 from enricher.nlp.folding import fold
 from enricher.nlp.name_boundaries import is_title
-from enricher.nlp.stoplists import SHORT_NAMES
 from enricher.nlp.words import Kind
 from enricher.rules.rules import Rules
 
@@ -95,7 +94,7 @@ def _stands_for(document: Document, short: _Name, full: _Name) -> bool:
 def _label(document: Document, name: _Name, facet: str) -> str:
     spellings = Counter(document.text_of(*span) for span in name.spans)
     own = max(spellings, key=lambda text: (text != text.lower(), spellings[text]))
-    if own.isupper() and (usual := SHORT_NAMES.get(document.language.code, {}).get(own.replace(".", ""))):
+    if own.isupper() and (usual := document.language.short_names.get(own.replace(".", ""))):
         return usual
     own = own.title() if own.islower() else own
     return _as_the_collection_has_it(document, name, own, facet) if document.profile else own
@@ -103,6 +102,7 @@ def _label(document: Document, name: _Name, facet: str) -> str:
 
 def _as_the_collection_has_it(document: Document, name: _Name, own: str, facet: str) -> str:
     profile, key = document.profile, "".join(document.keys[slice(*name.spans[0])])
+    assert profile is not None
     usual = profile.phrases(document.language.code).get(key)
     spelling = usual.label if usual and _keys(usual.label) == name.keys and not usual.label.islower() else own
     if facet != "people" and not own.isupper():

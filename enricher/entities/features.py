@@ -8,9 +8,10 @@ import numpy as np
 
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role
-from enricher.nlp.stoplists import NAME_HEADS, NAME_PARTICLES
+from enricher.nlp.lang.en import English
+from enricher.nlp.lang.shared import NAME_PARTICLES
 from enricher.nlp.vectors import WordVectors
-from enricher.nlp.words import ACRONYM, CAPITAL, HAS_DIGIT, HYPHEN, IS_PLURAL, IS_WORD, SMALL_WORDS, ZIPF, Kind
+from enricher.nlp.words import ACRONYM, CAPITAL, FUNCTION_WORDS, HAS_DIGIT, HYPHEN, IS_PLURAL, IS_WORD, ZIPF, Kind
 
 LONGEST_NAME = 8
 # spaCy's labels in groups. The rest are dates and amounts.
@@ -18,7 +19,7 @@ _GROUPS = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP LANGUAGE", "PRODUCT WORK_
 _GROUP_OF = {label: number for number, labels in enumerate(_GROUPS) for label in labels.split()}
 _JOINING = NAME_PARTICLES | {"of", "the", "for", "and", "&", "'s", "'", "on", "upon", "in", "at"}
 _NEIGHBOURS = (",", ".", "(", ")", '"', "the", "of", "and", "in", "'s")
-_HEADS = [frozenset(nouns.split()) for nouns in NAME_HEADS["en"].values()]
+_HEADS = list(English.name_heads.values())
 # With a smaller share, the writer does not use them for names.
 _FEW_CAPITALS = 0.04
 _TRAITS = [IS_WORD, CAPITAL, ACRONYM, HAS_DIGIT, HYPHEN, IS_PLURAL]
@@ -77,7 +78,7 @@ def _candidates(document: Document, places: Sequence[int], is_found: list[float]
     may_be_part = [
         word.kind != Kind.PUNCTUATION
         and word.lower != "the"
-        and (word.text != word.lower or (word.kind not in SMALL_WORDS and (found or roles[place] == Role.NAME)))
+        and (word.text != word.lower or (word.kind not in FUNCTION_WORDS and (found or roles[place] == Role.NAME)))
         for word, place, found in zip(words, places, is_found, strict=True)
     ]
     for start, word in enumerate(words):
@@ -103,7 +104,7 @@ def _word_features(document: Document, places: Sequence[int], groups: np.ndarray
                 word.lower in titles or word.lower.rpartition("-")[2] in titles,
                 text != word.lower and word.lower in written,
                 text in document.written,
-                word.kind in SMALL_WORDS,
+                word.kind in FUNCTION_WORDS,
                 word.kind == Kind.DOMAIN,
                 text[1:] != word.lower[1:],
                 word.zipf == 0,

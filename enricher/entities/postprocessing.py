@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from enricher.entities.features import Found, Reading
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role
+from enricher.nlp.lang.shared import NAME_PARTICLES
 from enricher.nlp.name_boundaries import is_title, start_after_title
-from enricher.nlp.stoplists import NAME_HEADS, NAME_PARTICLES
-from enricher.nlp.words import NOT_WORDS, SMALL_WORDS, Kind
+from enricher.nlp.words import FUNCTION_WORDS, NON_WORDS, Kind
 
 _FACETS = {
     **dict.fromkeys(["PERSON", "PER"], "people"),
@@ -18,7 +18,7 @@ _FACETS = {
 _LONGEST_NAME = 10
 # What a word such as "Bank" multiplies the odds of its kind by. The West Bank is still a place.
 _STATED_ODDS = 4
-_LOOSE_ENDS = SMALL_WORDS | {Kind.PUNCTUATION}
+_LOOSE_ENDS = FUNCTION_WORDS | {Kind.PUNCTUATION}
 _NOT_IN_A_NAME = re.compile(r'[|()\[\]":;=<>*#]|\d{3}')
 
 
@@ -88,11 +88,11 @@ def _is_loose_start(document: Document, place: int, facet: str | None) -> bool:
 
 def _looks_like_a_name(document: Document, start: int, end: int) -> bool:
     words, text = document.words[start:end], document.text_of(start, end)
-    if len(text) < 2 or _NOT_IN_A_NAME.search(text) or all(word.kind in NOT_WORDS for word in words):
+    if len(text) < 2 or _NOT_IN_A_NAME.search(text) or all(word.kind in NON_WORDS for word in words):
         return False
     if not document.language.word_separator:
         return True
-    is_ordinary = all(document.is_ordinary(at) or word.kind in SMALL_WORDS for at, word in enumerate(words, start))
+    is_ordinary = all(document.is_ordinary(at) or word.kind in FUNCTION_WORDS for at, word in enumerate(words, start))
     if not is_ordinary or document.language.capitalises_nouns:
         return True
     if end - start > 1 or text.isupper():
@@ -105,9 +105,9 @@ def _looks_like_a_name(document: Document, start: int, end: int) -> bool:
 
 def _by_its_words(document: Document, start: int, end: int) -> str | None:
     """The kind that a name states itself, as the Thames River and the University of Leeds do."""
-    words, heads = document.words[start:end], NAME_HEADS.get(document.language.code, {})
+    words, heads = document.words[start:end], document.language.name_heads
     linked = next(
-        (at for at, word in enumerate(words) if at and word.kind in SMALL_WORDS and word.text.isalpha()), None
+        (at for at, word in enumerate(words) if at and word.kind in FUNCTION_WORDS and word.text.isalpha()), None
     )
     head = words[0 if document.language.adjectives_follow else -1 if linked is None else linked - 1].lower.rstrip(".")
-    return next((facet for facet, nouns in heads.items() if head in nouns.split()), None) if len(words) > 1 else None
+    return next((facet for facet, nouns in heads.items() if head in nouns), None) if len(words) > 1 else None

@@ -11,9 +11,9 @@ from threading import Thread
 from typing import NamedTuple
 
 from enricher.extraction.extractor import Extractor
-from enricher.extraction.method_parts import WordsSeen, see_words
+from enricher.extraction.method_parts import DocumentTerms, observe_terms
 from enricher.extraction.sampling import Sampled
-from enricher.keyphrases.phrase_uses import PhrasesSeen, see_phrases
+from enricher.keyphrases.phrase_uses import DocumentPhrases, observe_phrases
 from enricher.machine import usable_cores
 from enricher.methods.threads import one_thread
 from enricher.methods.yrank.ranker import yrank
@@ -35,9 +35,9 @@ class AnalysedDocument(NamedTuple):
 
     language: str
     tags: Sequence[str]
-    phrases: PhrasesSeen
-    words: WordsSeen
-    reading: DocumentFeatures
+    phrases: DocumentPhrases
+    words: DocumentTerms
+    features: DocumentFeatures
     # Its words in the singular, if vectors are to be trained.
     singulars: str
 
@@ -49,7 +49,7 @@ class CorpusAnalyser:
     method_parts: Collection[str]
     keeps_text: bool
 
-    def study_all(self, sample: Sequence[Sampled]) -> Iterator[AnalysedDocument]:
+    def analyse(self, sample: Sequence[Sampled]) -> Iterator[AnalysedDocument]:
         shares = [
             sample[start : start + _DOCUMENTS_IN_A_SHARE] for start in range(0, len(sample), _DOCUMENTS_IN_A_SHARE)
         ]
@@ -77,7 +77,7 @@ class CorpusAnalyser:
                 readings = read([document for document, _ in found], rankings)
                 for (document, tags), ranking, reading in zip(found, rankings, readings, strict=True):
                     kept = [word for word in document.words if word.kind != Kind.PUNCTUATION] * self.keeps_text
-                    seen = see_phrases(document, ranking, labelled), see_words(document, self.method_parts)
+                    seen = observe_phrases(document, ranking, labelled), observe_terms(document, self.method_parts)
                     singulars = " ".join(word.singular for word in kept)
                     studies.append(AnalysedDocument(document.language.code, tags, *seen, reading, singulars))
         return studies

@@ -162,7 +162,7 @@ class Extractor:
                 models.is_usable(code) if self._download else code in models.installed_languages()
             ):
                 return None
-            jargon = self.profile.jargon(code) if self.profile else None
+            jargon = self.profile.domain_embeddings(code) if self.profile else None
             lexicon = models.open_lexicon(code, pipeline, self.settings.vectors, jargon)
             self.faceting.load(lexicon)
             self._lexicons[code] = lexicon

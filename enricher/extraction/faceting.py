@@ -52,11 +52,12 @@ class Faceting:
         self, documents: Sequence[Document], rankings: Sequence[Ranking]
     ) -> list[tuple[dict[str, Any], set[str]]]:
         """Y-Rank's scores are the evidence, whichever method chose the keyphrases."""
-        if any(ranking.unaided is None for ranking in rankings):
+        assert self._profile is not None
+        if any(ranking.base_scores is None for ranking in rankings):
             rankings = yrank.many(documents)
         readings = read(documents, rankings)
         of_lexicons = {
-            lexicon: assigner_of(documents[0].profile, lexicon).judge(
+            lexicon: assigner_of(self._profile, lexicon).judge(
                 [reading for one, reading in zip(documents, readings, strict=True) if one.lexicon is lexicon]
             )
             for lexicon in {document.lexicon for document in documents}

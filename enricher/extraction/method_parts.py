@@ -8,7 +8,7 @@ import numpy as np
 
 from enricher.methods.terms import WINDOW, Terms, content_words, cooccurrences, nouns_and_adjectives
 from enricher.nlp.document import Document
-from enricher.profile.profile import LEAST_DOCUMENTS
+from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -24,7 +24,7 @@ _WORDS_IN_A_CENTRE, _PAIRS_IN_A_NEIGHBOURHOOD = 100, 300
 _CLUSTERING_STEPS = 5
 
 
-class WordsSeen(NamedTuple):
+class DocumentTerms(NamedTuple):
     """What one document adds to the parts. It is plain data, so another process can make it."""
 
     length: int
@@ -32,8 +32,8 @@ class WordsSeen(NamedTuple):
     nouns_and_adjectives: Terms | None
 
 
-def see_words(document: Document, wanted: Collection[str]) -> WordsSeen:
-    return WordsSeen(
+def observe_terms(document: Document, wanted: Collection[str]) -> DocumentTerms:
+    return DocumentTerms(
         len(document.words),
         content_words(document) if "words" in wanted else None,
         nouns_and_adjectives(document) if "neighbours" in wanted or "topics" in wanted else None,
@@ -52,7 +52,7 @@ class MethodParts:
         self._numbers: dict[str, int] = {}
         self._texts: list[np.ndarray] = []
 
-    def add(self, seen: WordsSeen) -> None:
+    def add(self, seen: DocumentTerms) -> None:
         self._total += seen.length
         if (terms := seen.content_words) is not None:
             self._holders.update(terms.stems)
@@ -65,7 +65,9 @@ class MethodParts:
         """By file name. A wanted part is there even if it is empty, which tells it from one that was not learnt."""
         parts: dict[str, Any] = {f"{name}.json": {} for name in sorted(self._wanted)}
         if "words" in self._wanted:
-            holders = {stem: n for stem, n in self._holders.most_common(_MOST_COUNTED_WORDS) if n >= LEAST_DOCUMENTS}
+            holders = {
+                stem: n for stem, n in self._holders.most_common(_MOST_COUNTED_WORDS) if n >= MIN_DOCUMENT_FREQUENCY
+            }
             occurrences = {stem: self._occurrences[stem] for stem in holders}
             parts["words.json"] = {"documents": holders, "occurrences": occurrences, "total": self._total}
         stems, texts = self._shared_words()
@@ -82,7 +84,7 @@ class MethodParts:
         for text in self._texts:
             holders[np.unique(text[text >= 0])] += 1
         kept = np.argsort(-holders, kind="stable")[:_MOST_MODELLED_WORDS]
-        kept = kept[holders[kept] >= LEAST_DOCUMENTS]
+        kept = kept[holders[kept] >= MIN_DOCUMENT_FREQUENCY]
         renumbered = np.full(len(holders) + 1, -1, np.int32)
         renumbered[kept] = np.arange(len(kept))
         stems = list(self._numbers)
@@ -124,7 +126,7 @@ def _neighbourhoods(stems: list[str], texts: list[np.ndarray]) -> dict[str, Any]
     neighbourhoods = []
     for members in _similar_groups(vectors):
         centre = vectors[members].sum(axis=0)
-        centre = centre / (np.linalg.norm(centre) or 1) * ((bags[members] > 0).sum(axis=0) >= LEAST_DOCUMENTS)
+        centre = centre / (np.linalg.norm(centre) or 1) * ((bags[members] > 0).sum(axis=0) >= MIN_DOCUMENT_FREQUENCY)
         best = np.argsort(-centre, kind="stable")[: min(_WORDS_IN_A_CENTRE, np.count_nonzero(centre))]
         if pairs := _shared_pairs(stems, [texts[member] for member in members]):
             neighbourhoods.append({"centre": {stems[at]: round(float(centre[at]), 3) for at in best}, "pairs": pairs})
@@ -155,5 +157,5 @@ def _shared_pairs(stems: list[str], texts: list[np.ndarray]) -> list[tuple[str, 
     best = np.argsort(-holders, kind="stable")[:_PAIRS_IN_A_NEIGHBOURHOOD]
     return [
         (stems[pairs[at] // size], stems[pairs[at] % size], round(float(means[at]), 3))
-        for at in best[holders[best] >= LEAST_DOCUMENTS]
+        for at in best[holders[best] >= MIN_DOCUMENT_FREQUENCY]
     ]

@@ -13,7 +13,7 @@ from enricher.methods import needed_parts
 from enricher.methods.threads import one_thread
 from enricher.nlp.domain_embeddings import train_vectors
 from enricher.profile.boilerplate import Boilerplate
-from enricher.profile.profile import LEAST_DOCUMENTS, Profile
+from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, Profile
 from enricher.profile.topics import TopicSource
 from enricher.settings import ExtractionSettings
 from enricher.topics.learning.learner import Corpus, learn_topics
@@ -34,10 +34,10 @@ def learn(
     corpora: dict[str, Corpus] = {}
     for_methods: dict[str, MethodParts] = defaultdict(lambda: MethodParts(wanted))
     sentences: dict[str, list[str]] = defaultdict(list)
-    for study in CorpusAnalyser(settings, boilerplate, wanted, with_vectors).study_all(sample):
+    for study in CorpusAnalyser(settings, boilerplate, wanted, with_vectors).analyse(sample):
         if (code := study.language) not in corpora and (lexicon := extractor.lexicon(code)):
             corpora[code] = Corpus(lexicon)
-        corpora[code].add(study.phrases, study.reading, study.tags)
+        corpora[code].add(study.phrases, study.features, study.tags)
         for_methods[code].add(study.words)
         sentences[code].append(study.singulars)
     if not corpora and not topics.vocabulary:
@@ -50,7 +50,7 @@ def learn(
             parts |= {
                 f"{code}/{name}": part for name, part in (corpus.counts.parts() | for_methods[code].parts()).items()
             }
-        if with_vectors and (trained := train_vectors(sentences[code], LEAST_DOCUMENTS)):
+        if with_vectors and (trained := train_vectors(sentences[code], MIN_DOCUMENT_FREQUENCY)):
             parts |= {f"{code}/vector_words.json": trained[0], f"{code}/vectors.npy": trained[1]}
     parts |= learn_topics(corpora, topics, fitted_weights())
     return Profile.of({code: corpus.counts.documents for code, corpus in corpora.items()}, parts)

@@ -28,7 +28,7 @@ def draw_sample(documents: Iterable[tuple], size: int = DEFAULT_SAMPLE) -> list[
     kept, threshold, characters = {}, 1.0, 0
     for document in (Sampled(*values) for values in documents):
         fields = [document.text] if isinstance(document.text, str) else document.text
-        if sum(map(len, fields)) > MAX_CHARACTERS or (ticket := ticket_of(fields)) >= threshold:
+        if sum(map(len, fields)) > MAX_CHARACTERS or (ticket := sampling_hash(fields)) >= threshold:
             continue
         blocks = tuple(_shortened([block for field in fields for block in plain_blocks(field)]))
         if blocks and blocks not in kept:
@@ -41,7 +41,7 @@ def draw_sample(documents: Iterable[tuple], size: int = DEFAULT_SAMPLE) -> list[
     return [document for _, document in sorted(kept.values(), key=lambda entry: entry[0])[:size]]
 
 
-def ticket_of(fields: Sequence[str]) -> float:
+def sampling_hash(fields: Sequence[str]) -> float:
     """From 0 to 1."""
     return int.from_bytes(blake2b("".join(fields).encode(errors="replace"), digest_size=6).digest()) / 2**48
 

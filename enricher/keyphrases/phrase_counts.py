@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from enricher.keyphrases.phrase_uses import VOTES, PhrasesSeen
-from enricher.profile.profile import EVERYWHERE, LEAST_DOCUMENTS, SharedPhrase
+from enricher.keyphrases.phrase_uses import VOTES, DocumentPhrases
+from enricher.profile.profile import EVERYWHERE, MIN_DOCUMENT_FREQUENCY, SharedPhrase
 
 _MOST_PHRASES = 400_000
 # An acronym is joined to the long form that has this share of the evidence.
@@ -42,7 +42,7 @@ class PhraseCounts:
         self._long_forms: dict[str, Counter[str]] = defaultdict(Counter)
         self._full_names: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, seen: PhrasesSeen) -> None:
+    def add(self, seen: DocumentPhrases) -> None:
         self.documents += 1
         for key, occurrences, score, label, as_acronym, as_word, in_a_name, in_a_list in seen.uses:
             if key not in self._counts and key not in self._once:
@@ -72,11 +72,13 @@ class PhraseCounts:
 
     def acronyms(self) -> dict[str, str | None]:
         joined: dict[str, str | None] = {
-            key: None for key, count in self._counts.items() if count.as_word > count.as_acronym >= LEAST_DOCUMENTS - 1
+            key: None
+            for key, count in self._counts.items()
+            if count.as_word > count.as_acronym >= MIN_DOCUMENT_FREQUENCY - 1
         }
         for acronym, evidence in self._long_forms.items():
             long_form, votes = evidence.most_common(1)[0]
-            is_shared = all(self._documents(key) >= LEAST_DOCUMENTS for key in (acronym, long_form))
+            is_shared = all(self._documents(key) >= MIN_DOCUMENT_FREQUENCY for key in (acronym, long_form))
             if is_shared and votes >= max(_LEAST_EVIDENCE, _UNAMBIGUOUS * evidence.total()):
                 joined[acronym] = long_form
         return joined
@@ -86,9 +88,9 @@ class PhraseCounts:
         joined = {}
         for short, evidence in self._full_names.items():
             full, votes = evidence.most_common(1)[0]
-            if votes >= max(LEAST_DOCUMENTS, _UNAMBIGUOUS * evidence.total(), _MOSTLY * self._documents(short)):
+            if votes >= max(MIN_DOCUMENT_FREQUENCY, _UNAMBIGUOUS * evidence.total(), _MOSTLY * self._documents(short)):
                 joined[short] = full
-        return {short: full for short, full in joined.items() if self._documents(full) >= LEAST_DOCUMENTS}
+        return {short: full for short, full in joined.items() if self._documents(full) >= MIN_DOCUMENT_FREQUENCY}
 
     def phrases(self) -> dict[str, SharedPhrase]:
         return {
@@ -100,7 +102,7 @@ class PhraseCounts:
                 self._is_generic(count),
             )
             for key, count in self._counts.items()
-            if count.documents >= LEAST_DOCUMENTS and count.labels and (label := _usual(count.labels))
+            if count.documents >= MIN_DOCUMENT_FREQUENCY and count.labels and (label := _usual(count.labels))
         }
 
     def parts_of_names(self) -> set[str]:

@@ -12,7 +12,7 @@ from enricher.keyphrases.selection import acronyms_of
 from enricher.methods.ranking import Ranking
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import NOMINAL, NOMINAL_OR_ADJECTIVE, Role, role_pattern
-from enricher.nlp.words import SMALL_WORDS, Kind
+from enricher.nlp.words import FUNCTION_WORDS, Kind
 
 VOTES = 5
 # As evidence of an acronym's long form, a definition in brackets counts threefold.
@@ -39,7 +39,7 @@ class _Use(NamedTuple):
     in_a_list: bool
 
 
-class PhrasesSeen(NamedTuple):
+class DocumentPhrases(NamedTuple):
     """What one document adds to the counts. It is plain data, so another process can make it."""
 
     uses: list[_Use]
@@ -48,7 +48,7 @@ class PhrasesSeen(NamedTuple):
     full_names: list[tuple[str, str]]
 
 
-def see_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) -> PhrasesSeen:
+def observe_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) -> DocumentPhrases:
     """`labelled` counts the labels made so far, since a few are enough to tell a phrase's usual one."""
     candidates, uses = ranking.candidates, []
     uses_capitals = any(word.text != word.lower for word in document.words[:60])
@@ -74,7 +74,7 @@ def see_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) ->
         uses.append(_Use(key, occurrences, score, label, as_acronym, as_word, in_a_name, in_a_list))
     acronyms = {use.key for use in uses if use.as_acronym}
     long_forms = list(_long_forms(document, ranking, acronyms)) if acronyms else []
-    return PhrasesSeen(uses, long_forms, sorted(set(_full_names(document, ranking))))
+    return DocumentPhrases(uses, long_forms, sorted(set(_full_names(document, ranking))))
 
 
 def _in_lists(document: Document) -> list[bool]:
@@ -110,7 +110,7 @@ def _is_inside_a_name(document: Document, start: int, end: int) -> bool:
 
     def is_capitalised(place: int) -> bool:
         word = words[place]
-        return word.text.istitle() and word.kind not in SMALL_WORDS and not is_of_a_title(place)
+        return word.text.istitle() and word.kind not in FUNCTION_WORDS and not is_of_a_title(place)
 
     def is_open(place: int) -> bool:
         return words[place].text.istitle() and document.is_ordinary(place)

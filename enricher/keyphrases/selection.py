@@ -9,12 +9,12 @@ import numpy as np
 
 from enricher.keyphrases.labels import Span, label_of, shared_label
 from enricher.methods.ranking import Ranking
-from enricher.nlp.candidates import LONGEST_PHRASE
+from enricher.nlp.candidates import MAX_PHRASE_WORDS
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role, role_pattern
+from enricher.nlp.lang.shared import NAME_PARTICLES
 from enricher.nlp.name_boundaries import start_of_full_name
-from enricher.nlp.stoplists import NAME_PARTICLES
-from enricher.nlp.words import IS_PLURAL, SMALL_WORDS, Kind, Word
+from enricher.nlp.words import FUNCTION_WORDS, IS_PLURAL, Kind, Word
 from enricher.rules.rules import Rules
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
@@ -108,7 +108,7 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
             phrase, spans = _fuller(document, ranking, phrase, spans)
         if is_probability and document.roles[spans[0][1]] == Role.NUMBER and not is_protected:
             phrase, spans = _with_its_number(document, ranking, phrase, spans)
-        stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in SMALL_WORDS])
+        stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in FUNCTION_WORDS])
         choice = Choice(phrase, score, spans, stems, is_protected)
         if is_probability and any(
             stems <= other.stems or (stems > other.stems and not other.is_protected) for other in chosen
@@ -198,8 +198,8 @@ def _is_loose_part(document: Document, word: Choice, name: Choice) -> bool:
 
 def _always_touches(spans: list[Span], others: list[Span]) -> bool:
     for start, end in spans:
-        near = bisect_left(others, (start - LONGEST_PHRASE,))
-        for begin, finish in others[near : near + 2 * LONGEST_PHRASE]:
+        near = bisect_left(others, (start - MAX_PHRASE_WORDS,))
+        for begin, finish in others[near : near + 2 * MAX_PHRASE_WORDS]:
             if begin < end and start < finish:
                 break
         else:
@@ -217,7 +217,7 @@ def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
 
 def acronyms_of(words: Sequence[Word]) -> tuple[str, ...]:
     """A phrase's initials, with and without those of its small words."""
-    parts = [(part[0], word.kind in SMALL_WORDS) for word in words for part in word.lower.split("-") if part]
+    parts = [(part[0], word.kind in FUNCTION_WORDS) for word in words for part in word.lower.split("-") if part]
     if len(parts) < 2:
         return ()
     return "".join(initial for initial, _ in parts), "".join(initial for initial, is_small in parts if not is_small)

@@ -18,25 +18,25 @@ class Offsets:
 
     def __init__(self, sizes: Iterable[int]) -> None:
         self.sizes = np.fromiter(sizes, np.intp)
-        self.offsets = self.sizes.cumsum() - self.sizes
+        self.starts = self.sizes.cumsum() - self.sizes
         # The document of each row.
-        self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        self.document_of = np.repeat(np.arange(len(self.sizes)), self.sizes)
 
     def __len__(self) -> int:
-        return len(self.owner)
+        return len(self.document_of)
 
     def slices(self) -> Iterator[slice]:
-        return (slice(*ends) for ends in pairwise([*self.offsets.tolist(), len(self)]))
+        return (slice(*ends) for ends in pairwise([*self.starts.tolist(), len(self)]))
 
     def sums(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.owner, values, len(self.sizes))
+        return np.bincount(self.document_of, values, len(self.sizes))
 
     def largest(self, values: np.ndarray) -> np.ndarray:
         """For each row, the largest value of its run. No run may be empty."""
-        return np.maximum.reduceat(values, self.offsets)[self.owner]
+        return np.maximum.reduceat(values, self.starts)[self.document_of]
 
 
-class Terms:
+class BatchTerms:
     """Each document's equal strings, numbered alike in order of first occurrence. No two documents share a number."""
 
     def __init__(self, documents: Iterable[Sequence[str]]) -> None:
@@ -49,7 +49,7 @@ class Terms:
             self.distinct.append(list(numbers))
             first += len(numbers)
         self.numbers = np.array(numbered, np.intp)
-        self.runs = Offsets(map(len, self.distinct))
+        self.offsets = Offsets(map(len, self.distinct))
 
 
 class Batch:
@@ -63,7 +63,7 @@ class Batch:
         self.probabilities = np.concatenate([document.probabilities for document in documents])
         # Each word's sentence, counted from its own document's start, and from the stack's.
         self.own_sentence = np.concatenate([document.sentence_of for document in documents])
-        self.sentence_of = self.own_sentence + self.sentences.offsets[self.words.owner]
+        self.sentence_of = self.own_sentence + self.sentences.starts[self.words.document_of]
         self.title_lengths = np.array([document.title_length for document in documents])
 
 
@@ -73,11 +73,11 @@ class BatchCandidates:
     def __init__(self, stack: Batch, candidates: Sequence[Candidates]) -> None:
         self.phrases = Offsets(map(len, candidates))
         self.occurrences = Offsets(len(one.starts) for one in candidates)
-        owner, words = self.occurrences.owner, stack.words.offsets[self.occurrences.owner]
+        owner, words = self.occurrences.document_of, stack.words.starts[self.occurrences.document_of]
         self.starts = np.concatenate([one.starts for one in candidates]) + words
         self.ends = np.concatenate([one.ends for one in candidates]) + words
-        self.phrase_of = np.concatenate([one.phrase_of for one in candidates]) + self.phrases.offsets[owner]
-        self.by_phrase = np.concatenate([one.by_phrase for one in candidates]) + self.occurrences.offsets[owner]
+        self.phrase_of = np.concatenate([one.phrase_of for one in candidates]) + self.phrases.starts[owner]
+        self.by_phrase = np.concatenate([one.by_phrase for one in candidates]) + self.occurrences.starts[owner]
         self.counts = np.bincount(self.phrase_of)
         self.offsets = self.counts.cumsum() - self.counts
         self.first = self.by_phrase[self.offsets]

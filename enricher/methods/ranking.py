@@ -30,7 +30,7 @@ class Ranking:
     least: float = -np.inf
     workings: Callable[[], Workings] | None = None
     # For `yrank`, its scores before a profile or a rule had a say. They are the evidence for topics.
-    unaided: np.ndarray | None = None
+    base_scores: np.ndarray | None = None
 
     @property
     def is_probability(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enricher.methods.batch import Batch, Terms
+from enricher.methods.batch import Batch, BatchTerms
 from enricher.nlp.words import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD
 
 
@@ -27,9 +27,9 @@ class WordStatistics:
         return numerator / (self.case + (self.frequency + self.spread) / self.relatedness)
 
 
-def word_statistics(stack: Batch, numbered: Terms, window: int) -> WordStatistics:
+def word_statistics(stack: Batch, numbered: BatchTerms, window: int) -> WordStatistics:
     """Compute the features of the terms that the words are numbered as, with neighbours within `window` words."""
-    term_of, runs, size = numbered.numbers, numbered.runs, len(numbered.runs)
+    term_of, runs, size = numbered.numbers, numbered.offsets, len(numbered.offsets)
     places = stack.traits[:, IS_WORD].nonzero()[0]
     terms, sentences, traits = term_of[places], stack.sentence_of[places], stack.traits[places]
     seen = np.bincount(terms, minlength=size)
@@ -49,12 +49,12 @@ def word_statistics(stack: Batch, numbered: Terms, window: int) -> WordStatistic
     first_pair = held_by.cumsum() - held_by
     sentence_in_pair = np.concatenate([sentence_in_pair, [0]])
     middle = (sentence_in_pair[first_pair + (held_by - 1) // 2] + sentence_in_pair[first_pair + held_by // 2]) / 2
-    median = (middle - stack.sentences.offsets[runs.owner]) * (held_by > 0)
+    median = (middle - stack.sentences.starts[runs.document_of]) * (held_by > 0)
 
-    is_counted = is_content | (runs.sums(is_content) == 0)[runs.owner]
+    is_counted = is_content | (runs.sums(is_content) == 0)[runs.document_of]
     counted = runs.sums(is_counted)
-    mean = (runs.sums(count * is_counted) / counted)[runs.owner]
-    deviation = np.sqrt(runs.sums((count - mean) ** 2 * is_counted) / counted)[runs.owner]
+    mean = (runs.sums(count * is_counted) / counted)[runs.document_of]
+    deviation = np.sqrt(runs.sums((count - mean) ** 2 * is_counted) / counted)[runs.document_of]
     mean_length = np.maximum(runs.sums(seen), 1) / sentence_count
     return WordStatistics(
         term_of=term_of,
@@ -64,8 +64,8 @@ def word_statistics(stack: Batch, numbered: Terms, window: int) -> WordStatistic
         position=np.log(np.log(3 + median)),
         frequency=count / (mean + deviation),
         relatedness=1 + _variety_of_neighbours(terms, sentences, size, window) * count / runs.largest(count),
-        spread=held_by / sentence_count[runs.owner],
-        information=np.bincount(terms, lengths[sentences], size) / count / mean_length[runs.owner],
+        spread=held_by / sentence_count[runs.document_of],
+        information=np.bincount(terms, lengths[sentences], size) / count / mean_length[runs.document_of],
     )
 
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from enricher.errors import ConfigurationError, suggest
 from enricher.machine import home
 from enricher.nlp.inflection import Inflection
-from enricher.nlp.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, unlisted_language
+from enricher.nlp.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, get_language
 
 if TYPE_CHECKING:
-    from enricher.nlp.domain_embeddings import DomainEmbeddings
     from enricher.nlp.language_id import LanguageFrequencies
     from enricher.nlp.lexicon import Lexicon
     from enricher.nlp.spacy_tagger import SpacyTagger
     from enricher.nlp.vectors import FileVectors
+    from enricher.profile.profile import DomainEmbeddings
 
 log = logging.getLogger(__name__)
 # Part of the folder's name: a model of another format is never opened, but built anew.
@@ -119,7 +119,7 @@ def open_language_frequencies() -> "LanguageFrequencies":
 def open_inflection(code: str) -> Inflection:
     """It needs no download, so a watcher that has no language model can have it too."""
     if code not in LANGUAGES:
-        return Inflection(unlisted_language(code), {}, {}, (), ())
+        return Inflection(get_language(code), {}, {}, (), ())
     language, step = LANGUAGES[code], "inflection_table:build_inflection_table"
     folder = _built(model_folder(f"{code}-plurals"), f"the table of {language.name} plurals", step, language)
     return Inflection(language, **json.loads((folder / "inflection.json").read_bytes()))
@@ -141,9 +141,10 @@ def _open_vectors(path: Path) -> "FileVectors":
 
 @lru_cache(maxsize=32)
 def open_lexicon(
-    code: str, spacy_model: str | None, vectors: Path | None, jargon: "DomainEmbeddings | None" = None
+    code: str, spacy_model: str | None, vectors: Path | None, embeddings: "DomainEmbeddings | None" = None
 ) -> "Lexicon":
-    """Load a language once for the whole process, with the user's own pipeline, vectors or jargon where given."""
+    """Load a language once for the whole process, with the user's own pipeline, vectors or embeddings where given."""
+    from enricher.nlp.domain_embeddings import add_domain_words
     from enricher.nlp.lexicon import Lexicon
     from enricher.nlp.tagger import FastTagger
     from enricher.nlp.vectors import WordVectors
@@ -155,5 +156,6 @@ def open_lexicon(
     else:
         folder = install(code)
     word_vectors = _open_vectors(vectors) if vectors else WordVectors.of_model(folder)
-    word_vectors = jargon.added_to(word_vectors) if jargon else word_vectors
+    if embeddings:
+        word_vectors = add_domain_words(word_vectors, embeddings)
     return Lexicon(open_inflection(code), folder, own or FastTagger(folder), word_vectors)

@@ -17,8 +17,8 @@ from enricher.models.encoder import Encoder, encode_words
 from enricher.models.inflection_table import wordfreq_zipf
 from enricher.models.spacy_download import fetch_spacy_model
 from enricher.models.tagger_export import export_tagger
+from enricher.nlp.lang.base import Language
 from enricher.nlp.language_id import COMPARED, UNLISTED_ZIPF
-from enricher.nlp.languages import Language
 from enricher.nlp.spacy_tagger import load_pipeline
 from enricher.nlp.table import WordTable
 from enricher.nlp.vectors import normalise

@@ -9,7 +9,7 @@ import wordfreq
 from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from enricher.nlp.languages import Language
+from enricher.nlp.lang.base import Language
 
 # On the Zipf scale. A plural that is six times as common as its singular may be a word of its own, as "tongs" is.
 _PLURAL_LEAD = 0.8
@@ -55,7 +55,7 @@ def _singulars(language: Language, lemmas: Mapping[str, str], zipf: Mapping[str,
             yield word, singular
         elif not singular and word.endswith("s") and (word in lemmas or word.capitalize() in lemmas):
             yield word, word
-    yield from language.irregular_plurals.items()
+    yield from language.irregular_plurals
 
 
 def _singular(word: str, language: Language, lemmas: Mapping[str, str], zipf: Mapping[str, float]) -> str | None:

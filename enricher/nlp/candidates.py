@@ -13,7 +13,7 @@ from enricher.nlp.name_boundaries import find_bounds
 from enricher.nlp.tagger import Tag
 from enricher.nlp.words import IS_SPECIFIC, Kind
 
-LONGEST_PHRASE = 6
+MAX_PHRASE_WORDS = 6
 _LONGEST_RUN = 24
 _RUN = role_pattern(
     "[noun name adjective gerund participle]"
@@ -98,7 +98,7 @@ def protect(document: Document, phrases: Iterable[str]) -> None:
             (start, end)
             for start, first in enumerate(keys)
             if wanted[0].startswith(first) or wanted[-1].startswith(first)
-            for end in range(start + 1, min(start + 2 * LONGEST_PHRASE, len(keys) - 1) + 1)
+            for end in range(start + 1, min(start + 2 * MAX_PHRASE_WORDS, len(keys) - 1) + 1)
             if "".join(keys[start:end]) in wanted and (len(spellings[0]) > 1 or _is_meant(document, start, label))
         ]
         if spans:
@@ -150,7 +150,7 @@ def noun_phrases(document: Document) -> Candidates:
 
 def _fitting(roles: str, grammar: str) -> tuple[tuple[int, int], ...]:
     if len(roles) <= _LONGEST_RUN:
-        return _cached_fitting(roles, grammar, LONGEST_PHRASE)
+        return _cached_fitting(roles, grammar, MAX_PHRASE_WORDS)
     # So long a run is a list of words. It holds no long phrase, and would only fill the cache.
     return _cached_fitting.__wrapped__(roles, grammar, 2)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from enricher.nlp.lexicon import Lexicon
 from enricher.nlp.roles import assign_roles
 from enricher.nlp.truecasing import restore_case
 from enricher.nlp.words import ENDS_SENTENCE, TRAIT_COUNT, Kind, Word
+from enricher.profile.profile import Profile
 
 _LONGEST_TITLE = 40
 
@@ -46,7 +47,7 @@ class Document:
         # Each word's `Role` in the phrase grammar.
         self.roles = assign_roles(self)
         # The extractor sets these: the collection's `Profile`, and the protected phrases by their key.
-        self.profile: Any = None
+        self.profile: Profile | None = None
         self.protected: dict[str, Protected] = {}
 
     @cached_property

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from enricher.nlp.languages import Language
+from enricher.nlp.lang.base import Language
 
 _SEPARATORS = re.compile(r"[\s-]+")
 _SHORTEST_PART = 4

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from enricher.nlp.inflection import Inflection
-from enricher.nlp.stoplists import TITLES
 from enricher.nlp.table import WordTable
 from enricher.nlp.tagger import Tagger
 from enricher.nlp.tokeniser import join_set_phrases, split_chunk
 from enricher.nlp.vectors import WordVectors
-from enricher.nlp.words import NOT_WORDS, Kind, Morphology, Word
+from enricher.nlp.words import NON_WORDS, Kind, Morphology, Word
 
 # Chunks are the pieces of text between spaces. Those with a word that the language's list lacks are kept for less
 # long, so that an endless supply of ids and typing mistakes cannot push out the words that will come again.
@@ -45,7 +44,7 @@ class Lexicon:
         self._glued: dict[str, Word] = {}
         self._rare: list[str] = []
         self._lock = threading.Lock()
-        self.titles = frozenset(TITLES.get(language.code, "").split())
+        self.titles = language.titles
 
     def words(self, blocks: Sequence[str]) -> list[list[Word]]:
         """Split blocks of plain text into words."""
@@ -121,7 +120,7 @@ class Lexicon:
             word = twin.with_space(space)
         else:
             word = self._morphology.describe(text, space)
-            word.vector = self.vectors.find(word.lower, word.singular) if word.kind not in NOT_WORDS else 0
+            word.vector = self.vectors.find(word.lower, word.singular) if word.kind not in NON_WORDS else 0
         new.append(word)
         if not space:
             self._glued[text] = word

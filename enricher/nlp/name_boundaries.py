@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import NOMINAL_OR_ADJECTIVE, Role, role_pattern
-from enricher.nlp.stoplists import NAME_PARTICLES
+from enricher.nlp.lang.shared import NAME_PARTICLES
 from enricher.nlp.tagger import Tag
 from enricher.nlp.words import CAPITAL, Kind
 

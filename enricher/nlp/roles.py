@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from enricher.nlp.grammar import NOMINAL, NOMINAL_OR_ADJECTIVE, Role, role_pattern
-from enricher.nlp.stoplists import NAME_PARTICLES
+from enricher.nlp.lang.shared import NAME_PARTICLES
 from enricher.nlp.tagger import TAG_NAMES, Tag
 from enricher.nlp.words import CAPITAL, IS_PLURAL, IS_VERB_LIKE, KIND, KINDS, Kind
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from enricher.nlp.languages import Language
+from enricher.nlp.lang.base import Language
 
 LONGEST_WORD = 48
 # Stands for anything that is not language: a path, a hash, a file name.

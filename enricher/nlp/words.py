@@ -9,7 +9,7 @@ from typing import Final
 import Stemmer
 
 from enricher.nlp.inflection import Inflection
-from enricher.nlp.stoplists import ASIDES, GENERIC, PADDING, UNITS
+from enricher.nlp.lang.shared import UNIT_SYMBOLS
 from enricher.nlp.tokeniser import DOMAIN, GENDER_MARK
 
 
@@ -35,9 +35,9 @@ class Kind:
 
 
 KINDS = range(Kind.PUNCTUATION + 1)
-SMALL_WORDS = frozenset([Kind.STOP, Kind.LINKER, Kind.POSSESSIVE])
-NOT_WORDS = frozenset([Kind.NUMBER, Kind.PUNCTUATION])
-_CONTENT = frozenset(KINDS) - SMALL_WORDS - NOT_WORDS
+FUNCTION_WORDS = frozenset([Kind.STOP, Kind.LINKER, Kind.POSSESSIVE])
+NON_WORDS = frozenset([Kind.NUMBER, Kind.PUNCTUATION])
+_CONTENT = frozenset(KINDS) - FUNCTION_WORDS - NON_WORDS
 _MAY_BE_SPECIFIC = _CONTENT - {Kind.PADDING, Kind.ASIDE}
 
 # Columns of `Document.traits`.
@@ -93,10 +93,8 @@ class Morphology:
         self._language = language = inflection.language
         self._zipf = zipf.get
         self._stop_words = stop_words
-        self._generic, padding, self._asides, self._units = (
-            frozenset(words.get(language.code, "").split()) for words in (GENERIC, PADDING, ASIDES, UNITS)
-        )
-        self._units |= frozenset(UNITS["any"].split())
+        self._generic, padding = language.generic_words, language.filler_adjectives
+        self._asides, self._units = language.date_and_amount_words, language.units | UNIT_SYMBOLS
         self._listed_kinds = (
             dict.fromkeys(stop_words, Kind.STOP)
             | dict.fromkeys(padding, Kind.PADDING)

@@ -11,7 +11,7 @@ from enricher.errors import InputError
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.profile_learning import learn
 from enricher.extraction.result import Extraction
-from enricher.extraction.sampling import Sampled, draw_sample, ticket_of
+from enricher.extraction.sampling import Sampled, draw_sample, sampling_hash
 from enricher.index.cluster import Cluster
 from enricher.jobs.job import Job
 from enricher.methods import is_served_by
@@ -54,7 +54,7 @@ def preview(name: str, settings: Settings, size: int) -> Preview:
     topics, source = named_topics(settings), open_source(name, settings, size)
     given = source.curation()
     documents = (one for one in sampled(source, topics.tags_field) if any(map(str.strip, one.text)))
-    sample = heapq.nsmallest(size, documents, key=lambda one: ticket_of(one.text))
+    sample = heapq.nsmallest(size, documents, key=lambda one: sampling_hash(one.text))
     if not sample:
         raise InputError(f"{source.name} has no text in {', '.join(source.fields)}.")
     profile = _profile(source, given["profile"], topics, sample)

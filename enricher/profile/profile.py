@@ -9,6 +9,7 @@ import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -16,7 +17,6 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from enricher.errors import ConfigurationError
-from enricher.nlp.domain_embeddings import DomainEmbeddings
 from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.topics import Associations, TopicList
 
@@ -24,7 +24,7 @@ PROFILE_FORMAT = 2
 # Only a phrase that this share of the documents holds can be generic.
 EVERYWHERE = 0.6
 # Nothing that fewer documents share is stored, since a profile outlives the documents that it was learnt from.
-LEAST_DOCUMENTS = 3
+MIN_DOCUMENT_FREQUENCY = 3
 _LARGEST_BYTES = 500_000_000
 Built = TypeVar("Built")
 
@@ -36,6 +36,14 @@ class SharedPhrase(NamedTuple):
     # The sum of its scores in those documents: about how many of them it is a keyphrase of.
     weight: float
     is_generic: bool
+
+
+@dataclass(frozen=True, eq=False)
+class DomainEmbeddings:
+    """Word vectors that were trained on the collection's own text."""
+
+    words: list[str]
+    vectors: np.ndarray
 
 
 class Profile:
@@ -128,7 +136,7 @@ class Profile:
             for key, (label, documents, occurrences, weight, is_generic) in rows
         }
 
-    def jargon(self, language: str) -> DomainEmbeddings | None:
+    def domain_embeddings(self, language: str) -> DomainEmbeddings | None:
         def build() -> DomainEmbeddings | None:
             words = self.read(f"{language}/vector_words.json")
             return DomainEmbeddings(words, self.read(f"{language}/vectors.npy")) if words else None

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from enricher import models
-from enricher.nlp.languages import LANGUAGES
-from enricher.nlp.stoplists import vague_adjectives, vague_words
+from enricher.nlp.languages import get_language
 from enricher.rules.rule import SEPARATORS
 
 
@@ -29,16 +28,16 @@ def likely_junk(labels: Sequence[str], language: str | None) -> list[str]:
 def says_nothing(label: str, language: str) -> bool:
     """Whether it could be said of any subject, as "detailed information" could. Two vague nouns may make a term."""
     singular = models.open_inflection(language).singular
-    nouns = [singular(word) for word in label.lower().split() if word not in vague_adjectives(language)]
+    nouns = [singular(word) for word in label.lower().split() if word not in get_language(language).vague_modifiers]
     is_name = label.isupper() or (label.istitle() and " " in label)
-    return len(label) < 2 or (not is_name and len(nouns) < 2 and vague_words(language).issuperset(nouns))
+    return len(label) < 2 or (not is_name and len(nouns) < 2 and get_language(language).vague_words.issuperset(nouns))
 
 
 def _plain_key(label: str, language: str) -> str:
     """Equal for variants of spelling, and for "speech recognition" and "recognition of speech"."""
     words, key = SEPARATORS.split(label), models.open_inflection(language).phrase_key
-    linkers = LANGUAGES[language].linkers if language in LANGUAGES else frozenset()
-    if language == "en" and len(words) == 3 and words[1] in linkers and words[0].endswith(("ion", "ment", "sis")):
+    grammar = get_language(language)
+    if len(words) == 3 and words[1] in grammar.linkers and words[0].endswith(grammar.nominalisation_endings):
         words = [words[2], words[0]]
     return key(" ".join(words)).replace(".", "")
 

@@ -7,9 +7,9 @@ from sys import intern
 
 import numpy as np
 
-from enricher.methods.batch import Batch, BatchCandidates, Terms
+from enricher.methods.batch import Batch, BatchCandidates, BatchTerms
 from enricher.methods.ranking import Ranking
-from enricher.nlp.candidates import LONGEST_PHRASE
+from enricher.nlp.candidates import MAX_PHRASE_WORDS
 from enricher.nlp.document import Document
 from enricher.nlp.lexicon import Lexicon
 from enricher.nlp.tagger import Tag
@@ -19,7 +19,7 @@ from enricher.nlp.words import IS_CONTENT, ZIPF
 PRESENT, LOG_COUNT, WEIGHT, BEST_SCORE, IN_TITLE, AS_NOUN = range(6)
 TERM_COLUMNS = 6
 MAIN_TERMS = 12
-_OFFSETS = np.arange(LONGEST_PHRASE)
+_OFFSETS = np.arange(MAX_PHRASE_WORDS)
 
 
 @dataclass(slots=True)
@@ -54,18 +54,20 @@ def read(documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[Doc
     """The rankings must be `yrank`'s."""
     if not documents:
         return []
-    stack, unaided = Batch(documents), [ranking.unaided for ranking in rankings if ranking.unaided is not None]
+    stack, unaided = Batch(documents), [ranking.base_scores for ranking in rankings if ranking.base_scores is not None]
     is_content = stack.traits[:, IS_CONTENT] > 0
     stems = [[word.topic_stem for word in document.words] for document in documents]
     words = zip(stems, stack.words.slices(), strict=True)
-    terms = Terms(list(compress(own, is_content[places].tolist())) for own, places in words)
+    terms = BatchTerms(list(compress(own, is_content[places].tolist())) for own, places in words)
     candidates = BatchCandidates(stack, [ranking.candidates for ranking in rankings])
     of_terms, firsts = _describe_terms(stack, terms, candidates, np.concatenate(unaided))
-    rarity = np.minimum(np.maximum(7 - stack.traits[firsts + stack.words.offsets[terms.runs.owner], ZIPF], 0.3), 4)
+    rarity = np.minimum(
+        np.maximum(7 - stack.traits[firsts + stack.words.starts[terms.offsets.document_of], ZIPF], 0.3), 4
+    )
     stress = (of_terms[:, WEIGHT] + np.float32(0.1) * of_terms[:, LOG_COUNT]) * rarity
-    weightiest, readings = np.lexsort((-stress, terms.runs.owner)), []
+    weightiest, readings = np.lexsort((-stress, terms.offsets.document_of)), []
     for document, ranking, scores, own_stems, own_terms, rows in zip(
-        documents, rankings, unaided, stems, terms.distinct, terms.runs.slices(), strict=True
+        documents, rankings, unaided, stems, terms.distinct, terms.offsets.slices(), strict=True
     ):
         found = [document.words[place].vector for place in firsts[rows].tolist()]
         centre, main = stress[rows] @ document.lexicon.vectors.gather(found), weightiest[rows][:MAIN_TERMS]
@@ -86,10 +88,10 @@ def read(documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[Doc
 
 
 def _describe_terms(
-    stack: Batch, terms: Terms, candidates: BatchCandidates, scores: np.ndarray
+    stack: Batch, terms: BatchTerms, candidates: BatchCandidates, scores: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """`DocumentFeatures.of_terms`, and where in its own document each term first is."""
-    places, term_at, size = stack.traits[:, IS_CONTENT].nonzero()[0], terms.numbers, len(terms.runs)
+    places, term_at, size = stack.traits[:, IS_CONTENT].nonzero()[0], terms.numbers, len(terms.offsets)
     # The last term stands for all function words.
     term_of = np.full(len(stack.words), size)
     term_of[places] = term_at
@@ -99,14 +101,14 @@ def _describe_terms(
     best, firsts = np.zeros(size + 1), np.empty(size, np.intp)
     np.maximum.at(best, held, held_scores)
     firsts[term_at[::-1]] = places[::-1]
-    firsts -= stack.words.offsets[terms.runs.owner]
+    firsts -= stack.words.starts[terms.offsets.document_of]
     counts, tags = np.bincount(term_at, minlength=size), stack.probabilities[places]
     columns = [
         np.ones(size),
         np.log1p(counts),
         np.sqrt(np.bincount(held, held_scores, size + 1)[:size]),
         np.sqrt(best[:size]),
-        firsts < stack.title_lengths[terms.runs.owner],
+        firsts < stack.title_lengths[terms.offsets.document_of],
         np.bincount(term_at, tags[:, Tag.NOUN] + tags[:, Tag.NAME], size) / counts,
     ]
     return np.stack(columns, axis=1, dtype=np.float32), firsts

@@ -104,12 +104,12 @@ class FeatureExtractor:
         if known:
             columns, ranks = self._columns[topics], np.full((len(order), order.shape[1] + 1), order.shape[1])
             np.put_along_axis(ranks, order, np.arange(order.shape[1]), axis=1)
-            own, statistics = scores[runs.owner, columns] * (columns >= 0), self._statistics[:, columns]
+            own, statistics = scores[runs.document_of, columns] * (columns >= 0), self._statistics[:, columns]
             rows += [
                 own,
                 own / (statistics[_SPREAD] + 0.002),
-                own - scores.max(axis=1)[runs.owner],
-                np.log1p(ranks[runs.owner, columns]),
+                own - scores.max(axis=1)[runs.document_of],
+                np.log1p(ranks[runs.document_of, columns]),
                 *statistics,
             ]
         features = np.array(rows, np.float32).T.copy()
@@ -139,9 +139,9 @@ class FeatureExtractor:
         """A row for each document."""
         rows, runs = _look_up_terms(readings, self._stem_rows)
         is_known = rows >= 0
-        rows, runs = rows[is_known], Offsets(np.bincount(runs.owner[is_known], minlength=len(readings)))
+        rows, runs = rows[is_known], Offsets(np.bincount(runs.document_of[is_known], minlength=len(readings)))
         values = term_values(np.concatenate([one.of_terms for one in readings]))[is_known] * known.idf[rows]
-        values /= np.sqrt(runs.sums(values * values) + 1e-12).astype(np.float32)[runs.owner]
+        values /= np.sqrt(runs.sums(values * values) + 1e-12).astype(np.float32)[runs.document_of]
         of_stems = [values[run] @ known.of_stems.take(rows[run], axis=0).astype(np.float32) for run in runs.slices()]
         return of_stems * known.scales + [one.centre @ self._of_meaning for one in readings] + known.intercepts
 
@@ -156,8 +156,8 @@ class FeatureExtractor:
         # The rows, among all the documents' terms, of the labels' stems. The last, of zeros, is for one that is absent.
         numbers, terms = _look_up_terms(readings, matcher.stem_numbers)
         width = len(matcher.stem_numbers) + 2
-        held = np.append(terms.owner * width + numbers, len(readings) * width)
-        wanted, order = runs.owner[:, None] * width + matcher.form_stems[forms], held.argsort()
+        held = np.append(terms.document_of * width + numbers, len(readings) * width)
+        wanted, order = runs.document_of[:, None] * width + matcher.form_stems[forms], held.argsort()
         rows = order[held.searchsorted(wanted, sorter=order)]
         of_terms = np.concatenate([*(one.of_terms for one in readings), np.zeros((1, TERM_COLUMNS), np.float32)])
         of_words = of_terms[np.where(held[rows] == wanted, rows, -1)]
@@ -167,7 +167,9 @@ class FeatureExtractor:
             scores[: len(one.main_scores)] = one.main_scores
             cosines[run, : 1 + len(one.main_scores)] = vectors[run] @ one.compared(matcher.lexicon).T
         closeness, cosines = cosines[:, 0], cosines[:, 1:]
-        title_lengths, lengths = np.array([(one.title_length, len(one.stems)) for one in readings]).T[:, runs.owner]
+        title_lengths, lengths = np.array([(one.title_length, len(one.stems)) for one in readings]).T[
+            :, runs.document_of
+        ]
         return [
             is_mentioned,
             np.log1p(count),
@@ -180,7 +182,7 @@ class FeatureExtractor:
             *(matcher.shares[forms, None] @ of_words)[:, 0].T,
             closeness,
             cosines.max(axis=1, initial=0),
-            (cosines * cosines * cosines * main_scores[runs.owner]).max(axis=1, initial=0),
+            (cosines * cosines * cosines * main_scores[runs.document_of]).max(axis=1, initial=0),
             matcher.lengths[forms],
             matcher.rarity[forms],
             matcher.is_usual[forms],

@@ -8,9 +8,8 @@ from functools import cache
 import numpy as np
 
 from enricher.nlp.lexicon import Lexicon
-from enricher.nlp.stoplists import vague_words
 from enricher.nlp.vectors import normalise
-from enricher.nlp.words import NOT_WORDS, SMALL_WORDS, Kind, Word
+from enricher.nlp.words import FUNCTION_WORDS, NON_WORDS, Kind, Word
 from enricher.preprocess.characters import plain_characters
 from enricher.profile.topics import Topic
 from enricher.topics.document_features import DocumentFeatures
@@ -62,7 +61,7 @@ class Matcher:
         self.lengths = (rarity > 0).sum(axis=1).astype(np.float32)
         self.rarity = rarity.max(axis=1, initial=0)
         self.vectors = self._vectors(content)
-        vague = vague_words(lexicon.language.code)
+        vague = lexicon.language.vague_words
         self.is_vague = np.array([all(word.singular in vague for word in words) for words in content])
         self.is_usual = np.isin(np.arange(len(content)), self.usual_form)
         del self._words_of
@@ -122,7 +121,7 @@ class Matcher:
         if stems and not any((self.topic_of[other], self._keys[other]) == (topic, self._keys[form]) for other in forms):
             forms.append(form)
         self._unfinished.update("".join(stems[:length]) for length in range(1, len(stems)))
-        return [word for word in words if word.kind not in SMALL_WORDS | NOT_WORDS][-WORDS_OF_A_LABEL:]
+        return [word for word in words if word.kind not in FUNCTION_WORDS | NON_WORDS][-WORDS_OF_A_LABEL:]
 
     def _vectors(self, content: list[list[Word]]) -> np.ndarray:
         vectors = self.lexicon.vectors

@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 
 from enricher.methods.background import compound_idf, word_idf, word_probabilities
-from enricher.methods.batch import Batch, Terms
+from enricher.methods.batch import Batch, BatchTerms
 from enricher.methods.ranking import Ranking
 from enricher.methods.statistics import word_statistics
 from enricher.methods.terms import content_words, lengths_of, short_phrases, sum_over_words, whole_phrases, word_count
@@ -56,7 +56,7 @@ def _counts_apart(document: Document, candidates: Candidates, best: np.ndarray) 
 def yake(document: Document) -> Ranking:
     """Campos et al. (2018): five statistics of each word. Its score S is best when low, so this is -ln S."""
     candidates = short_phrases(document)
-    statistics = word_statistics(Batch([document]), Terms([document.keys]), _YAKE_WINDOW)
+    statistics = word_statistics(Batch([document]), BatchTerms([document.keys]), _YAKE_WINDOW)
     words = statistics.score(with_information=False)[statistics.term_of]
     is_content = statistics.is_content[statistics.term_of]
     log_product = sum_over_words(candidates, np.log(words) * is_content)

@@ -4,7 +4,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from enricher.methods.batch import Batch, Terms
+from enricher.methods.batch import Batch, BatchTerms
 from enricher.methods.graph import as_networkx, text_rank
 from enricher.methods.ranking import Ranking, Workings
 from enricher.methods.statistics import WordStatistics, sum_over_spans, word_statistics
@@ -43,7 +43,7 @@ def yrank_paper(document: Document) -> Ranking:
 
 
 def paper_statistics(document: Document) -> WordStatistics:
-    return word_statistics(Batch([document]), Terms([[word.lower for word in document.words]]), WINDOW)
+    return word_statistics(Batch([document]), BatchTerms([[word.lower for word in document.words]]), WINDOW)
 
 
 def phrase_statistic(candidates: Candidates, statistics: WordStatistics, word_scores: np.ndarray) -> np.ndarray:

@@ -49,7 +49,8 @@ def collection_features(
     document: Document, candidates: Candidates, alone: np.ndarray, evidence: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`COLLECTION_FEATURES` with a row for each candidate, and whether the profile shares, and suppresses, each."""
-    profile: Profile = document.profile
+    profile = document.profile
+    assert profile is not None
     shared = profile.once(("features", document.language.code), lambda: _SharedPhrases(profile, document))
     find = shared.rows.get
     rows = np.fromiter(map(find, candidates.keys, repeat(0)), np.intp, len(candidates))

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enricher.methods.batch import Batch, BatchCandidates, Terms
+from enricher.methods.batch import Batch, BatchCandidates, BatchTerms
 from enricher.methods.statistics import word_statistics
-from enricher.nlp.candidates import LONGEST_PHRASE, Candidates
+from enricher.nlp.candidates import MAX_PHRASE_WORDS, Candidates
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role
+from enricher.nlp.rarity import word_rarity
 from enricher.nlp.tagger import Tag
 from enricher.nlp.words import ACRONYM, CAPITAL, CUE, CUES, HAS_DIGIT, HYPHEN, IS_CONTENT, IS_PLURAL, LETTERS, ZIPF
 
-_OFFSETS = np.arange(LONGEST_PHRASE)
+_OFFSETS = np.arange(MAX_PHRASE_WORDS)
 _NEIGHBOURS = {
     "noun": (Role.NOUN, Role.NAME),
     "adjective": (Role.ADJECTIVE,),
@@ -87,7 +88,10 @@ def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candida
     stacked = BatchCandidates(stack, candidates)
     found = _StackedPhrases(stack, stacked)
     features = np.concatenate([found.word_features(), found.phrase_features()], dtype=np.float32)
-    places, is_whole = found.places - stack.words.offsets[stacked.phrases.owner, None], found.occurrences[:, _WHOLE]
+    places, is_whole = (
+        found.places - stack.words.starts[stacked.phrases.document_of, None],
+        found.occurrences[:, _WHOLE],
+    )
     runs = stack.words.slices(), stacked.phrases.slices(), stacked.occurrences.slices()
     for document, own, words, rows, occurrences in zip(documents, candidates, *runs, strict=True):
         of_words = places[rows], found.is_content[rows], found.shares[rows], found.rarity[words]
@@ -105,7 +109,7 @@ class _StackedPhrases:
         self.is_content = (reach == self.places) * stack.traits[:, IS_CONTENT][self.places]
         self.length = self.is_content.sum(axis=1)
         self.shares = self.is_content / np.maximum(self.length, 1)[:, None]
-        self.rarity = np.minimum(np.maximum(7 - stack.traits[:, ZIPF], 0.3), 5)
+        self.rarity = word_rarity(stack.traits[:, ZIPF])
         # These three have an entry for each document.
         self.adjectives_follow = np.array([one.language.adjectives_follow for one in stack.documents])
         self.capitalises_nouns = np.array([one.language.capitalises_nouns for one in stack.documents])
@@ -115,11 +119,11 @@ class _StackedPhrases:
     def word_features(self) -> np.ndarray:
         """The first of `PHRASE_FEATURES`, as rows: means and extremes over each phrase's words."""
         stack, traits, tags = self.stack, self.stack.traits, self.stack.probabilities
-        terms = Terms([word.stem for word in document.words] for document in stack.documents)
+        terms = BatchTerms([word.stem for word in document.words] for document in stack.documents)
         statistics, term_of = word_statistics(stack, terms, window=1), terms.numbers
-        first_place = np.empty(len(terms.runs))
+        first_place = np.empty(len(terms.offsets))
         first_place[term_of[::-1]] = np.arange(len(term_of) - 1, -1, -1)
-        first_place -= stack.words.offsets[terms.runs.owner]
+        first_place -= stack.words.starts[terms.offsets.document_of]
         of_terms = np.array(
             [
                 np.log(statistics.score()),
@@ -128,7 +132,7 @@ class _StackedPhrases:
                 statistics.relatedness,
                 statistics.position,
                 statistics.case,
-                first_place < stack.title_lengths[terms.runs.owner],
+                first_place < stack.title_lengths[terms.offsets.document_of],
                 np.log1p(first_place),
                 np.log(statistics.count),
             ],
@@ -142,7 +146,7 @@ class _StackedPhrases:
             tags[:, Tag.VERB],
             traits[:, HAS_DIGIT],
             traits[:, HYPHEN],
-            traits[:, CAPITAL] * ~self.capitalises_nouns[stack.words.owner],
+            traits[:, CAPITAL] * ~self.capitalises_nouns[stack.words.document_of],
             np.log(traits[:, LETTERS]),
             self.rarity * np.log1p(statistics.count)[term_of],
         ]
@@ -155,7 +159,7 @@ class _StackedPhrases:
 
     def _describe_occurrences(self) -> np.ndarray:
         stack, traits, tags = self.stack, self.stack.traits, self.stack.probabilities
-        starts, ends, owner = self.candidates.starts, self.candidates.ends, self.candidates.occurrences.owner
+        starts, ends, owner = self.candidates.starts, self.candidates.ends, self.candidates.occurrences.document_of
         kinds = _NEIGHBOUR_OF_ROLE[np.frombuffer("".join([one.roles for one in stack.documents]).encode(), np.uint8)]
         kinds = np.concatenate([kinds, _CUE_COLUMNS[traits[:, CUE].astype(np.intp)]], axis=1)
         # A document ends with a full stop, which so also stands before the first word of each.
@@ -178,8 +182,8 @@ class _StackedPhrases:
     def phrase_features(self) -> np.ndarray:
         """The rest of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
         stack, candidates, counts = self.stack, self.candidates, self.candidates.counts
-        owner = candidates.phrases.owner
-        start, words = self.start - stack.words.offsets[owner], stack.words.sizes[owner]
+        owner = candidates.phrases.document_of
+        start, words = self.start - stack.words.starts[owner], stack.words.sizes[owner]
         sums = np.add.reduceat(self.occurrences[candidates.by_phrase], candidates.offsets).T
         means = sums / counts
         means[_IN_THE_LEAD] = sums[_IN_THE_LEAD] > 0

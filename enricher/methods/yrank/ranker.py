@@ -100,7 +100,7 @@ class _YRank:
         )
         rankings = iter([one.ranking(fusion) for one in gather_evidence([pair for pair in found if pair[1]])])
         return [
-            next(rankings) if candidates else Ranking(candidates, np.zeros(0), unaided=np.zeros(0))
+            next(rankings) if candidates else Ranking(candidates, np.zeros(0), base_scores=np.zeros(0))
             for _, candidates in found
         ]
 

@@ -7,7 +7,6 @@ from math import comb
 
 import numpy as np
 
-from enricher.nlp.stoplists import vague_words
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.ridge import Sample
@@ -38,7 +37,7 @@ def padded(found: Candidates, wide: set[int]) -> Iterator[int]:
     """A word that is vague, or true of the whole collection, adds nothing: "Rails application", "blog post"."""
     lexicon = found.matcher.lexicon
     weights = {key: one.weight for key, one in zip(found.keys, found.phrases, strict=True)}
-    idle = vague_words(lexicon.language.code) | {found.phrases[place].label.lower() for place in wide}
+    idle = lexicon.language.vague_words | {found.phrases[place].label.lower() for place in wide}
     coherence = found.feature("coherence")
     for place, phrase in enumerate(found.phrases):
         words = phrase.label.split()

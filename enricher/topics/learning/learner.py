@@ -11,9 +11,9 @@ from scipy import sparse
 
 from enricher.errors import InputError
 from enricher.keyphrases.phrase_counts import PhraseCounts
-from enricher.keyphrases.phrase_uses import PhrasesSeen
+from enricher.keyphrases.phrase_uses import DocumentPhrases
 from enricher.nlp.lexicon import Lexicon
-from enricher.profile.profile import LEAST_DOCUMENTS
+from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY
 from enricher.profile.topics import ANY_LANGUAGE, Accuracy, Associations, Topic, TopicList, TopicSource
 from enricher.rules.rules import loose_key
 from enricher.topics.assigner import MOST_TOPICS, Assigner
@@ -46,7 +46,7 @@ class Corpus:
     readings: list[DocumentFeatures] = field(default_factory=list)
     tags: list[Sequence[str]] = field(default_factory=list)
 
-    def add(self, phrases: PhrasesSeen, reading: DocumentFeatures, tags: Sequence[str]) -> None:
+    def add(self, phrases: DocumentPhrases, reading: DocumentFeatures, tags: Sequence[str]) -> None:
         self.counts.add(phrases)
         self.readings.append(reading.compacted())
         self.tags.append(tags)
@@ -81,7 +81,7 @@ def _from_the_text(
             continue
         matcher = Matcher(topics, corpus.lexicon)
         given = _assign(sample.readings, matcher, known, weights)
-        kept = (given.sum(axis=0) >= LEAST_DOCUMENTS).nonzero()[0]
+        kept = (given.sum(axis=0) >= MIN_DOCUMENT_FREQUENCY).nonzero()[0]
         topics, given = [topics[place] for place in kept], given[:, kept]
         arrange(topics, given, matcher.vectors[matcher.usual_form[kept]], corpus.lexicon)
         _count(topics, given)

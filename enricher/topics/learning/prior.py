@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from enricher.nlp.stoplists import vague_words
 from enricher.profile.profile import SharedPhrase
 from enricher.topics.learning.ridge import PseudoLabels, Sample, coherence, own_words_of
 from enricher.topics.matching import Matcher
@@ -27,7 +26,7 @@ def worth_features(
     centres = sample.centres - sample.centres.mean(axis=0)
     sums = chances.T @ centres
     alike = (sums * sums).sum(axis=1) - chances.power(2).T @ (centres * centres).sum(axis=1)
-    forms, vague = matcher.usual_form, vague_words(matcher.lexicon.language.code)
+    forms, vague = matcher.usual_form, matcher.lexicon.language.vague_words
     words = [one.label.lower().split() for one in phrases]
     zipf = np.array([matcher.lexicon.zipf.get(own[0], 0) * (len(own) == 1) for own in words])
     frequency = np.log10(occurrences / sum(len(reading.stems) for reading in sample.readings)) + 9

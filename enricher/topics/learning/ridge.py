@@ -9,7 +9,7 @@ from scipy import linalg, sparse
 from scipy.special import expit
 
 from enricher.methods.mlp import MLP
-from enricher.profile.profile import LEAST_DOCUMENTS
+from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY
 from enricher.profile.topics import Associations
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.features import MEANING_SHARE, FeatureExtractor, anchor_vectors, term_values
@@ -38,7 +38,7 @@ class Sample:
     @classmethod
     def of(cls, readings: Sequence[DocumentFeatures]) -> "Sample":
         holders = Counter(term for reading in readings for term in reading.terms)
-        stems = [stem for stem, count in holders.most_common(_MOST_STEMS) if count >= LEAST_DOCUMENTS]
+        stems = [stem for stem, count in holders.most_common(_MOST_STEMS) if count >= MIN_DOCUMENT_FREQUENCY]
         idf = np.log((len(readings) + 1) / np.array([holders[stem] for stem in stems], np.float32))
         columns = {stem: column for column, stem in enumerate(stems)}
         found = [np.array([columns.get(term, -1) for term in reading.terms], np.int32) for reading in readings]
@@ -96,8 +96,10 @@ def associate(
     """None if no topic is in enough documents."""
     targets = hints.chances if tags is None else tags
     support = hints.is_mentioned.sum(axis=0) if tags is None else tags.sum(axis=0)
-    topics = np.argsort(-targets.sum(axis=0) * (support >= LEAST_DOCUMENTS), kind="stable")[:_MOST_TOPICS]
-    topics = topics[(support[topics] >= (LEAST_DOCUMENTS if tags is None else 1)) & (matcher.usual_form[topics] >= 0)]
+    topics = np.argsort(-targets.sum(axis=0) * (support >= MIN_DOCUMENT_FREQUENCY), kind="stable")[:_MOST_TOPICS]
+    topics = topics[
+        (support[topics] >= (MIN_DOCUMENT_FREQUENCY if tags is None else 1)) & (matcher.usual_form[topics] >= 0)
+    ]
     if not len(topics) or not sample.stems:
         return None
     width = min(len(sample.stems), _MOST_WEIGHTS // len(topics))

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.special import log_expit
 
 from enricher.keyphrases.phrase_counts import PhraseCounts
-from enricher.nlp.stoplists import SHORT_NAMES
 from enricher.profile.topics import Topic
 from enricher.topics.learning import filters
 from enricher.topics.learning.bias import reach_of_learnt
@@ -52,7 +51,7 @@ def _concepts(found: Candidates, counts: PhraseCounts, sample: Sample) -> list[l
     """The phrases that can stand alone, in groups that mean the same."""
     lexicon, places = found.matcher.lexicon, {key: place for place, key in enumerate(found.keys)}
     key_of = lexicon.inflection.phrase_key
-    initials = {key_of(short): key_of(full) for short, full in SHORT_NAMES.get(lexicon.language.code, {}).items()}
+    initials = {key_of(short): key_of(full) for short, full in lexicon.language.short_names.items()}
     known = {**counts.full_names(), **initials, **counts.acronyms()}
     same_as = {places[short]: places[full] for short, full in known.items() if short in places and full in places}
     for short, full in initials.items():

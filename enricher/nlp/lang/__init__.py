@@ -1,0 +1,1 @@
+"""One module for each language: its model, grammar, morphology, stoplists and rules."""

@@ -1,0 +1,16 @@
+"""Chinese."""
+
+from enricher.nlp.lang.base import Language, words
+
+
+class Chinese(Language):
+    code = "zh"
+    name = "Chinese"
+    spacy_model = "zh_core_web_md"
+    # A verb serves as a noun with no change of form, so it may stand beside one.
+    grammar = "[adjective noun name]{0,3} [noun name] | verb [noun name]{1,2} | [noun name]{1,2} verb [noun name]?"
+    word_separator = ""
+
+    generic_words = words(
+        "人 年 月 日 时 方面 问题 方法 结果 结论 目的 本文 文章 研究 分析 情况 进行 提出 基础 作用 记者 谢谢"
+    )
