@@ -36,7 +36,8 @@ def evaluate(
     from enricher.evaluation import comparison
     from enricher.extraction.extractor import Extractor
     from enricher.methods import load_method, method_names, needed_parts, require_profile
-    from enricher.operations.sources import named_curation, named_topics, open_source
+    from enricher.operations.curation_files import named_curation
+    from enricher.operations.sources import named_topics, open_source
 
     ks = _parse_ks(k)
     names = method_names() if methods == "all" else [name.strip() for name in (methods or settings.method).split(",")]

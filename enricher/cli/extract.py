@@ -32,7 +32,7 @@ def extract(
     settings = options.settings_from(locals())
     from enricher.extraction.extractor import Extractor
     from enricher.files.records import RecordFile
-    from enricher.operations.sources import named_curation
+    from enricher.operations.curation_files import named_curation
     from enricher.preprocess.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))
@@ -67,7 +67,7 @@ def explain(
     from enricher.extraction import explanation
     from enricher.extraction.extractor import Extractor
     from enricher.files.records import RecordFile
-    from enricher.operations.sources import named_curation
+    from enricher.operations.curation_files import named_curation
     from enricher.preprocess.fields import read_texts, stated_language
 
     extractor = Extractor.from_settings(settings.extraction, **named_curation(settings))

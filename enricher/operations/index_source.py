@@ -15,7 +15,7 @@ from enricher.jobs.admission import Admission
 from enricher.jobs.blobs import profile_of, rules_of
 from enricher.jobs.job import Job, job_id
 from enricher.jobs.store import Store
-from enricher.operations.sources import named_curation
+from enricher.operations.curation_files import named_curation
 from enricher.settings import Settings
 
 

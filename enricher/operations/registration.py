@@ -16,9 +16,10 @@ from enricher.jobs.job import Job, job_id
 from enricher.jobs.reports import rivals_of
 from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION, is_served_by, needed_parts, require_profile
+from enricher.operations.curation_files import named_curation
 from enricher.operations.profiling import has_outgrown, learn_for, with_profile
 from enricher.operations.rule_edits import RuleEdit, with_edits_in_page
-from enricher.operations.sources import named_curation, named_topics
+from enricher.operations.sources import named_topics
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
 from enricher.settings import Settings

@@ -11,10 +11,10 @@ from enricher.files.opening import suffix_of
 from enricher.files.records import SUFFIXES, Record, RecordFile
 from enricher.files.vocabulary import read_vocabulary
 from enricher.index.our_fields import OurFields
+from enricher.operations.curation_files import named_curation
 from enricher.preprocess.fields import read_tags, read_texts, stated_language
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
-from enricher.rules.rules import Rules
 from enricher.settings import Settings
 
 if TYPE_CHECKING:
@@ -53,12 +53,6 @@ class FileSource(RecordFile):
 
     def warnings(self) -> list[str]:
         return []
-
-
-def named_curation(settings: Settings) -> dict[str, Any]:
-    """The profile and the rules whose files the settings name."""
-    profile = None if settings.profile in ("auto", "none") else Profile.load(settings.profile)
-    return {"profile": profile, "rules": Rules.load(settings.rules) if settings.rules else None}
 
 
 def named_topics(settings: Settings, earlier: Profile | None = None) -> TopicSource:
