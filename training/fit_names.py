@@ -8,24 +8,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from scipy.linalg import block_diag
 from scipy.sparse import csr_array
+from torch import nn
+from torch.nn.functional import cross_entropy
 
 from enricher import models
 from enricher.entities.features import Reading, evidence_of
 from enricher.entities.recogniser import open_recogniser
-from enricher.entities.span_classifier import KINDS, Judge, edges_of
+from enricher.entities.span_classifier import KINDS, SpanClassifier, edges_of
 from enricher.methods.threads import one_thread
 from enricher.nlp.document import Document
 from enricher.nlp.vectors import WordVectors
-from training.mlp import Adam
+from training.mlp import ADAM_BETAS, linear_decay, reproducible
 from training.name_passages import Passage, passages, sentences_to_label
 from training.name_teacher import Teacher
 
 WEIGHTS = Path(__file__).parent.parent / "enricher" / "entities" / "weights.npz"
 ROUNDS = 400
 _PICKS = 7
-# The class for each group of spaCy's labels in `name_evidence.py`, and how much its opinion counts.
+_SPANS_IN_A_BATCH = 256
+# The class for each group of spaCy's labels in `entities/features.py`, and how much its opinion counts.
 _SPACY_CLASSES, _SPACY_SHARE = [2, 3, 4, 4, 4, 1, 1], 0.2
 _SAMPLE_WORDS, _VECTOR_WIDTH = 250, 128
 
@@ -56,6 +60,14 @@ def taught_names(document: Document, start: int, end: int, teacher: Teacher) -> 
     }
 
 
+def picks_of(spans: np.ndarray, word_count: int) -> np.ndarray:
+    picks = np.zeros((len(spans), _PICKS, word_count), np.float32)
+    for pick, edges, (start, end) in zip(picks, edges_of(spans), spans, strict=True):
+        pick[range(len(edges)), edges % word_count] = 1
+        pick[-1, start:end] = 1 / (end - start)
+    return picks
+
+
 def examples_of(reading: Reading, cased: Document, vectors: WordVectors, teacher: Teacher) -> Iterator[Example]:
     words, spans, features = evidence_of(reading, vectors)
     places, no_name = np.array(reading.places), np.eye(len(KINDS) + 1, dtype=np.float32)[0]
@@ -64,10 +76,7 @@ def examples_of(reading: Reading, cased: Document, vectors: WordVectors, teacher
         if not own.any():
             continue
         taught = taught_names(cased, start, end, teacher)
-        picks = np.zeros((own.sum(), _PICKS, len(words)), np.float32)
-        for pick, edges, (at, to) in zip(picks, edges_of(spans[own]), spans[own], strict=True):
-            pick[range(len(edges)), edges % len(words)] = 1
-            pick[-1, at:to] = 1 / (to - at)
+        picks = picks_of(spans[own], len(words))
         is_used = picks.any(axis=(0, 1))
         wanted = [taught.get((places[at], places[to - 1] + 1), no_name) for at, to in spans[own]]
         yield Example(words[is_used], picks.reshape(-1, len(words))[:, is_used], features[own], np.array(wanted))
@@ -77,14 +86,31 @@ def gather(pairs: Iterable[Passage], teacher: Teacher) -> Iterator[Example]:
     recogniser, remaining = open_recogniser("en", None), iter(pairs)
     while some := list(islice(remaining, 50)):
         for reading, (_, cased) in zip(recogniser.read([passage.shown for passage in some]), some, strict=True):
-            yield from examples_of(reading, cased, recogniser.vectors, teacher) if reading.places else ()
+            if reading.places:
+                yield from examples_of(reading, cased, recogniser.vectors, teacher)
 
 
 def batches(examples: list[Example], size: int = 32) -> Iterator[Example]:
     for start in range(0, len(examples), size):
         words, picks, features, wanted = zip(*examples[start : start + size], strict=True)
-        joined = csr_array(block_diag(*picks))
-        yield Example(np.vstack(words), joined, np.vstack(features), np.vstack(wanted))
+        yield Example(np.vstack(words), csr_array(block_diag(*picks)), np.vstack(features), np.vstack(wanted))
+
+
+class _Network(nn.Module):
+    """`SpanClassifier`, with dropout."""
+
+    def __init__(self, word_width: int, span_width: int, width: int, units: int, dropout: float) -> None:
+        super().__init__()
+        self.word = nn.Linear(word_width, width)
+        self.span = nn.Linear(_PICKS * width + span_width, units)
+        self.output = nn.Linear(units, len(KINDS) + 1)
+        self.encoder = nn.Sequential(nn.Dropout(dropout), self.word, nn.ReLU(), nn.Dropout(dropout / 2))
+
+    def forward(self, batch: Example) -> torch.Tensor:
+        encoded = self.encoder(torch.as_tensor(batch.words))
+        picked = torch.as_tensor(batch.picks.toarray()) @ encoded
+        inputs = torch.hstack([picked.reshape(len(batch.features), -1), torch.as_tensor(batch.features)])
+        return self.output(self.span(inputs).relu())
 
 
 def fit(
@@ -94,41 +120,42 @@ def fit(
     epochs: int = 15,
     dropout: float = 0.25,
     decay: float = 0.08,
-) -> Judge:
-    """By Adam with weight decay, on the cross entropy."""
+) -> SpanClassifier:
+    """By AdamW, on the cross entropy."""
     random = np.random.default_rng(0)
-    groups = list(batches([examples[at] for at in random.permutation(len(examples))]))
+    shuffled = [examples[index] for index in random.permutation(len(examples))]
+    groups = list(batches(shuffled))
     sample = np.vstack([group.words for group in groups[:100]])
-    centre, spread = sample.mean(axis=0), sample.std(axis=0) + np.float32(0.3)
+    mean = sample.mean(axis=0)
+    scale = sample.std(axis=0) + np.float32(0.3)
     # Our word vectors have length 1, so each axis varies little.
-    spread[:_VECTOR_WIDTH] = 0.06
-    groups = [group._replace(words=(group.words - centre) / spread) for group in groups]
-    shapes = [(len(centre), width), (_PICKS * width + examples[0].features.shape[1], units), (units, len(KINDS) + 1)]
-    layers = [(random.normal(0, shape[0] ** -0.5, shape), np.zeros(shape[1])) for shape in shapes]
-    weights = [array.astype(np.float32) for layer in layers for array in layer]
-    order = np.concatenate([random.permutation(len(groups)) for _ in range(epochs)])
-    adam = Adam(weights, 0.003, len(order), decay)
-    for at in order:
-        adam.step(_gradients(Judge(*weights), groups[at], dropout, random))
-    word = weights[0] / spread[:, None]
-    return Judge(word, weights[1] - centre @ word, *weights[2:])
+    scale[:_VECTOR_WIDTH] = 0.06
+    groups = [group._replace(words=(group.words - mean) / scale) for group in groups]
 
+    with reproducible(0):
+        network = _Network(len(mean), examples[0].features.shape[1], width, units, dropout)
+        optimiser = torch.optim.AdamW(network.parameters(), 0.003, ADAM_BETAS, weight_decay=decay)
+        schedule = linear_decay(optimiser, epochs * len(groups))
+        for _ in range(epochs):
+            for index in random.permutation(len(groups)):
+                targets = torch.as_tensor(_with_second_opinion(groups[index]))
+                loss = cross_entropy(network(groups[index]), targets, reduction="sum") / _SPANS_IN_A_BATCH
+                optimiser.zero_grad()
+                loss.backward()
+                optimiser.step()
+                schedule.step()
 
-def _gradients(judge: Judge, batch: Example, dropout: float, random: np.random.Generator) -> list[np.ndarray]:
-    def thinned(values: np.ndarray, share: float) -> np.ndarray:
-        return values * (random.random(values.shape, np.float32) > share) / np.float32(1 - share)
-
-    words = thinned(batch.words, dropout)
-    summaries = thinned(judge.summarise(words), dropout / 2)
-    picked = (batch.picks @ summaries).reshape(len(batch.wanted), -1)
-    inputs = np.hstack([picked, batch.features])
-    units = judge.units(inputs)
-    error = (judge.chances(units) - _with_second_opinion(batch)) / 256
-    unit_error = error @ judge.output.T * (units > 0)
-    picked_error = (unit_error @ judge.span[: picked.shape[1]].T).reshape(-1, summaries.shape[1])
-    word_error = batch.picks.T @ picked_error * (summaries > 0) / np.float32(1 - dropout / 2)
-    layers = (words, word_error), (inputs, unit_error), (units, error)
-    return [gradient for before, after in layers for gradient in (before.T @ after, after.sum(axis=0))]
+    fitted = {name: values.numpy().T for name, values in network.state_dict().items()}
+    # The standardisation is folded into the first layer.
+    word = fitted["word.weight"] / scale[:, None]
+    return SpanClassifier(
+        word=word,
+        word_bias=fitted["word.bias"] - mean @ word,
+        span=fitted["span.weight"],
+        span_bias=fitted["span.bias"],
+        output=fitted["output.weight"],
+        output_bias=fitted["output.bias"],
+    )
 
 
 def _with_second_opinion(batch: Example) -> np.ndarray:
@@ -138,11 +165,11 @@ def _with_second_opinion(batch: Example) -> np.ndarray:
     return (1 - _SPACY_SHARE) * batch.wanted + _SPACY_SHARE * by_spacy
 
 
-def save(judge: Judge) -> None:
+def save(classifier: SpanClassifier) -> None:
     vectors = WordVectors.of_model(models.install("en"))
     samples = list(vectors.rows)[:: len(vectors.rows) // _SAMPLE_WORDS]
-    values = vectors.unit_vectors(samples) @ judge.word[:_VECTOR_WIDTH]
-    arrays = asdict(judge) | {"word": judge.word[_VECTOR_WIDTH:], "sample_values": values}
+    values = vectors.unit_vectors(samples) @ classifier.word[:_VECTOR_WIDTH]
+    arrays = asdict(classifier) | {"word": classifier.word[_VECTOR_WIDTH:], "sample_values": values}
     np.savez_compressed(WEIGHTS, samples=samples, **{name: array.astype(np.float16) for name, array in arrays.items()})
 
 

@@ -1,17 +1,29 @@
-"""Fit a `MLP` by minimising the weighted log loss with Adam."""
+"""Fit an `MLP` with torch, by minimising the weighted log loss."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
+from torch import nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from enricher.methods.mlp import MLP
-from enricher.methods.threads import one_thread
 
-BATCH = 1024
+BATCH_SIZE = 1024
+LEARNING_RATE = 0.01
+ADAM_BETAS = (0.9, 0.99)
+# Features are clipped to these quantiles, which are taken from at most so many rows.
+_QUANTILES = (0.001, 0.999)
+_QUANTILE_ROWS = 200_000
+# Added to each feature's standard deviation, so that a nearly constant feature is not blown up.
+_SCALE_SMOOTHING = 0.02
+# About one candidate in twenty is gold.
+_INITIAL_BIAS = -3.0
 
 
 @dataclass
@@ -20,6 +32,7 @@ class Grouped:
 
     group: np.ndarray
     inputs: np.ndarray
+    # The L2 penalty: one for all inputs, or one for each.
     decay: float | np.ndarray
 
 
@@ -34,102 +47,129 @@ class Table:
     grouped: dict[str, Grouped] = field(default_factory=dict)
 
 
+class _Network(nn.Module):
+    """A linear model plus one hidden layer, over standardised features."""
+
+    def __init__(self, table: Table, units: int) -> None:
+        super().__init__()
+        width = table.features.shape[1]
+        self.hidden = nn.Linear(width, units)
+        self.output = nn.Linear(units, 1, bias=False)
+        self.linear = nn.Linear(width, 1)
+        nn.init.normal_(self.hidden.weight, std=width**-0.5)
+        nn.init.zeros_(self.hidden.bias)
+        nn.init.normal_(self.output.weight, std=0.1)
+        nn.init.zeros_(self.linear.weight)
+        nn.init.constant_(self.linear.bias, _INITIAL_BIAS if table.offset is None else 0)
+        # In the order of the table's grouped inputs, each with a row for each group.
+        self.grouped = nn.ParameterList()
+        for grouped in table.grouped.values():
+            self.grouped.append(torch.zeros(int(grouped.group.max()) + 1, grouped.inputs.shape[1]))
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        activations = self.hidden(features).relu()
+        return (self.output(activations) + self.linear(features)).squeeze(1)
+
+
 def train(
     table: Table, networks: int = 3, units: int = 16, steps: int = 6000, decay: float = 4e-4
 ) -> tuple[MLP, dict[str, np.ndarray]]:
-    """Several small networks are fitted and averaged, which is one network with all their units.
+    """Fit an ensemble of small networks. Their average is one network with all their units.
 
     Returns it, and the weights of the table's grouped inputs.
     """
-    lowest, highest = np.quantile(table.features[:: len(table.features) // 200_000 + 1], [0.001, 0.999], axis=0)
-    features = table.features.clip(lowest.astype(np.float32), highest.astype(np.float32))
-    centre, spread = features.mean(axis=0, dtype=float), features.std(axis=0, dtype=float) + 0.02
-    features -= centre.astype(np.float32)
-    features /= spread.astype(np.float32)
-    with one_thread():
-        fitted = [_Descent(table, features, units, decay, seed).run(steps) for seed in range(networks)]
-    mean = {name: np.mean([one[name] for one in fitted], axis=0) for name in fitted[0]}
-    hidden, linear = (
-        np.concatenate([one["hidden"] for one in fitted], axis=1) / spread[:, None],
-        mean["linear"] / spread,
+    stride = len(table.features) // _QUANTILE_ROWS + 1
+    lowest, highest = np.quantile(table.features[::stride], _QUANTILES, axis=0).astype(np.float32)
+    features = table.features.clip(lowest, highest).astype(np.float32, copy=False)
+    mean = features.mean(axis=0, dtype=float)
+    scale = features.std(axis=0, dtype=float) + _SCALE_SMOOTHING
+    features -= mean.astype(np.float32)
+    features /= scale.astype(np.float32)
+
+    ensemble = []
+    for seed in range(networks):
+        with reproducible(seed):
+            network = _Network(table, units)
+            _optimise(network, table, features, _batches(table.weight, steps, seed), decay)
+        ensemble.append(network.state_dict())
+
+    def stacked(name: str) -> np.ndarray:
+        return np.stack([state[name].numpy() for state in ensemble])
+
+    # The standardisation is folded into the weights, so that the product can use raw features.
+    hidden = np.concatenate(stacked("hidden.weight")).T / scale[:, None]
+    linear = stacked("linear.weight").mean(axis=0)[0] / scale
+    averaged = MLP(
+        names=list(table.names),
+        lowest=lowest,
+        highest=highest,
+        hidden=hidden,
+        hidden_bias=stacked("hidden.bias").ravel() - mean @ hidden,
+        output=stacked("output.weight").ravel() / networks,
+        linear=linear,
+        bias=stacked("linear.bias").mean() - mean @ linear,
     )
-    hidden_bias = np.concatenate([one["hidden_bias"] for one in fitted]) - centre @ hidden
-    output = np.concatenate([one["output"] for one in fitted]) / networks
-    network = MLP(
-        list(table.names), lowest, highest, hidden, hidden_bias, output, linear, mean["bias"][0] - centre @ linear
-    )
-    return MLP.from_json(network.as_json()), {name: mean[name] for name in table.grouped}
+    grouped_weights = {}
+    for index, name in enumerate(table.grouped):
+        grouped_weights[name] = stacked(f"grouped.{index}").mean(axis=0)
+    # Rounded as it will be stored.
+    return MLP.from_json(averaged.as_json()), grouped_weights
 
 
 def write_weights(path: Path, weights: dict[str, Any]) -> None:
-    lines = (f"{json.dumps(name)}: {json.dumps(value, ensure_ascii=False)}" for name, value in weights.items())
+    """As JSON, with a line for each entry."""
+    lines = []
+    for name, value in weights.items():
+        lines.append(f"{json.dumps(name)}: {json.dumps(value, ensure_ascii=False)}")
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
-class Adam:
-    """Changes the weights in place, at a rate that falls to 0 over so many steps."""
-
-    def __init__(self, weights: Sequence[np.ndarray], rate: float, steps: int, decay: float = 0) -> None:
-        self._weights, self._rate, self._steps, self._decay = weights, rate, steps, decay
-        self._momenta, self._scales = ([0 * values for values in weights] for _ in range(2))
-        self._taken = 0
-
-    def step(self, gradients: Iterable[np.ndarray]) -> None:
-        self._taken += 1
-        rate = self._rate * (1 - self._taken / self._steps)
-        for values, gradient, momentum, scale in zip(
-            self._weights, gradients, self._momenta, self._scales, strict=True
-        ):
-            momentum += 0.1 * (gradient - momentum)
-            scale += 0.01 * (gradient**2 - scale)
-            values -= rate * (momentum / (np.sqrt(scale / (1 - 0.99**self._taken)) + 1e-8) + self._decay * values)
+@contextmanager
+def reproducible(seed: int) -> Iterator[None]:
+    """Seed torch and keep it on one thread, so that the result does not depend on the number of cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    torch.manual_seed(seed)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
-class _Descent:
-    def __init__(self, table: Table, features: np.ndarray, units: int, decay: float, seed: int) -> None:
-        self._table, self._features, self._decay = table, features, decay
-        self._random = np.random.default_rng(seed)
-        width = features.shape[1]
-        initial = {
-            "hidden": self._random.normal(0, width**-0.5, (width, units)),
-            "hidden_bias": np.zeros(units),
-            "output": self._random.normal(0, 0.1, units),
-            "linear": np.zeros(width),
-            "bias": np.full(1, -3.0 if table.offset is None else 0),
-            **{name: np.zeros((one.group.max() + 1, one.inputs.shape[1])) for name, one in table.grouped.items()},
-        }
-        self._weights = {name: values.astype(np.float32) for name, values in initial.items()}
+def linear_decay(optimiser: torch.optim.Optimizer, steps: int) -> torch.optim.lr_scheduler.LRScheduler:
+    """A learning rate that falls to 0 over so many steps."""
+    return torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - step / steps)
 
-    def run(self, steps: int) -> dict[str, np.ndarray]:
-        weights, shares = self._weights, self._table.weight.astype(float)
-        adam = Adam(list(weights.values()), 0.01, steps)
-        # Rows are drawn by their weight, so that no time goes to those that hardly count.
-        rows = np.repeat(np.arange(len(shares)), self._random.multinomial(steps * BATCH, shares / shares.sum()))
-        for batch in self._random.permutation(rows).reshape(steps, BATCH):
-            adam.step(map(self._gradients(batch).__getitem__, weights))
-        return weights
 
-    def _gradients(self, batch: np.ndarray) -> dict[str, np.ndarray]:
-        table, weights, features = self._table, self._weights, self._features[batch]
-        units = np.maximum(features @ weights["hidden"] + weights["hidden_bias"], 0)
-        log_odds = units @ weights["output"] + features @ weights["linear"] + weights["bias"]
-        log_odds += 0 if table.offset is None else table.offset[batch]
-        grouped = {
-            name: (np.eye(len(weights[name]), dtype=np.float32)[one.group[batch]], one.inputs[batch].astype(np.float32))
-            for name, one in table.grouped.items()
-        }
-        for name, (membership, inputs) in grouped.items():
-            log_odds += (inputs @ weights[name].T * membership).sum(axis=1)
-        error = (1 / (1 + np.exp(-log_odds)) - table.is_gold[batch]) / len(batch)
-        unit_error = np.outer(error, weights["output"]) * (units > 0)
-        return {
-            "hidden": features.T @ unit_error + self._decay * weights["hidden"],
-            "hidden_bias": unit_error.sum(axis=0),
-            "output": units.T @ error + self._decay * weights["output"],
-            "linear": features.T @ error + self._decay * weights["linear"],
-            "bias": error.sum(keepdims=True),
-            **{
-                name: (membership.T * error) @ inputs + table.grouped[name].decay * weights[name]
-                for name, (membership, inputs) in grouped.items()
-            },
-        }
+def _batches(weight: np.ndarray, steps: int, seed: int) -> np.ndarray:
+    """The rows of each step. They are drawn by their weight, so that no time goes to those that hardly count."""
+    probabilities = weight.astype(float)
+    probabilities /= probabilities.sum()
+    return np.random.default_rng(seed).choice(len(weight), (steps, BATCH_SIZE), p=probabilities)
+
+
+def _optimise(network: _Network, table: Table, features: np.ndarray, batches: np.ndarray, decay: float) -> None:
+    weights = [network.hidden.weight, network.output.weight, network.linear.weight]
+    others = [network.hidden.bias, network.linear.bias, *network.grouped]
+    parameters = [{"params": weights, "weight_decay": decay}, {"params": others}]
+    optimiser = torch.optim.Adam(parameters, LEARNING_RATE, ADAM_BETAS, fused=True)
+    schedule = linear_decay(optimiser, len(batches))
+    for rows in batches:
+        logits = network(_tensor(features[rows]))
+        if table.offset is not None:
+            logits = logits + _tensor(table.offset[rows])
+        penalty = torch.zeros(())
+        for grouped, group_weights in zip(table.grouped.values(), network.grouped, strict=True):
+            for_every_group = _tensor(grouped.inputs[rows]) @ group_weights.T
+            own_group = torch.as_tensor(grouped.group[rows], dtype=torch.long)
+            logits = logits + for_every_group.gather(1, own_group[:, None]).squeeze(1)
+            penalty = penalty + (_tensor(grouped.decay) * group_weights.square()).sum() / 2
+        loss = binary_cross_entropy_with_logits(logits, _tensor(table.is_gold[rows])) + penalty
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+
+
+def _tensor(values: np.ndarray | float) -> torch.Tensor:
+    return torch.as_tensor(values, dtype=torch.float32)

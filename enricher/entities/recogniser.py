@@ -15,7 +15,7 @@ from thinc.api import Model
 from enricher import models
 from enricher.entities.features import Found, Reading
 from enricher.entities.postprocessing import mended, tidied
-from enricher.entities.span_classifier import fitted_judge
+from enricher.entities.span_classifier import fitted_classifier
 from enricher.errors import ConfigurationError
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role
@@ -47,8 +47,8 @@ class Recogniser:
         readings = self.read(documents)
         if self.vectors is None:
             return [list(mended(reading)) for reading in readings]
-        judge = fitted_judge(self.vectors)
-        return [list(tidied(reading.document, judge.names(reading, self.vectors))) for reading in readings]
+        classifier = fitted_classifier(self.vectors)
+        return [list(tidied(reading.document, classifier.names(reading, self.vectors))) for reading in readings]
 
     def read(self, documents: Sequence[Document]) -> list[Reading]:
         # Within the zone, spaCy forgets each new word again.

@@ -20,7 +20,7 @@ _SPANS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
+class SpanClassifier:
     """One layer sums up each word. Two more read those of a candidate's ends, neighbours and whole."""
 
     word: np.ndarray
@@ -35,10 +35,10 @@ class Judge:
         if not reading.places:
             return
         words, spans, features = evidence_of(reading, vectors)
-        summaries, chances = self.summarise(words), np.empty((len(spans), len(KINDS)), np.float32)
+        summaries, chances = self.encode(words), np.empty((len(spans), len(KINDS)), np.float32)
         for start in range(0, len(spans), _SPANS_AT_ONCE):
             some = slice(start, start + _SPANS_AT_ONCE)
-            chances[some] = self.chances(self.units(span_inputs(summaries, spans[some], features[some])))[:, 1:]
+            chances[some] = self.probabilities(span_inputs(summaries, spans[some], features[some]))[:, 1:]
         totals, is_taken, chosen = chances.sum(axis=1), np.zeros(len(words), bool), []
         for row in np.argsort(-totals, kind="stable")[: (totals > _LEAST_CHANCE).sum()].tolist():
             if not is_taken[slice(*spans[row])].any():
@@ -48,13 +48,11 @@ class Judge:
             start, end = reading.places[spans[row, 0]], reading.places[spans[row, 1] - 1] + 1
             yield Found(start, end, dict(zip(KINDS, chances[row].tolist(), strict=True)))
 
-    def summarise(self, words: np.ndarray) -> np.ndarray:
+    def encode(self, words: np.ndarray) -> np.ndarray:
         return np.maximum(words @ self.word + self.word_bias, 0)
 
-    def units(self, inputs: np.ndarray) -> np.ndarray:
-        return np.maximum(inputs @ self.span + self.span_bias, 0)
-
-    def chances(self, units: np.ndarray) -> np.ndarray:
+    def probabilities(self, inputs: np.ndarray) -> np.ndarray:
+        units = np.maximum(inputs @ self.span + self.span_bias, 0)
         scores = units @ self.output + self.output_bias
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
@@ -76,10 +74,10 @@ def span_inputs(summaries: np.ndarray, spans: np.ndarray, features: np.ndarray) 
 
 
 @cache
-def fitted_judge(vectors: WordVectors) -> Judge:
+def fitted_classifier(vectors: WordVectors) -> SpanClassifier:
     """The vectors' axes differ between machines, so their weights are stored as what they give for some words."""
     with files("enricher.entities").joinpath("weights.npz").open("rb") as file, np.load(file) as stored:
         layers = {name: stored[name].astype(np.float32) for name in stored if name != "samples"}
         samples = vectors.unit_vectors(stored["samples"].tolist())
     of_vectors = np.linalg.lstsq(samples, layers.pop("sample_values"))[0]
-    return Judge(**layers | {"word": np.vstack([of_vectors, layers["word"]])})
+    return SpanClassifier(**layers | {"word": np.vstack([of_vectors, layers["word"]])})
