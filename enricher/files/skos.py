@@ -1,19 +1,24 @@
 """Read the concepts of a SKOS file, in Turtle, N-Triples, RDF/XML or JSON-LD."""
 
+import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from xml.sax import SAXParseException
+from xml.sax.expatreader import ExpatParser
+from xml.sax.saxutils import XMLGenerator
 
 import pyoxigraph
-from pyoxigraph import Literal, RdfFormat
+from pydantic_core import from_json
+from pyoxigraph import Literal, NamedNode, RdfFormat
 
 from enricher.language_codes import language_code
-from enricher.topics.vocabulary import Entry, Lines, MistakesError
+from enricher.topics.vocabulary import LARGEST_FILE, Entry, Lines, MistakesError
 
 RDF_SUFFIXES = (".ttl", ".n3", ".nt", ".rdf", ".xml", ".owl", ".skos", ".jsonld")
 _RDF_START = re.compile(r"\s*+(?:#[^\n]*+\s++)*+(?:@prefix|@base|PREFIX |<\?xml|<rdf:|<https?://|[\[{]\s*+[{\"])")
-# Entities that are made of entities can grow without bound.
-_NESTED_ENTITY = re.compile(r"<!ENTITY[^>]{0,2000}&")
+_LONGEST_IRI = 2000
+_FED_AT_ONCE = 1_000_000
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
 _LABELS = {prefix + name for prefix in (_SKOS, _XL) for name in ("prefLabel", "altLabel", "hiddenLabel")}
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
@@ -59,19 +64,35 @@ def _add_label(entry: Entry, label: object, is_preferred: bool) -> None:
 
 
 def _statements(text: str) -> Iterator[pyoxigraph.Quad]:
-    is_xml = re.match(r"\s*<(?:[?!]|[\w:]+\s)", text) is not None
-    syntax = (
-        RdfFormat.RDF_XML if is_xml else RdfFormat.JSON_LD if re.match(r"\s*[\[{]\s*[{\"]", text) else RdfFormat.TURTLE
-    )
-    if is_xml and (nested := _NESTED_ENTITY.search(text)):
-        raise MistakesError([(text.count("\n", 0, nested.start()) + 1, "an entity is made of other entities.")])
-    source = _CountingReader(text)
+    source: _CountingReader
+    if re.match(r"\s*<(?:[?!]|[\w:]+\s)", text):
+        syntax, source = RdfFormat.RDF_XML, _ExpandingReader(text)
+    elif re.match(r"\s*[\[{]\s*[{\"]", text):
+        _require_json(text)
+        syntax, source = RdfFormat.JSON_LD, _CountingReader(text)
+    else:
+        syntax, source = RdfFormat.TURTLE, _CountingReader(text)
     try:
-        yield from pyoxigraph.parse(source, syntax, base_iri="urn:vocabulary:")  # type: ignore[arg-type]
+        for statement in pyoxigraph.parse(source, syntax, base_iri="urn:vocabulary:"):  # type: ignore[arg-type]
+            # A long prefix would be copied into every name that uses it.
+            if any(type(term) is NamedNode and len(term.value) > _LONGEST_IRI for term in statement):
+                raise MistakesError([(source.line, f"an IRI is longer than {_LONGEST_IRI:,} characters, the limit.")])
+            yield statement
+    except SAXParseException as error:
+        raise MistakesError([(source.line, f"it is not valid {syntax.name} ({error.getMessage()}).")]) from None
     except (SyntaxError, OSError) as error:
         cause = re.sub(r"^Parser error.*?: ", "", str(getattr(error, "msg", error)))
         line = getattr(error, "lineno", None) or source.line
         raise MistakesError([(line, f"it is not valid {syntax.name} ({cause[:200]}).")]) from None
+
+
+def _require_json(text: str) -> None:
+    """This parser limits the depth. The RDF parser's memory grows with the square of that."""
+    try:
+        from_json(text)
+    except ValueError as error:
+        cause, _, place = str(error).partition(" at line ")
+        raise MistakesError([(int(place.partition(" ")[0] or 1), f"it is not valid JSON-LD ({cause}).")]) from None
 
 
 class _CountingReader:
@@ -88,3 +109,32 @@ class _CountingReader:
         start = self._place
         self._place = self._data.find(b"\n", start, start + size) + 1 or start + size
         return self._data[start : self._place]
+
+
+class _ExpandingReader(_CountingReader):
+    """Hands out XML with its entities expanded and no DTD. Expat limits their growth, and the RDF parser does not."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._expanded = bytearray()
+        self._room = LARGEST_FILE
+        # Given text, the parser ignores the encoding that the file declares.
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
+        self._parser = ExpatParser()
+        self._parser.setContentHandler(XMLGenerator(self, "utf-8"))
+        # White space may not come before the XML declaration, but editors leave it there.
+        self._place = len(self._data) - len(self._data.lstrip())
+
+    def write(self, expanded: bytes) -> None:
+        self._room -= len(expanded)
+        if self._room < 0:
+            raise MistakesError([(self.line, f"its entities make it longer than {LARGEST_FILE:,} bytes, the limit.")])
+        self._expanded += expanded
+
+    def read(self, size: int) -> bytes:
+        while not self._expanded and self._place < len(self._data):
+            line = self._decoder.decode(super().read(_FED_AT_ONCE))
+            self._parser.feed(line, isFinal=self._place >= len(self._data))
+        piece = bytes(self._expanded[:size])
+        del self._expanded[:size]
+        return piece

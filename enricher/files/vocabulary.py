@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from enricher.errors import ConfigurationError, suggest
@@ -12,9 +13,12 @@ from enricher.files.skos import RDF_SUFFIXES, looks_like_rdf, read_skos
 from enricher.files.tables import HEADER_WITHIN, TABLE_SUFFIXES, Header, find_header, first_row, read_rows
 from enricher.language_codes import language_code
 from enricher.profile.topics import ANY_LANGUAGE, Topic
-from enricher.topics.vocabulary import Entry, MistakesError, linked_topics
+from enricher.topics.vocabulary import LARGEST_FILE, MOST_TOPICS, Entry, MistakesError, linked_topics
 
-LARGEST_FILE = 200_000_000
+# Of a list or a table, with its blank lines and comments.
+_MOST_LINES = 5 * MOST_TOPICS
+# A gzip file may unpack to so many times its size, or to the second figure. Real thesauri stay far below.
+_MOST_GROWTH, _ALWAYS_UNPACKED = 100, 8_000_000
 _COLUMNS = ("label", "id", "synonyms", "broader")
 # As in label_fr, synonyms@de or "label (es)".
 _IN_A_LANGUAGE = re.compile(r"(label|synonyms)[ _@:.(-]+([a-z]{2}(?:[_-][a-z]{2})?)\)?", re.I)
@@ -24,12 +28,9 @@ _FORMULA_SIGNS = "=+-@'"
 
 def read_vocabulary(path: Path, language: str | None = None) -> list[Topic]:
     """A topic with labels in several languages is shown by the one in `language`, or else in English."""
-    with open_text(path) as stream:
-        text = require_utf8(stream.read(LARGEST_FILE + 1), name_of(path))
-    if len(text) > LARGEST_FILE:
-        raise ConfigurationError(f"{path} is longer than {LARGEST_FILE:,} characters, the limit.")
     try:
-        return linked_topics(list(_entries(text, path)), language or "en")
+        entries = islice(_entries(_read_text(path), path), MOST_TOPICS + 1)
+        return linked_topics(list(entries), language or "en")
     except MistakesError as error:
         lines = (f"{path}, line {line}: {what}" for line, what in sorted(set(error.mistakes))[:20])
         raise ConfigurationError("\n".join([*lines, "Nothing was changed."])) from None
@@ -56,10 +57,24 @@ def as_table(topics: Sequence[Topic]) -> str:
     return text.getvalue()
 
 
+def _read_text(path: Path) -> str:
+    with open_text(path) as stream:
+        unpacked = max(_MOST_GROWTH * path.stat().st_size, _ALWAYS_UNPACKED) if path.is_file() else LARGEST_FILE
+        text = stream.read(min(unpacked, LARGEST_FILE) + 1)
+    if len(text) > LARGEST_FILE:
+        raise ConfigurationError(f"{path} is longer than {LARGEST_FILE:,} characters, the limit.")
+    if len(text) > unpacked:
+        raise ConfigurationError(f"{path} unpacks to more than {_MOST_GROWTH} times its size, the limit.")
+    return require_utf8(text, name_of(path))
+
+
 def _entries(text: str, path: Path) -> Iterator[Entry]:
-    suffix, lines = suffix_of(path), text.split("\n")
+    suffix = suffix_of(path)
     if suffix in RDF_SUFFIXES or looks_like_rdf(text):
         return read_skos(text)
+    if text.count("\n") > _MOST_LINES:
+        raise ConfigurationError(f"{path} has more than {_MOST_LINES:,} lines, the limit for a list or a table.")
+    lines = text.split("\n")
     opening = lines[:HEADER_WITHIN]
     in_languages = [cell for line in opening for cell in re.split(r"[,;\t|\"]", line) if _IN_A_LANGUAGE.fullmatch(cell)]
     labels = ["label", *(cell for cell in in_languages if cell.lower().startswith("label"))]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from enricher.preprocess.characters import is_printable, normalised
 from enricher.profile.topics import ANY_LANGUAGE, Topic
 
-MOST_TOPICS, LONGEST_LABEL = 200_000, 200
+MOST_TOPICS, LONGEST_LABEL, LARGEST_FILE = 200_000, 200, 200_000_000
 
 
 class MistakesError(Exception):
@@ -53,7 +53,8 @@ class Entry:
 def linked_topics(entries: list[Entry], language: str) -> list[Topic]:
     """Entries with one label and no id are one topic."""
     if not entries or len(entries) > MOST_TOPICS:
-        raise MistakesError([(1, f"a vocabulary has from 1 to {MOST_TOPICS:,} topics, and this has {len(entries):,}.")])
+        found = "more" if entries else "none"
+        raise MistakesError([(1, f"a vocabulary has from 1 to {MOST_TOPICS:,} topics, and this has {found}.")])
     mistakes: list[tuple[Entry, str]] = []
     topics: list[Topic] = []
     places: dict[str, int] = {}

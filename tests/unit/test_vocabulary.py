@@ -1,6 +1,7 @@
 """A user's list of topics, in each of its forms."""
 
 import csv
+import gzip
 
 import pytest
 from hypothesis import given
@@ -80,7 +81,8 @@ def test_lines_may_have_comments_commas_and_paths(tmp_path):
         ("a.ttl", SKOS + ':a skos:prefLabel "a" .\n:b skos:prefLabel "b"; skos:broader :c .', "line 4: the broader"),
         ("a.ttl", SKOS + ':a skos:prefLabel "a"; skos:broader :a .', "line 3: .*in a circle"),
         ("a.rdf", RDF + "\n<s:Concept></s:Oops>\n\n</rdf:RDF>", "line 3: it is not valid RDF/XML"),
-        ("a.rdf", '<!DOCTYPE r [<!ENTITY a "x">\n<!ENTITY b "&a;&a;">]>' + RDF, "line 2: an entity is made of"),
+        ("a.rdf", RDF + '\n<s:Concept rdf:about="no iri"/>\n\n</rdf:RDF>', "line 3: it is not valid RDF/XML"),
+        ("a.rdf", RDF + "<s:Concept>", "line 2: it is not valid RDF/XML"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(tmp_path, name, text, message):
@@ -103,3 +105,41 @@ def test_a_printed_list_reads_back_and_holds_no_formula(tmp_path_factory, labels
 def test_a_label_may_hold_the_invisible_signs_of_its_script(tmp_path):
     (topic,) = read(tmp_path, "list.csv", "label,label_fa\ntrees,درخت\u200cها\n")
     assert topic.forms["fa"] == ["درخت\u200cها"]
+
+
+def with_entities(declarations, label):
+    concept = f'<s:Concept rdf:about="urn:a"><s:prefLabel>{label}</s:prefLabel></s:Concept>'
+    return f'\n<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE rdf:RDF [{declarations}]>{RDF}{concept}</rdf:RDF>'
+
+
+TENFOLD = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+
+
+def test_entities_may_be_made_of_entities_and_unused_ones_cost_nothing(tmp_path):
+    (topic,) = read(tmp_path, "a.rdf", with_entities(TENFOLD + '<!ENTITY b "&e0; &amp; café">', "&b;"))
+    assert topic.label == "ha & café"
+
+
+def test_an_entity_reads_no_other_file(tmp_path):
+    (tmp_path / "other").write_text("private")
+    (topic,) = read(tmp_path, "a.rdf", with_entities(f'<!ENTITY a SYSTEM "{(tmp_path / "other").as_uri()}">', "x&a;"))
+    assert topic.label == "x"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.rdf", with_entities(TENFOLD.replace("ha", "ha" * 500), "&e12;"), "amplification"),
+        ("a.rdf", with_entities(f'<!ENTITY a "{"x" * 50_000}">', "&a;" * 50_000), "amplification"),
+        ("a.ttl", f'{SKOS}@prefix p: <urn:{"x" * 5000}> .\np:a skos:prefLabel "a" .', "an IRI is longer"),
+        ("a.jsonld", '{"urn:a":' * 3000 + "1" + "}" * 3000, "recursion limit"),
+        ("a.txt.gz", "a\n" * 5_000_000, "unpacks to more than 100 times"),
+        ("a.txt.gz", "\n" * 2_000_000, "more than 1,000,000 lines"),
+        ("a.txt", "a > " * 300_000, "from 1 to 200,000 topics"),
+    ],
+    ids=["nested entities", "a large entity", "a long prefix", "deep JSON", "gzip", "blank lines", "one long path"],
+)
+def test_a_small_file_that_would_grow_large_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
+    with pytest.raises(EnricherError, match=message):
+        read_vocabulary(tmp_path / name)
