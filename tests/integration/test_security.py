@@ -125,6 +125,33 @@ def test_rediss_verifies_the_server_and_needs_the_password(files):
         )
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        "rediss://:redis-secret@127.0.0.1:{port}?db=2&socket_timeout=5&protocol=3&client_name=ours",
+        "rediss://default:redis-secret@127.0.0.1:{port}/2?ssl_cert_reqs=CERT_REQUIRED",
+        "rediss://127.0.0.1:{port}/2?ssl_check_hostname=false&password=redis-secret",
+        "unix://:redis-secret@{socket}?db=2&socket_timeout=30&health_check_interval=5",
+    ],
+)
+def test_celery_and_our_own_client_read_a_redis_url_alike(files, address):
+    port = free_port()
+    with tls_redis(files, port) as server:
+        settings = Settings(redis_url=address.format(port=port, socket=server.socket), redis_ca=files / "ca.pem")
+        with closing(Broker(settings)) as broker:
+            broker.send("x", {}, "fresh")
+            assert broker.queue_length() == 1
+        assert redis.Redis(unix_socket_path=str(server.socket), password="redis-secret").info("keyspace").keys() == {
+            "db2"
+        }
+
+
+@pytest.mark.parametrize("query", ["dbb=2", "db=two", "protocol=9", "ssl_cert_reqs=perhaps"])
+def test_a_redis_option_that_would_fail_later_is_refused_at_once(query):
+    with pytest.raises(EnricherError, match="has an option"):
+        Broker(Settings(redis_url=f"rediss://127.0.0.1:{free_port()}?{query}"))
+
+
 def test_a_whole_run_over_tls_leaks_no_secret_and_no_text(site, files, tmp_path):
     site.create(documents={"1": article("zeppelin hangar")})
     port = free_port()
