@@ -10,7 +10,7 @@ from enricher.settings import Settings
 from tests.support.api import TOKEN, serving
 from tests.support.commands import enricher
 from tests.support.engines import WithPlugins
-from tests.support.site import Site, article, articles, users_fields
+from tests.support.site import Site, article, users_fields
 
 pytestmark = pytest.mark.engines
 MAPPINGS = Path(__file__).parents[2] / "mappings"
@@ -18,6 +18,7 @@ DOCUMENTS = {
     "plain": article("heat pump"),
     "no title": {"text": "The wind turbine stands on the hill."},
     "quotes": {"title": ['A "café"', "C:\\pumps"], "text": "The gas boiler\nis old. {{title}} 😀", "price": 3},
+    "stated language": article("garden hose") | {"language": "en-GB"},
     "no phrases": {"title": "", "text": ""},
 }
 # The plugin would take these for its own placeholders.
@@ -29,8 +30,11 @@ AWKWARD = {
 
 
 def install(site, address):
-    trust = {"trusted_connector_endpoints_regex": [f"^{re.escape(address)}/.*$"], "connector.private_ip_enabled": True}
-    site.request("PUT", "/_cluster/settings", {"persistent": {"plugins.ml_commons": trust}})
+    trust = {
+        "plugins.ml_commons.trusted_connector_endpoints_regex": [f"^{re.escape(address)}/.*$"],
+        "plugins.ml_commons.connector.private_ip_enabled": True,
+    }
+    site.request("PUT", "/_cluster/settings", {"persistent": trust})
     connector = json.loads((MAPPINGS / "ingest-connector.json").read_text())
     connector |= {"parameters": {"endpoint": address, "job": site.index}, "credential": {"token": TOKEN}}
     made = site.request("POST", "/_plugins/_ml/connectors/_create", connector)
@@ -51,10 +55,11 @@ def url():
 
 def test_a_document_has_its_facets_when_first_searchable_and_the_watcher_leaves_it_alone(url):
     site = Site(Settings(opensearch_url=url))
-    site.create(documents=articles(1))
+    site.create(documents={"0": article("heat pump") | {"language": "en"}})
 
     def run_once():
-        done = enricher("run", site.index, "--fields", "title,text", "--once", env=site.env())
+        env = site.env(ENRICHER_LANGUAGE_FIELD="language")
+        done = enricher("run", site.index, "--fields", "title,text", "--once", env=env)
         assert done.returncode == 0, done.stderr
 
     run_once()
