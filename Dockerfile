@@ -10,11 +10,12 @@ COPY mappings /src/mappings
 RUN pip install --no-cache-dir "/src[aws]"
 # Further languages: --build-arg LANGUAGES="en fr de"
 ARG LANGUAGES="en fr"
-RUN enricher models install $LANGUAGES
+RUN enricher models install $LANGUAGES && chmod -R g=u /opt/enricher
 
 FROM python:3.12-slim
 COPY --from=build /opt/venv /opt/venv
-COPY --from=build /opt/enricher /opt/enricher
+# Further models and the private servers are installed here. Group 0 is for platforms that choose the user.
+COPY --from=build --chown=10001:0 /opt/enricher /opt/enricher
 ENV PATH=/opt/venv/bin:$PATH ENRICHER_HOME=/opt/enricher ENRICHER_HEARTBEAT_FILE=/tmp/heartbeat
 RUN useradd --uid 10001 --create-home enricher
 USER 10001

@@ -30,3 +30,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if near := get_close_matches(name, names, n=3):
         return f" Did you mean {' or '.join(map(repr, near))}?"
     return f" Choose from: {', '.join(names[:20])}." if names else ""
+
+
+def cause_of(error: BaseException) -> str:
+    """What a library or the system says went wrong, on one line. Not every OSError has a `strerror`."""
+    said = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return " ".join(said.split())[:500].rstrip(".")

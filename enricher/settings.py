@@ -14,7 +14,7 @@ from enricher.language_codes import language_code
 
 _PREFIX = "ENRICHER_"
 # Read elsewhere, meant for the tests, or set by Kubernetes for a service named "enricher".
-_NOT_SETTINGS = re.compile(r"home|config|test_.*|(.*_)?(service_(host|port).*|port_\d+_(tcp|udp).*)")
+_NOT_SETTINGS = re.compile(r"home|config|conda_channel|test_.*|(.*_)?(service_(host|port).*|port_\d+_(tcp|udp).*)")
 # "internal" is the user's word that no writer sets versions of its own.
 WriterVersions = Literal["unknown", "internal"]
 Model = TypeVar("Model", bound=BaseModel)

@@ -17,7 +17,9 @@ def isolated_from_the_developers_settings(tmp_path_factory):
     empty.touch()
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith("ENRICHER_") and not name.startswith(("ENRICHER_TEST_", "ENRICHER_HOME")):
+            if name.startswith("ENRICHER_") and not name.startswith(
+                ("ENRICHER_TEST_", "ENRICHER_HOME", "ENRICHER_CONDA_")
+            ):
                 patch.delenv(name)
         patch.setenv("ENRICHER_CONFIG", str(empty))
         yield

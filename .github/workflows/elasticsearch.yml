@@ -24,5 +24,5 @@ jobs:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
       - run: docker compose --profile elasticsearch up -d --wait elasticsearch
-      # The demo always starts an OpenSearch of its own.
-      - run: uv run pytest tests/integration -k "not demo"
+      # One file at a time, since some tests change the cluster's settings. The demo starts an OpenSearch of its own.
+      - run: uv run pytest -n 0 tests/integration -k "not demo"

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from enricher.errors import ConfigurationError, suggest
+from enricher.errors import ConfigurationError, cause_of, suggest
 from enricher.machine import home
 from enricher.nlp.inflection import Inflection
 from enricher.nlp.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, get_language
@@ -96,7 +96,8 @@ def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
                 unfinished.rename(folder)
     except OSError as error:
         raise ConfigurationError(
-            f"Cannot write to {folder.parent}: {error.strerror}. Set ENRICHER_HOME to a folder that you may write to."
+            f"Cannot write to {folder.parent}: {cause_of(error)}. Make room there, or set ENRICHER_HOME to a folder "
+            "that you may write to."
         ) from error
     return folder
 

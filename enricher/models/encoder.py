@@ -10,7 +10,7 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from enricher.errors import UnavailableError
+from enricher.errors import UnavailableError, cause_of
 
 log = logging.getLogger(__name__)
 _TOKENS_AT_ONCE = 1024
@@ -33,7 +33,8 @@ def encode_words(encoder: Encoder, words: Sequence[str]) -> np.ndarray:
         )
     except Exception as error:  # the hub's client lets its HTTP library's errors through
         raise UnavailableError(
-            f"Cannot download {encoder.repository} from huggingface.co. Check the network."
+            f"Cannot download {encoder.repository} from huggingface.co: {cause_of(error)}. Check the network and the "
+            "disk, or name a mirror in HF_ENDPOINT."
         ) from error
     log.info("Making vectors for %d words; this is done once", len(words))
     session = onnxruntime.InferenceSession(network, providers=["CPUExecutionProvider"])

@@ -6,7 +6,7 @@ from pathlib import Path
 import rattler
 from rattler.package_streaming import download_and_extract
 
-from enricher.conda import CHANNELS, run_download
+from enricher import conda
 
 log = logging.getLogger(__name__)
 
@@ -15,10 +15,13 @@ def fetch_spacy_model(name: str, version: str, folder: Path) -> Path:
     """Unpack a spaCy model under `folder`, and return the path that `spacy.load` takes."""
 
     async def fetch() -> None:
-        found = await rattler.Gateway().query(CHANNELS, ["noarch"], [f"spacy-model-{name}=={version}"], recursive=False)
-        record = next(record for records in found for record in records)
+        client, specs = conda.client(), [f"spacy-model-{name}=={version}"]
+        found = await rattler.Gateway(client=client).query(conda.channels(), ["noarch"], specs, recursive=False)
+        record = next((record for records in found for record in records), None)
+        if record is None:
+            raise LookupError(f"it has no {specs[0]}")
         log.info("Downloading the spaCy model %s (%d MB) from conda-forge", name, (record.size or 0) // 10**6)
-        await download_and_extract(rattler.Client(), record.url, folder, record.sha256)
+        await download_and_extract(client, record.url, folder, record.sha256)
 
-    run_download(fetch(), name)
+    conda.run_download(fetch(), name)
     return folder / "site-packages" / name / f"{name}-{version}"
