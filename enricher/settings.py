@@ -15,6 +15,12 @@ from enricher.language_codes import language_code
 _PREFIX = "ENRICHER_"
 # Read elsewhere, meant for the tests, or set by Kubernetes for a service named "enricher".
 _NOT_SETTINGS = re.compile(r"home|config|conda_channel|test_.*|(.*_)?(service_(host|port).*|port_\d+_(tcp|udp).*)")
+# Names that the engines, their ingest pipelines or our own pipeline give a meaning.
+_ENGINES_FIELDS = (
+    "_data_stream_timestamp _doc _doc_count _dynamic_templates _feature _field_names _id _if_primary_term _if_seq_no "
+    "_ignored _ignored_source _index _index_mode _inference_fields _ingest _nested_path _primary_term _routing _score "
+    "_seq_no _size _source _tier _tsid _type _version _version_type _yrank_enricher"
+).split()
 # "internal" is the user's word that no writer sets versions of its own.
 WriterVersions = Literal["unknown", "internal"]
 Model = TypeVar("Model", bound=BaseModel)
@@ -66,7 +72,7 @@ class Settings(ExtractionSettings):
 
     fields: tuple[str, ...] = ()
     language_field: str | None = None
-    output_field: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")] = "keyphrases"
+    output_field: Annotated[str, Field(pattern=r"^_?[A-Za-z][A-Za-z0-9_-]{0,63}$")] = "keyphrases"
     # A file, or "auto" to learn one for an index that is large enough, or "none".
     profile: str = "auto"
     rules: Path | None = None
@@ -90,6 +96,13 @@ class Settings(ExtractionSettings):
     serve_edit_token: SecretStr | None = None
     serve_filters: Annotated[tuple[Annotated[str, Field(pattern=r"^[^*\s]+$")], ...], Field(max_length=10)] = ()
     serve_origins: tuple[str, ...] = ()
+
+    @field_validator("output_field")
+    @classmethod
+    def _check_output_field(cls, name: str) -> str:
+        if name in _ENGINES_FIELDS:
+            raise ValueError(f"the engine has its own use for {name}. Choose another name, such as _facets")
+        return name
 
     @field_validator("serve_origins")
     @classmethod

@@ -19,6 +19,7 @@ from enricher.search.browser import Browser, Search
 from enricher.search.dimensions import Listing
 from enricher.search.facets import Facets
 from enricher.search.layout import NAMES, Layout
+from enricher.search.searcher import Searcher
 from enricher.servers.opensearch import LocalOpenSearch
 from enricher.settings import NamedJob, Settings, validated
 from enricher.web.server import serving_in_background
@@ -87,7 +88,8 @@ def _index(cluster: Cluster, records: Iterable[Record], settings: Settings) -> N
 
 def _show_facets(cluster: Cluster, settings: Settings) -> None:
     facets = Facets(INDEX, settings.output_field, cluster)
-    browser = Browser(facets, Layout(cluster, INDEX, facets, settings.fields, {}, ["en"]))
+    searcher = Searcher(cluster, INDEX, settings.output_field)
+    browser = Browser(searcher, Layout(searcher, settings.fields))
     for group in browser.search(Search(), dict.fromkeys(("topic", *NAMES), Listing(_SHOWN_VALUES))).groups:
         if group.values:
             print(f"\n{group.dimension.title}\n  {', '.join(f'{one.label} ({one.count})' for one in group.values)}")

@@ -12,7 +12,9 @@ from urllib.parse import quote
 import opensearchpy
 
 from enricher.errors import ConfigurationError, EnricherError, UnavailableError
+from enricher.index import releases
 from enricher.index.access import NO_SERVERLESS, client_options
+from enricher.index.quarantine import Quarantine
 from enricher.settings import Settings, without_credentials
 
 log = logging.getLogger(__name__)
@@ -20,6 +22,8 @@ Json = dict[str, Any]
 Result = TypeVar("Result")
 _TIMEOUT = 30
 _PATIENCE = 120
+_BREAKER = "circuit_breaking_exception"
+_TOO_MANY_CLAUSES = {"too_many_clauses", "too_many_nested_clauses"}
 # How OpenSearch and Elasticsearch refuse an update to a role that hides or masks anything.
 PARTIAL_READS = re.compile("when FLS or DLS|field or document level security")
 # A string, or what the engines accept between a source's tokens and JSON does not: comments and a byte order mark.
@@ -43,6 +47,20 @@ class BusyError(UnavailableError):
         super().__init__(f"The cluster cannot serve us now ({status} {kind or message}).")
         self.status = status
         self.kind = kind
+
+
+class BreakerError(BusyError):
+    """A node is short of memory, perhaps through this very request. Ask for less, or much later."""
+
+    def __init__(self) -> None:
+        super().__init__(429, _BREAKER)
+
+
+class TooManyClausesError(RejectedError):
+    """A query is too large. The engines report that as a failure of their own, but it would fail again."""
+
+    def __init__(self) -> None:
+        super().__init__(400, "too_many_clauses", "the query has more clauses than the cluster allows")
 
 
 class UnreadableReplyError(ConfigurationError):
@@ -90,7 +108,8 @@ class Cluster:
     def __init__(self, settings: Settings) -> None:
         self.url = without_credentials(settings.opensearch_url.get_secret_value())
         self.namespace = settings.namespace
-        self.may_list_tasks = True
+        self.may_list_tasks = self.may_see_stored_bytes = True
+        self._quarantine = Quarantine()
         self._client = opensearchpy.OpenSearch(
             self.url,
             serializer=_RawReplies(),
@@ -106,6 +125,7 @@ class Cluster:
         path: str,
         body: Json | str | None = None,
         parse_float: Callable[[str], object] | None = None,
+        parse_int: Callable[[str], object] | None = None,
         **params: str | int,
     ) -> Any:
         """Send JSON, or newline-delimited JSON if `body` is a string."""
@@ -115,7 +135,7 @@ class Cluster:
         payload = json.dumps(body) if isinstance(body, dict) else body
         try:
             reply = self._client.transport.perform_request(method, path, params, payload, headers=headers)
-            return _parse(reply, parse_float)
+            return _parse(reply, parse_float=parse_float, parse_int=parse_int)
         except opensearchpy.TransportError as error:
             raise self._translate(error) from None
         except (opensearchpy.SerializationError, ValueError, ArithmeticError, RecursionError):
@@ -134,22 +154,37 @@ class Cluster:
         """The indices that have these aliases. `GET /_alias/NAME` would need the right to look at every index."""
         return self.find(path_of(aliases, "_alias", aliases)) or {}
 
-    def search(self, index: str, body: Json, **params: Any) -> Json:
-        """Search, and accept nothing but a whole answer."""
-        reply = self.request("POST", path_of(index, "_search"), body, allow_partial_search_results="false", **params)
+    def search(self, index: str, body: Json, is_partial_enough: bool = False, **params: Any) -> Json:
+        """Every search of ours goes through here. With `search_pipeline=None`, the index's default pipeline applies."""
+        params["allow_partial_search_results"] = str(is_partial_enough).lower()
+        # Such a pipeline may hide documents from us, or alter them.
+        if params.pop("search_pipeline", "_none") and self.is_opensearch:
+            params["search_pipeline"] = "_none"
+        search = index, body, params
+        if self._quarantine.holds(search):
+            raise BreakerError
+        try:
+            reply = self.request("POST", path_of(index, "_search"), body, **params)
+        except BreakerError:
+            self._quarantine.add(search)
+            raise
         shards = reply["_shards"]
-        if reply["timed_out"] or shards["successful"] < shards["total"]:
+        if _BREAKER in _types_in(shards):
+            self._quarantine.add(search)
+            raise BreakerError
+        self._quarantine.release(search)
+        if not is_partial_enough and (reply["timed_out"] or shards["successful"] < shards["total"]):
             raise UnavailableError(f"Not every shard of {index} answered.")
         return reply
 
     @property
     def is_opensearch(self) -> bool:
-        # By the tagline, since OpenSearch can be set to give Elasticsearch's version.
-        return "OpenSearch" in self._about.get("tagline", "")
+        return releases.is_opensearch(self._about)
 
     @property
-    def release(self) -> tuple[int, ...]:
-        return tuple(map(int, re.findall(r"\d+", self._about["version"]["number"])[:2]))
+    def may_hide_vectors(self) -> bool:
+        """Whether a read has `_source_exclude_vectors`, and may leave vectors out without it."""
+        return not self.is_opensearch and releases.release_of(self._about["version"]["number"]) >= (9, 2)
 
     def close(self) -> None:
         self._client.close()
@@ -161,6 +196,8 @@ class Cluster:
             raise ConfigurationError(f"{self.url} is not the root of a cluster. Check ENRICHER_OPENSEARCH_URL.")
         if about["version"].get("build_flavor") == "serverless":
             raise ConfigurationError(f"{self.url} is Elasticsearch Serverless. {NO_SERVERLESS}")
+        if reason := releases.why_too_old(about):
+            raise ConfigurationError(f"{self.url} is too old: {reason}.")
         return about
 
     def _translate(self, error: opensearchpy.TransportError) -> EnricherError:
@@ -177,8 +214,15 @@ class Cluster:
                 f"Cannot reach the cluster at {self.url} ({cause}). Start it, or set ENRICHER_OPENSEARCH_URL; "
                 "check whether it wants http or https."
             )
-        status = int(error.status_code)
-        kind, reason = _cause(error.info)
+        return self._refusal(int(error.status_code), error.info)
+
+    def _refusal(self, status: int, reply: object) -> EnricherError:
+        kind, reason = _cause(reply)
+        types = _types_in(reply)
+        if _BREAKER in types:
+            return BreakerError()
+        if types & _TOO_MANY_CLAUSES:
+            return TooManyClausesError()
         if is_temporary(status, kind) and not PARTIAL_READS.search(reason):
             return BusyError(status, kind, reason)
         if status == 401:
@@ -193,11 +237,20 @@ class Cluster:
         return RejectedError(status, kind, reason)
 
 
-def _parse(reply: str, parse_float: Callable[[str], object] | None) -> Any:
+def _parse(reply: str, **hooks: Any) -> Any:
     try:
-        return json.loads(reply, parse_float=parse_float)
+        return json.loads(reply, **hooks)
     except json.JSONDecodeError:
-        return json.loads(_STRING_OR_LITTER.sub(lambda found: found[1] or "", reply), parse_float=parse_float)
+        return json.loads(_STRING_OR_LITTER.sub(lambda found: found[1] or "", reply), **hooks)
+
+
+def _types_in(failure: object) -> set[str]:
+    """The type of each error in a reply, whose true cause may lie at any depth."""
+    if isinstance(failure, dict):
+        return {str(failure.get("type"))} | _types_in(list(failure.values()))
+    if isinstance(failure, list):
+        return set().union(*map(_types_in, failure))
+    return set()
 
 
 def _cause(reply: object) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 from enricher.errors import UnavailableError
 from enricher.index.bulk import in_groups
 from enricher.index.cluster import Cluster, Json, UnreadableReplyError, path_of
-from enricher.index.exactness import parse_number
+from enricher.index.exactness import parse_decimal, parse_integer
 from enricher.index.sizes import READ_SIZE
 
 # A document's id and its routing, if it has one.
@@ -28,6 +28,9 @@ def fetch(
     has changed since may have any size, and is read alone. One whose source we cannot parse has only `needed`.
     """
     heads = read_heads(cluster, index, references)
+    if len({head["_seq_no"] for head in heads if head["_seq_no"] <= measured_to}) == 1:
+        # A page never ends between documents that share a number, so such a page may be of any size.
+        measured_to = -1
     if measured := [reference_of(head) for head in heads if head["_seq_no"] <= measured_to]:
         yield _read_or_halve(cluster, index, measured, needed)
     others = ([reference_of(head)] for head in heads if head["_seq_no"] > measured_to)
@@ -43,7 +46,10 @@ def read_heads(cluster: Cluster, index: str, references: Sequence[Reference]) ->
 
 
 def read_whole(cluster: Cluster, index: str, references: Sequence[Reference]) -> list[Json]:
-    return list(filter(None, _get(cluster, index, references, parse_float=parse_number)))
+    """With their vectors, and with their numbers as they are spelt."""
+    params = {"_source_exclude_vectors": "false"} if cluster.may_hide_vectors else {}
+    found = _get(cluster, index, references, None, parse_float=parse_decimal, parse_int=parse_integer, **params)
+    return list(filter(None, found))
 
 
 def read_fields(cluster: Cluster, index: str, reference: Reference, fields: Sequence[str]) -> Json | None:

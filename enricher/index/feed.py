@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from enricher.errors import UnavailableError
 from enricher.index.bulk import in_groups
-from enricher.index.cluster import Cluster, Json, path_of
+from enricher.index.cluster import BreakerError, Cluster, Json, path_of
 from enricher.index.sizes import READ_SIZE, Measurer, size_of
 from enricher.index.targets import chunks
 
@@ -15,6 +15,8 @@ _STATS_FIELDS = ",".join(
 )
 LARGEST_PAGE = 250
 _WIDEST_WINDOW = 10_000_000
+# The engines' default `max_result_window`.
+_LARGEST_TIE = 10_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ def by_seq_no(order: str) -> list[Json]:
     return [{"_seq_no": {"order": order, "unmapped_type": "long"}}]
 
 
+def only_shard(cluster: Cluster, shard: int) -> str:
+    """A `preference`. Under segment replication, replicas trail a refresh. Elasticsearch lacks that, and `_primary`."""
+    return f"_shards:{shard}" + ("|_primary" if cluster.is_opensearch else "")
+
+
 def refresh(cluster: Cluster, index: str) -> None:
     shards = cluster.request("POST", path_of(index, "_refresh"))["_shards"]
     if shards["failed"] or not shards["successful"]:
@@ -58,7 +65,11 @@ def refresh(cluster: Cluster, index: str) -> None:
 
 @dataclass(frozen=True)
 class Page:
-    """All the matching documents in (low, high] of one shard. Their whole sources fit into one read."""
+    """All the matching documents in (low, high] of one shard.
+
+    Their whole sources fit into one read, unless they all share one number: a shrunk index has each number once for
+    each of its former shards.
+    """
 
     hits: list[Json]
     low: int
@@ -76,28 +87,52 @@ class ShardReader:
         self._cluster = cluster
         self._measurer = Measurer(cluster)
         self._index = index
-        # Under segment replication, replicas trail a refresh. Elasticsearch has neither that nor `_primary`.
-        self._preference = f"_shards:{shard}" + ("|_primary" if cluster.is_opensearch else "")
+        self._preference = only_shard(cluster, shard)
         self._source = list(fields) or False
         self._page = 16
         self._window = 4 * LARGEST_PAGE
 
     def read(self, low: int, high: int, filters: Sequence[Json] = (), most: int = LARGEST_PAGE) -> Page:
         """The newest page of (low, high]."""
-        reached, size = max(low, high - self._window), min(self._page, most)
-        measured = self._hits(self._measurer.search, reached, high, filters, {"size": size})
-        taken = next(in_groups(measured, size_of, READ_SIZE), [])
+        size = min(self._page, most)
+        try:
+            return self._read(low, high, filters, size)
+        except BreakerError:
+            self._page = max(size // 2, 1)
+            raise
+
+    def _read(self, low: int, high: int, filters: Sequence[Json], size: int) -> Page:
+        reached = max(low, high - self._window)
+        # One more shows whether the page would end inside a tie.
+        measured = self._hits(self._measurer.search, reached, high, filters, {"size": size + 1})
+        taken = next(in_groups(measured[:size], size_of, READ_SIZE), [])
         if taken:
             average = sum(map(size_of, measured)) // len(measured)
             self._page = min(LARGEST_PAGE, 4 * self._page, max(READ_SIZE // average, 1))
-        if len(taken) == size or taken != measured:
-            reached = taken[-1]["_seq_no"] - 1
+        if len(taken) < len(measured):
+            first_left = measured[len(taken)]["_seq_no"]
+            if taken[0]["_seq_no"] == first_left:
+                return Page(self._read_tie(first_left, filters, size), first_left - 1, high)
+            reached = min(hit["_seq_no"] for hit in taken if hit["_seq_no"] > first_left) - 1
             self._window = max(4 * LARGEST_PAGE, min(self._window, 4 * (high - reached)))
         elif reached > low:
             self._window = min(4 * self._window, _WIDEST_WINDOW)
         # A range can only lose documents meanwhile, so this reply is no larger than was measured.
+        return Page(self._sources(reached, high, filters, size) if taken else [], reached, high)
+
+    def _read_tie(self, number: int, filters: Sequence[Json], size: int) -> list[Json]:
+        """All the documents that have this number, measured and read a few at a time."""
+        tied = self._hits(self._cluster.search, number - 1, number, filters, {"size": _LARGEST_TIE, "_source": False})
+        hits = []
+        for some in in_groups(tied, lambda _: 1, size):
+            measured = self._hits(self._measurer.search, number - 1, number, [_among(some)], {"size": len(some)})
+            for group in in_groups(measured, size_of, READ_SIZE):
+                hits += self._sources(number - 1, number, [*filters, _among(group)], len(group))
+        return hits
+
+    def _sources(self, low: int, high: int, filters: Sequence[Json], size: int) -> list[Json]:
         wanted = {"size": size, "_source": self._source, "version": True}
-        return Page(self._hits(self._cluster.search, reached, high, filters, wanted) if taken else [], reached, high)
+        return self._hits(self._cluster.search, low, high, filters, wanted)
 
     def _hits(
         self, search: Callable[..., Json], low: int, high: int, filters: Sequence[Json], wanted: Json
@@ -112,6 +147,10 @@ class ShardReader:
         if reply["_shards"]["total"] != 1:
             raise UnavailableError(f"A shard of {self._index} is gone.")
         return reply["hits"]["hits"]
+
+
+def _among(hits: Sequence[Json]) -> Json:
+    return {"ids": {"values": [hit["_id"] for hit in hits]}}
 
 
 def scan_index(cluster: Cluster, index: str, fields: Sequence[str], filters: Sequence[Json] = ()) -> Iterator[Page]:

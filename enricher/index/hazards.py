@@ -7,6 +7,8 @@ from enricher.index.cluster import Cluster
 from enricher.index.description import Description
 from enricher.index.feed import refresh, scan_index
 from enricher.index.our_fields import OurFields
+from enricher.index.our_mapping import why_no_room
+from enricher.index.source_filter import omitted_field
 
 OWNER = "yrank-enricher"
 _REBUILT_SOURCE = "it rebuilds _source from its fields, so an update could lose values and would lose our ranking"
@@ -19,6 +21,7 @@ class Cause(Enum):
     VERSIONS = auto()
     ROLE = auto()
     SCRIPTS = auto()
+    FIELD_LIMIT = auto()
 
 
 class Hazard(NamedTuple):
@@ -41,11 +44,15 @@ SCRIPTS_HAZARD = Hazard(
 
 
 def find_hazard(cluster: Cluster, index: Description, field: str, may_refresh: bool = True) -> Hazard | None:
-    if reason := source_hazard(index):
+    ours = OurFields(field)
+    if reason := source_hazard(index, ours):
         return Hazard(Cause.SOURCE, reason)
-    if taken := _foreign_field(cluster, index, OurFields(field), may_refresh):
+    if taken := _foreign_field(cluster, index, ours, may_refresh):
         reason = f"it already has a field {taken!r} that is not ours. Choose another name with --output-field"
         return Hazard(Cause.FOREIGN_FIELD, reason)
+    # For all that we may come to need, so that a job does not stop when it gains topics.
+    if not index.mapped(field) and (reason := why_no_room(index, ours.mapping)):
+        return Hazard(Cause.FIELD_LIMIT, reason)
     return None
 
 
@@ -73,14 +80,14 @@ def is_adopted(index: Description, field: str) -> bool:
     return not is_ours(index, field) and {"fingerprint", "state"} <= meta.keys()
 
 
-def source_hazard(index: Description) -> str | None:
+def source_hazard(index: Description, ours: OurFields) -> str | None:
     source, settings = index.mapping.get("_source", {}), index.settings
     mode = (source.get("mode") or settings.values.get("index.mapping.source.mode", "")).lower()
     if source.get("enabled") is False or mode == "disabled":
         return "its _source is disabled, so documents cannot be read or updated. Reindex with _source enabled"
-    if source.get("includes") or source.get("excludes"):
+    if omitted := omitted_field(index, ours):
         return (
-            "its _source is filtered (includes or excludes), so any update would erase the omitted fields. "
+            f"its _source is filtered (includes or excludes) and leaves out {omitted!r}, which any update would erase. "
             "Reindex with the whole _source"
         )
     index_mode = settings.values.get("index.mode", "")

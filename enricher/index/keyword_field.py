@@ -1,6 +1,5 @@
 """Filter and count by a field of labels, whether it is mapped as a keyword or an index guessed that it is text."""
 
-import re
 from dataclasses import dataclass
 
 from enricher.index.cluster import Cluster, Json, path_of
@@ -13,6 +12,13 @@ if (doc.containsKey(name)) {
 }
 return labels;
 """
+_HAS_IN_ANY_CASE = """
+if (doc.containsKey(params.field)) {
+  for (label in doc[params.field]) { if (label.equalsIgnoreCase(params.label)) { return true } }
+}
+return false;
+"""
+_NARROWING_WORDS = 3
 
 
 def field_types(cluster: Cluster, index: str, *patterns: str) -> dict[str, set[str]]:
@@ -53,16 +59,13 @@ class KeywordField:
             return term
         # A pattern may cover indices of both kinds, and on text the plain term would match any one word.
         own = {"bool": {"must": term, "must_not": {"exists": {"field": self.subfield}}}}
-        kind, value = ("regexp", in_any_case(label)) if self.ignores_case else ("term", label)
-        return {"bool": {"should": [own, {kind: {self.subfield: value}}]}}
+        return {"bool": {"should": [own, self._in_subfield(label)]}}
 
-
-def literally(text: str) -> str:
-    """As part of one of the engine's regular expressions."""
-    return re.sub(r"([^\w ])", r"\\\1", text)
-
-
-def in_any_case(text: str) -> str:
-    """A regular expression, since the engine's own `case_insensitive` knows only ASCII."""
-    cases = ((letter.lower(), letter.upper(), letter) for letter in text)
-    return "".join(f"[{low}{up}]" if low != up and len(low + up) == 2 else literally(own) for low, up, own in cases)
+    def _in_subfield(self, label: str) -> Json:
+        if not self.ignores_case:
+            return {"term": {self.subfield: label}}
+        # The engine's own `case_insensitive` knows only ASCII. The words narrow what the script must look at.
+        words = " ".join(label.split()[:_NARROWING_WORDS])
+        narrowing = {"match": {self.name: {"query": words, "operator": "and", "zero_terms_query": "all"}}}
+        script = {"source": _HAS_IN_ANY_CASE, "params": {"field": self.subfield, "label": label}}
+        return {"bool": {"must": narrowing, "filter": {"script": {"script": script}}}}

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from enricher.extraction.result import Extraction
 
 _META_SUFFIX = "_meta"
+_META_KEYS = ("scores", "language", "status", "fingerprint", "state", "format", "reason", "rules")
 # The versions of what a document holds: phrases and the meta field, and then the facets too.
 _WITHOUT_FACETS, _WITH_FACETS = 1, 2
 
@@ -26,9 +27,9 @@ class OurFields:
 
     @classmethod
     def marked_by(cls, path: str) -> "OurFields | None":
-        """The fields of some job, if this path is its `mark`."""
+        """The fields of some job, if this path is its `state`."""
         ours = cls(path.partition(".")[0].removesuffix(_META_SUFFIX))
-        return ours if path == ours.mark else None
+        return ours if path == ours.state else None
 
     def __str__(self) -> str:
         return f"{', '.join(self.names[:-1])} and {self.names[-1]}"
@@ -62,6 +63,11 @@ class OurFields:
         return tuple(f"{self.facets}.{path}" for path in paths)
 
     @property
+    def paths(self) -> tuple[str, ...]:
+        """Of every value that we may write."""
+        return self.phrases, *self.facet_paths, *(f"{self.meta}.{key}" for key in _META_KEYS)
+
+    @property
     def mark(self) -> str:
         """A path that every document written by us has."""
         return f"{self.meta}.fingerprint"
@@ -69,6 +75,10 @@ class OurFields:
     @property
     def state(self) -> str:
         return f"{self.meta}.state"
+
+    @property
+    def rules(self) -> str:
+        return f"{self.meta}.rules"
 
     def content(self, result: "Extraction") -> tuple[Json, int]:
         """The value of each field but the meta field, and the format that this has."""

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from enricher.errors import ConfigurationError, UnavailableError, suggest
-from enricher.index.cluster import Cluster, Json, RejectedError, path_of
+from enricher.index.cluster import Cluster, Json, path_of
 from enricher.index.description import Description, read_settings
 from enricher.index.feed import scan_index
 from enricher.index.guards import place_guard
 from enricher.index.hazards import OWNER, is_released
 from enricher.index.our_fields import OurFields
+from enricher.index.our_mapping import add_mapping, missing_mapping
 from enricher.index.routes import Route
 from enricher.index.targets import Target
+from enricher.index.vectors import vector_kinds
 from enricher.index.writeback import Destination
 from enricher.preprocess.fields import paths_in
 
@@ -19,22 +21,27 @@ _SAMPLE = 300
 
 
 def prepare(
-    cluster: Cluster, target: Target, index: Description, field: str, route: Route, for_removal: bool = False
+    cluster: Cluster,
+    target: Target,
+    index: Description,
+    field: str,
+    route: Route,
+    paths: Sequence[str] = (),
+    for_removal: bool = False,
 ) -> Destination:
-    """Add what is missing of our mapping and alias, then make sure that they went to this very index."""
-    if missing := {name: kind for name, kind in OurFields(field).mapping.items() if not index.mapped(name)}:
-        try:
-            cluster.request("PUT", path_of(index.name, "_mapping"), {"properties": missing})
-        except RejectedError as error:
-            if error.status == 404:
-                raise UnavailableError(f"The index {index.name} is gone.") from None
-            raise ConfigurationError(f"our mapping could not be added. {error}") from None
+    """Add what is missing of our alias and of the mapping of `paths`, then make sure that they went to this very index.
+
+    A write maps whatever else it needs. `paths` are for the documents that come with our fields, and get no write.
+    """
+    ours = OurFields(field)
+    if not for_removal and (missing := missing_mapping(index, ours, [field, ours.state, *paths])):
+        add_mapping(cluster, index, missing)
     if is_released(index, field) and not for_removal:
         _mark_field(cluster, index, field, {"owner": OWNER})
     alias = None if target.backs_data_stream else place_guard(cluster, index, field, for_removal)
     if read_settings(cluster, index.name).identity != index.settings.identity:
         raise UnavailableError(f"The index {index.name} was replaced while we prepared it.")
-    return Destination(index.name, index.settings.identity, alias, route)
+    return Destination(index.name, index.settings.identity, alias, route, field, vector_kinds(cluster, index))
 
 
 def release_field(cluster: Cluster, index: Description, field: str) -> None:

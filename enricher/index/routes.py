@@ -16,7 +16,8 @@ from enricher.index.templates import load_script
 
 _ENVELOPE = "_yrank_enricher"
 # Top-level names that a source may hold, and that a pipeline takes for its own.
-_RESERVED = frozenset([_ENVELOPE, "_version_type", "_if_seq_no", "_if_primary_term", "_dynamic_templates"])
+_METADATA = "_index _id _routing _version _version_type _if_seq_no _if_primary_term _dynamic_templates"
+_RESERVED = frozenset([_ENVELOPE, *_METADATA.split()])
 
 
 class Route(StrEnum):
@@ -33,6 +34,12 @@ class Change:
     document: Json
     set: Json = field(default_factory=dict)
     remove: Sequence[str] = ()
+
+    @property
+    def kept(self) -> Json:
+        """The part of the source that must stay as it is."""
+        changed = (*self.set, *self.remove)
+        return {key: value for key, value in self.document["_source"].items() if key not in changed}
 
 
 _UPDATE_SCRIPT = load_script("restore", "update")
@@ -53,8 +60,7 @@ def reserved_names(cluster: Cluster, source: Json) -> list[str]:
 
 def keeping_version(change: Change, pipeline: str) -> str:
     document = change.document
-    theirs = {key: value for key, value in document["_source"].items() if key not in (*change.set, *change.remove)}
-    source, steps = restoration(theirs, through_pipeline=True)
+    source, steps = restoration(change.kept, through_pipeline=True)
     # The version is text, so that it reaches the script as the same type whatever its size.
     orders = {_ENVELOPE: {"version": str(document["_version"]), "steps": steps}}
     return action("index", _address(document) | {"pipeline": pipeline}, source | change.set | orders)

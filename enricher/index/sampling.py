@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from enricher.errors import UnavailableError
 from enricher.index.bulk import in_groups
-from enricher.index.cluster import BusyError, Cluster, Json, path_of
+from enricher.index.cluster import BreakerError, BusyError, Cluster, Json, path_of
 from enricher.index.documents import Reference, reference_of
 from enricher.index.feed import by_seq_no
 from enricher.index.sizes import READ_SIZE, Measurer, next_count, size_of
@@ -16,6 +16,7 @@ from enricher.index.targets import resolve
 
 _IDS_AT_ONCE = 5000
 _MOST_MEASURED = 250
+_REST_AFTER_BREAKER = 1
 
 
 def scope_of(cluster: Cluster, index: str) -> Json:
@@ -26,7 +27,7 @@ def scope_of(cluster: Cluster, index: str) -> Json:
 def search_all(cluster: Cluster, index: str, body: Json) -> Json:
     """Search what a job on `index` covers, for a count or a sample, which a shard that is down must not prevent."""
     query = {"bool": {"filter": scope_of(cluster, index), "must": body.get("query", {"match_all": {}})}}
-    return cluster.request("POST", path_of(index, "_search"), body | {"query": query}, ignore_unavailable="true")
+    return cluster.search(index, body | {"query": query}, is_partial_enough=True, ignore_unavailable="true")
 
 
 def count_documents(cluster: Cluster, index: str) -> int:
@@ -49,17 +50,31 @@ def _read(cluster: Cluster, hits: list[Json], fields: Sequence[str]) -> list[Jso
             for hit in hits
             if hit["_index"] == index
         ]
-        replies[index] = iter(_patiently(cluster.request, "POST", path_of(index, "_mget"), {"docs": wanted})["docs"])
+        replies[index] = iter(_get(cluster, index, wanted))
     documents: list[Json] = [next(replies[hit["_index"]], {}) for hit in hits]
     return [{"_source": {}} | document for document in documents if document.get("found")]
 
 
+def _get(cluster: Cluster, index: str, wanted: list[Json]) -> list[Json]:
+    try:
+        return _patiently(cluster.request, "POST", path_of(index, "_mget"), {"docs": wanted})["docs"]
+    except BreakerError:
+        if len(wanted) == 1:
+            raise
+    time.sleep(_REST_AFTER_BREAKER)
+    half = len(wanted) // 2
+    return _get(cluster, index, wanted[:half]) + _get(cluster, index, wanted[half:])
+
+
 def _patiently(request: Callable[..., Json], *arguments: object) -> Json:
-    """A sample is many reads, and one 429 must not end it."""
+    """A sample is many reads, and a full queue must not end it. After a breaker, the caller must ask for less."""
     for wait in (0.5, 1, 2, 4, 8):
-        with suppress(BusyError):
+        try:
             return request(*arguments)
-        time.sleep(wait)
+        except BreakerError:
+            raise
+        except BusyError:
+            time.sleep(wait)
     return request(*arguments)
 
 
@@ -88,6 +103,16 @@ def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None
         "_source": False,
         "track_total_hits": False,
     }
-    while hits := _patiently(search_all, cluster, index, body)["hits"]["hits"]:
+    while True:
+        try:
+            hits = _patiently(search_all, cluster, index, body)["hits"]["hits"]
+        except BreakerError:
+            if body["size"] <= 1:
+                raise
+            time.sleep(_REST_AFTER_BREAKER)
+            body["size"] //= 2
+            continue
+        if not hits:
+            return
         yield from hits
         body["search_after"] = hits[-1]["sort"]

@@ -5,8 +5,9 @@ A node holds a whole reply in its heap, and nothing in a request can cap that. S
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
-from enricher.index.cluster import Cluster, Json, RejectedError
+from enricher.index.cluster import Cluster, Json, RejectedError, TooManyClausesError
 from enricher.index.templates import load_script
 
 # The characters of source that one read asks for, unless a single document has more.
@@ -27,12 +28,14 @@ class Measurer:
         self._may_script = True
         self._rest_until = 0.0
 
-    def search(self, index: str, body: Json, **params: str) -> Json:
+    def search(self, index: str, body: Json, **params: Any) -> Json:
         """Search for hits that have no source, and that `size_of` can size."""
         body = body | {"_source": False}
         time.sleep(max(self._rest_until - time.monotonic(), 0))
         try:
             reply = self._cluster.search(index, body | (_MEASURING if self._may_script else {}), **params)
+        except TooManyClausesError:
+            raise
         except RejectedError:
             reply = self._cluster.search(index, body, **params)
             self._may_script = False

@@ -33,13 +33,7 @@ def resolve(cluster: Cluster, expression: str) -> list[Target]:
     backing = {name for stream in streams for name in stream["backing_indices"]}
     filters = _alias_filters(cluster, [alias for alias in found["aliases"] if not alias["name"].startswith(".")])
     described = list(found["indices"])
-    for names in chunks(filters.keys() - whole):
-        behind_aliases = _look_up(cluster, names)
-        described += behind_aliases["indices"]
-        # Elasticsearch lets an alias stand for a data stream.
-        for stream in behind_aliases["data_streams"]:
-            filters |= dict.fromkeys(stream["backing_indices"], filters[stream["name"]])
-    unseen = (backing | filters.keys()) - {index["name"] for index in described}
+    unseen = (backing | filters.keys()) - whole
     described += [index for names in chunks(unseen) for index in _look_up(cluster, names)["indices"]]
     targets = {}
     for index in described:
@@ -95,10 +89,22 @@ def _look_up(cluster: Cluster, expression: str) -> dict[str, list[Json]]:
 
 def _alias_filters(cluster: Cluster, aliases: list[Json]) -> dict[str, list[Json | None]]:
     filters: dict[str, list[Json | None]] = defaultdict(list)
-    for names in chunks(alias["name"] for alias in aliases):
-        for index, entry in cluster.alias_holders(names).items():
-            filters[index] += [alias.get("filter") for alias in entry["aliases"].values()]
+    replies = [cluster.alias_holders(names) for names in chunks(alias["name"] for alias in aliases)]
+    answered = {name for reply in replies for entry in reply.values() for name in entry["aliases"]}
+    replies += [_stream_alias_holders(cluster, alias) for alias in aliases if alias["name"] not in answered]
+    for index, entry in (holder for reply in replies for holder in reply.items()):
+        filters[index] += [alias.get("filter") for alias in entry["aliases"].values()]
     return filters
+
+
+def _stream_alias_holders(cluster: Cluster, alias: Json) -> Json:
+    """By backing index. Elasticsearch shows an alias of data streams only when it is asked about those streams."""
+    behind = [index for names in chunks(alias["indices"]) for index in _look_up(cluster, names)["indices"]]
+    streams = {index["name"]: index["data_stream"] for index in behind if "data_stream" in index}
+    holders: Json = {}
+    for names in chunks(set(streams.values())):
+        holders |= cluster.find(path_of(names, "_alias", alias["name"])) or {}
+    return {index: holders[stream] for index, stream in streams.items() if stream in holders}
 
 
 def _is_excluded(expression: str, *names: str) -> bool:

@@ -15,20 +15,15 @@ from enricher.index.feed import by_seq_no
 from enricher.index.routes import PIPELINE, Change, keeping_version, pipeline_name
 
 _SAMPLE = 300
-_VECTORS = ("dense_vector", "sparse_vector", "rank_vectors")
 _CLOCK_SKEW_MS = 600_000
 _TRIAL_VERSION = 2**62 + 1
 _TRIAL_SOURCE = '{"data": {"z": 19.90, "y": [123456789012345678901234567890, {"c": null, "b": 1, "a": "x"}], "a": 0.5}}'
 
 
-def why_not_kept_in(cluster: Cluster, index: Description) -> str | None:
-    """Why indexing a document's source again, to keep its version, would change or lose something in this index."""
+def why_not_kept_in(index: Description) -> str | None:
+    """Why indexing a document's source again, to keep its version, would run something of this index's again."""
     if index.settings.values.get("index.final_pipeline", "_none") != "_none":
         return "its final pipeline would run again"
-    # The setting is on by default from 9.2, and then does not show.
-    may_hide_vectors = index.settings.values.get("index.mapping.exclude_source_vectors") != "false"
-    if may_hide_vectors and not cluster.is_opensearch and cluster.release >= (9, 1) and index.has_type(*_VECTORS):
-        return "a read leaves its vectors out (index.mapping.exclude_source_vectors)"
     return "its semantic fields would be computed again" if index.has_type("semantic") else None
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 from uuid import uuid4
 
@@ -14,8 +15,14 @@ from enricher.index.description import Description, IndexSettings, describe_all
 from enricher.index.documents import PARTIAL
 from enricher.index.guards import passing_guard
 from enricher.index.hazards import source_hazard
+from enricher.index.our_fields import OurFields
+from enricher.index.our_mapping import add_mapping, missing_mapping
+from enricher.index.reindexing import Contents, Reindexing
 from enricher.index.routes import Change, Route, keeping_version, pipeline_name, reserved_names, updating
+from enricher.index.source_format import are_json
+from enricher.index.vectors import VectorKind, vector_kinds
 from enricher.index.versions import has_engines_version, why_not_kept_in
+from enricher.preprocess.fields import paths_in
 
 log = logging.getLogger(__name__)
 _FIELD_IN_REASON = re.compile(r"failed to parse field \[([^\]]{1,200})\]")
@@ -33,13 +40,17 @@ class Destination:
     # None for a data stream's backing index, which cannot have one.
     alias: str | None
     route: Route = Route.KEEP_VERSION
+    # The job's output field.
+    field: str = "keyphrases"
+    # Those that the index had when its route was chosen.
+    vectors: tuple[VectorKind, ...] = ()
 
 
 @dataclass(frozen=True)
 class Outcome:
     # "superseded": the document was changed or deleted meanwhile. "later": the index could not take the write now.
-    # "failed": the fault is this document's own.
-    kind: Literal["written", "superseded", "later", "failed"]
+    # "unsearchable": it must be searchable before we can tell whether a write is safe. "failed": the fault is its own.
+    kind: Literal["written", "superseded", "later", "unsearchable", "failed"]
     seq_no: int = -1
     reason: str = ""
 
@@ -60,19 +71,31 @@ def _write_once(
 ) -> list[Outcome]:
     if not changes:
         return []
-    unfit = [_why_unfit(cluster, to, change.document) for change in changes]
-    fit = [change for change, reason in zip(changes, unfit, strict=True) if not reason]
-    actions = [_action(cluster, to, change, read_fields) for change in fit]
+    contents = [Contents.of(change.kept) for change in changes]
+    formats = are_json(cluster, to.index, [change.document for change in changes])
+    unsent = list(map(partial(_unfit, cluster, to), changes, contents, formats))
+    actions = {place: _action(cluster, to, changes[place], read_fields) for place, one in enumerate(unsent) if not one}
     # Last of all, to leave the least time for anything to change.
-    if obstacle := _why_not_now(cluster, to, fit):
-        return [Outcome("later", reason=obstacle)] * len(changes)
-    outcomes = [_outcome(to, change, result) for change, result in zip(fit, _send(cluster, to, actions), strict=False)]
+    index = _index_if_ready(cluster, to, [changes[place] for place in actions])
+    if isinstance(index, str):
+        return [Outcome("later", reason=index)] * len(changes)
+    reindexing = Reindexing(index)
+    for place in list(actions):
+        if reason := reindexing.why_harmful(contents[place]):
+            unsent[place] = Outcome("failed", reason=reason)
+            del actions[place]
+    sent = iter(_write_checked(cluster, to, [changes[place] for place in actions], list(actions.values())))
+    return [outcome or next(sent) for outcome in unsent]
+
+
+def _write_checked(cluster: Cluster, to: Destination, changes: list[Change], actions: list[str]) -> list[Outcome]:
+    results = _send(cluster, to, actions)
+    outcomes = [_outcome(to, change, result) for change, result in zip(changes, results, strict=True)]
     if any(outcome.kind == "failed" for outcome in outcomes) and (obstacle := _blank_shot(cluster, to, to.route)):
         outcomes = [Outcome("later", reason=obstacle) if one.kind == "failed" else one for one in outcomes]
     if to.alias is None and all(outcome.kind == "superseded" for outcome in outcomes):
         _report_if_recreated(cluster, to)
-    sent = iter(outcomes)
-    return [Outcome("failed", reason=reason) if reason else next(sent) for reason in unfit]
+    return outcomes
 
 
 def hides_from_us(cluster: Cluster, index: Description, field: str) -> bool:
@@ -89,12 +112,17 @@ def hides_from_us(cluster: Cluster, index: Description, field: str) -> bool:
     return bool(PARTIAL_READS.search(obstacle or ""))
 
 
-def _why_unfit(cluster: Cluster, to: Destination, document: Json) -> str | None:
-    if PARTIAL in document:
-        return "its source is not standard JSON in UTF-8, so we could not write it back exactly"
-    if to.route is Route.KEEP_VERSION and (names := reserved_names(cluster, document["_source"])):
-        return f"its field {names[0]} has a name that ingest pipelines reserve, so our write would lose it"
-    return None
+def _unfit(
+    cluster: Cluster, to: Destination, change: Change, contents: Contents, is_json: bool | None
+) -> Outcome | None:
+    """What becomes of a change that must not be sent, whatever the mapping."""
+    if PARTIAL in change.document or is_json is False:
+        reason = "its source is not standard JSON in UTF-8, so we could not write it back exactly"
+        return Outcome("failed", reason=reason)
+    if to.route is Route.KEEP_VERSION and (names := reserved_names(cluster, change.document["_source"])):
+        reason = f"its field {names[0]} has a name that ingest pipelines reserve, so our write would lose it"
+        return Outcome("failed", reason=reason)
+    return Outcome("unsearchable") if is_json is None and contents.has_decimals else None
 
 
 def _action(cluster: Cluster, to: Destination, change: Change, read_fields: Sequence[str]) -> str:
@@ -104,8 +132,19 @@ def _action(cluster: Cluster, to: Destination, change: Change, read_fields: Sequ
     return updating(change, None if to.alias else read_fields)
 
 
-def _why_not_now(cluster: Cluster, to: Destination, changes: Sequence[Change]) -> str | None:
-    """What has changed since the index was prepared, and would make this write harmful."""
+def _index_if_ready(cluster: Cluster, to: Destination, changes: Sequence[Change]) -> Description | str:
+    """The index as it is now, with the mapping that these changes need; or else why a write to it would be harmful."""
+    index = _index_now(cluster, to, changes)
+    if isinstance(index, str):
+        return index
+    paths = {path for change in changes for path in paths_in(change.set)}
+    if missing := missing_mapping(index, OurFields(to.field), paths):
+        add_mapping(cluster, index, missing, through=to.alias)
+        return _index_now(cluster, to, changes)
+    return index
+
+
+def _index_now(cluster: Cluster, to: Destination, changes: Sequence[Change]) -> Description | str:
     # We write back what we read. Both engines refuse updates to a role that hides or masks anything from a read.
     if to.route is Route.KEEP_VERSION and (obstacle := _blank_shot(cluster, to, Route.UPDATE)):
         return obstacle
@@ -113,9 +152,20 @@ def _why_not_now(cluster: Cluster, to: Destination, changes: Sequence[Change]) -
     if [(index.name, index.settings.identity) for index in holders] != [(to.index, to.identity)]:
         return "it was replaced, or our alias was moved or copied"
     (index,) = holders
+    return _what_changed(cluster, to, index, changes) or index
+
+
+def _what_changed(cluster: Cluster, to: Destination, index: Description, changes: Sequence[Change]) -> str | None:
+    """What has changed since the index was prepared, and would make this write harmful."""
     if to.route is Route.UPDATE_ENGINE_IDS and not _are_all_the_engines(changes, index.settings):
         return "a document's version may be its writer's"
-    return source_hazard(index) or (why_not_kept_in(cluster, index) if to.route is Route.KEEP_VERSION else None)
+    if hazard := source_hazard(index, OurFields(to.field)):
+        return hazard
+    if to.route is not Route.KEEP_VERSION:
+        return None
+    if not set(vector_kinds(cluster, index)) <= set(to.vectors):
+        return "it has a new kind of vector, which we try first"
+    return why_not_kept_in(index)
 
 
 def _are_all_the_engines(changes: Sequence[Change], settings: IndexSettings) -> bool:

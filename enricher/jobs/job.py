@@ -23,16 +23,6 @@ Json = dict[str, Any]
 DEFAULT_OUTPUT_FIELD = Settings.model_fields["output_field"].default
 
 
-class RulesSweep(BaseModel):
-    """How to find the documents that the last edit of the rules may affect. With no query, all are read."""
-
-    earlier: str | None
-    query: Json | None
-
-    def __hash__(self) -> int:
-        return hash(self.earlier)
-
-
 class Job(BaseModel):
     """An index, alias or pattern, with its text fields and how to extract from them. It is stored in the cluster."""
 
@@ -46,6 +36,8 @@ class Job(BaseModel):
     vectors_digest: str | None = None
     writer_versions: WriterVersions = "unknown"
     extractor_version: int = EXTRACTOR_VERSION
+    # In seconds since the epoch. Of two jobs whose aliases share a document, the older owns it.
+    created: float = 0
     # The profile's id, with when it was learnt and how many documents the index had then.
     wants_profile: bool = True
     profile: str | None = None
@@ -58,7 +50,6 @@ class Job(BaseModel):
     tags_field: str | None = None
     # The rules' version. It is no part of `settings_hash`, so that an edit leaves most documents up to date.
     rules: str | None = None
-    rules_sweep: RulesSweep | None = None
     # What editors have changed in the page since the rules were last replaced. It outlasts a start with `--rules`.
     rules_added_in_page: tuple[str, ...] = ()
     rules_removed_in_page: tuple[str, ...] = ()

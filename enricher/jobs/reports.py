@@ -10,7 +10,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
+from enricher.index.targets import resolve
 from enricher.jobs.job import Job
+from enricher.jobs.neighbours import may_share_index, neighbours_of
 from enricher.jobs.store import Store
 from enricher.settings import Settings
 
@@ -76,16 +78,25 @@ def read_report(store: Store, job: str) -> Report | None:
 
 
 def rivals_of(store: Store, job: Job, started: float) -> dict[str, str]:
-    """The indices where an older running job writes the same field with other settings, each with that job's id."""
-    reports = (Report(**data) for data in store.all("watcher"))
-    return {
-        index: report.job
-        for report in reports
+    """The indices where an older running job writes the same field with other settings, each with that job's id.
+
+    A job on another filtered alias is no rival, since each document then has one owner.
+    """
+    reports = [
+        report
+        for report in (Report(**data) for data in store.all("watcher"))
         if report.job != job.id
         and report.output_field == job.output_field
         and report.settings_and_rules != job.settings_and_rules
         if report.started < started and report.is_alive
-        for index in report.indices
+    ]
+    own = {target.name: target.filter for target in resolve(store.cluster, job.index)} if reports else {}
+    contested = [(index, report.job) for report in reports for index in report.indices if index in own]
+    neighbours = neighbours_of(store, job) if any(own[index] for index, _ in contested) else {}
+    return {
+        index: other
+        for index, other in contested
+        if not may_share_index(own[index], neighbours.get(index, {}).get(other))
     }
 
 

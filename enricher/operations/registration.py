@@ -1,6 +1,7 @@
 """Check a job against the cluster, and store it there."""
 
 import logging
+import time
 from collections.abc import Iterator
 from itertools import chain
 
@@ -18,7 +19,7 @@ from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION, is_served_by, needed_parts, require_profile
 from enricher.operations.curation_files import named_curation
 from enricher.operations.profiling import has_outgrown, learn_for, with_profile
-from enricher.operations.rule_edits import RuleEdit, with_edits_in_page
+from enricher.operations.rule_edits import with_edits_in_page
 from enricher.operations.sources import named_topics
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
@@ -48,6 +49,12 @@ def plan_job(store: Store, index: str, settings: Settings, like: Job | None = No
         require_profile(job.extraction.method, named_curation(settings)["profile"])
     _require_a_way_to_the_topics(settings)
     _require_a_fit_index(store, job, list(zip(targets, indices, strict=True)))
+    if any(_joins_default_fields(one, job.output_field) for one in indices):
+        log.info(
+            "Your queries that name no field will now search %s too, and so can take fewer words. They ignore a field "
+            "whose name starts with an underscore, as with --output-field _facets.",
+            job.output_field,
+        )
     return job
 
 
@@ -68,6 +75,7 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
         new = _with_profile_of(stored, job) if stored and not like else job
         if profile and profile.id != new.profile:
             new = with_profile(store.cluster, new, profile, is_automatic=learnt is not None)
+        new = new.changed(created=stored.created if stored else time.time())
         if stored:
             new = new.changed(**{name: getattr(stored, name) for name in Job.model_fields if name.startswith("rules")})
             if stored.settings_hash != new.settings_hash:
@@ -75,11 +83,9 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
         if rules and stored and at_the_start and stored.rules != at_the_start.rules:
             log.warning("The job's rules were edited during this start. We keep that edit, and not the rules given.")
         elif rules:
-            edit = RuleEdit(new, rules_of(store, new), rules)
-            if stored and (edit.added or edit.removed):
-                documents = edit.preview(store.cluster).documents
-                log.info("The rules have changed: about %d documents will be rewritten", documents)
-            new = edit.edited_job()
+            if stored and stored.rules != rules.version:
+                log.info("The rules have changed, so the documents that they affect will be rewritten")
+            new = new.changed(rules=rules.version)
         return new
 
     store.create()
@@ -87,6 +93,11 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
     if settings.max_rate is not None:
         store.change_controls(job.id, max_rate=settings.max_rate or None)
     return registered
+
+
+def _joins_default_fields(index: Description, field: str) -> bool:
+    searched = index.settings.values.get("index.query.default_field", "*")
+    return not index.mapped(field) and not field.startswith("_") and "*" in searched
 
 
 def _with_profile_of(other: Job, job: Job) -> Job:

@@ -108,7 +108,7 @@ class Removal:
                 self.cleaned += outcomes["written"]
                 if outcomes.total() == outcomes["failed"]:
                     break
-                time.sleep(2**attempt / 4 if outcomes["later"] else 0)
+                time.sleep(2**attempt / 4 if outcomes["later"] or outcomes["unsearchable"] else 0)
             refresh(cluster, target.name)
             if left := outcomes.total() - outcomes["written"]:
                 raise ConfigurationError(f"the cluster did not take the update of {left:,} documents")

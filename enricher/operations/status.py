@@ -11,6 +11,7 @@ from enricher.index.feed import read_checkpoints, scan_index
 from enricher.index.sampling import search_all
 from enricher.index.targets import Target, resolve
 from enricher.jobs.job import Job
+from enricher.jobs.neighbours import owned_by_others
 from enricher.jobs.reports import Problem, read_report, with_redis_of
 from enricher.jobs.store import Store
 from enricher.nlp.language_id import DETECTED_LANGUAGES
@@ -59,12 +60,12 @@ class JobStatus(Coverage):
 
 def measure_coverage(store: Store, job: Job) -> Coverage:
     def count(states: Json) -> dict[str, int]:
-        body = {"size": 0, "aggs": {"states": {"filters": {"filters": states}}}}
+        body = {"size": 0, "query": own, "aggs": {"states": {"filters": {"filters": states}}}}
         reply = search_all(store.cluster, job.index, body)
         buckets = reply.get("aggregations", {}).get("states", {}).get("buckets", {})
         return {name: buckets.get(name, {}).get("doc_count", 0) for name in states}
 
-    field = job.ours.state
+    field, own = job.ours.state, {"bool": {"must_not": owned_by_others(store, job)}}
     counts = count(
         {"all": {"match_all": {}}, "waiting": {"prefix": {field: job.waiting_state("")}}}
         | {outcome: {"term": {field: job.state(outcome)}} for outcome in ("ok", "skipped")}

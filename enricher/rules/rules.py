@@ -5,7 +5,8 @@ whether an edit of the rules affects it.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Sequence
 from fnmatch import translate
 from functools import lru_cache
 from hashlib import blake2b
@@ -27,11 +28,14 @@ class Rules:
         self.text = text
         self.all = parse_rules(text, name, is_stored)
         self.ids = frozenset(rule.id for rule in self.all)
-        self.version = blake2b(" ".join(sorted(self.ids)).encode(), digest_size=8).hexdigest() if self.ids else None
+        self.version = _digest(self.ids)
+        # Of the `protect` rules alone, whose effect no stored label shows.
+        self.protections_version = _digest({rule.id for rule in self.all if rule.kind == "protect"})
         self._protected = [(_squeezed(_trunk(rule.phrase)), rule) for rule in self.all if rule.kind == "protect"]
         self._patterns = [rule for rule in self.all if rule.is_pattern]
         self._labels = {rule.label for rule in self.all if rule.kind != "move"}
         self._by_key = lru_cache(maxsize=None)(self._index)
+        self._sorted_keys = lru_cache(maxsize=None)(lambda language: sorted(self._by_key(language, False)))
         self._matching = lru_cache(maxsize=50_000)(self._find)
 
     @classmethod
@@ -51,7 +55,17 @@ class Rules:
 
     def changing(self, label: str, language: str | None = None) -> Rule | None:
         """The rule that would block this label or write it otherwise. What a rule writes, no other changes."""
-        return self._matching(label, language or "en") if self.ids and label not in self._labels else None
+        return None if label in self._labels else self.matching(label, language)
+
+    def matching(self, label: str, language: str | None = None) -> Rule | None:
+        """The rule for this label, even if it is as that rule wants it."""
+        return self._matching(label, language or "en") if self.ids else None
+
+    def may_start_with(self, word: str, language: str) -> bool:
+        """False only if no rule is `matching` any label whose first word this is."""
+        keys, start = self._sorted_keys(language), loose_key(word, language)
+        place = bisect_left(keys, start)
+        return bool(self._patterns) or (place < len(keys) and keys[place].startswith(start))
 
     def moving(self, topic: str, language: str | None = None) -> Rule | None:
         """The rule that gives this topic another broader one, or none."""
@@ -89,6 +103,10 @@ class Rules:
             return rule
         forms = {" ".join(SEPARATORS.split(label.lower())), _spaced_key(label, language)} if self._patterns else ()
         return next((rule for rule in self._patterns if any(map(_wildcards(rule.phrase, language).match, forms))), None)
+
+
+def _digest(ids: Collection[str]) -> str | None:
+    return blake2b(" ".join(sorted(ids)).encode(), digest_size=8).hexdigest() if ids else None
 
 
 def _spaced_key(phrase: str, language: str) -> str:

@@ -1,15 +1,15 @@
 """Run a reader's search."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from enricher.errors import InputError
-from enricher.index.cluster import Json, RejectedError
+from enricher.index.cluster import Json, TooManyClausesError
 from enricher.search.dimensions import Dimension, Listing, Value
-from enricher.search.facets import Bucket, Facets
 from enricher.search.layout import Layout
-from enricher.search.words import TextSearch
+from enricher.search.searcher import Bucket, Searcher
 
 Result = TypeVar("Result")
 
@@ -28,6 +28,8 @@ class Choice:
 class Search:
     words: str = ""
     choices: Mapping[str, Choice] = field(default_factory=dict)
+    # Whether the words have no operators, and are found only as the user's analysers read them.
+    is_plain: bool = False
 
     @property
     def is_narrowed(self) -> bool:
@@ -52,8 +54,8 @@ class Found:
 
 
 class Browser:
-    def __init__(self, facets: Facets, layout: Layout) -> None:
-        self._facets = facets
+    def __init__(self, searcher: Searcher, layout: Layout) -> None:
+        self._searcher = searcher
         self._layout = layout
 
     def search(self, search: Search, listings: Mapping[str, Listing], start: int = 0, size: int = 0) -> Found:
@@ -71,7 +73,7 @@ class Browser:
             for place, (name, listing) in enumerate(listings.items())
         }
         narrowing = self._filters(search, means_any=False)
-        reply = self._with_words(search, narrowing, lambda query: self._facets.run(body | {"query": query}))
+        reply = self._with_words(search, narrowing, lambda query: self._searcher.run(body | {"query": query}))
         # A pattern that covers no index has no aggregations.
         replies = reply.get("aggregations", {})
         groups = [
@@ -83,7 +85,7 @@ class Browser:
     def related(self, search: Search, size: int) -> list[Bucket]:
         """Phrases that are far commoner among the results than in the whole index."""
         filters = self._filters(search, means_any=False) | self._filters(search, means_any=True)
-        return self._with_words(search, filters, lambda query: self._facets.significant(query, size))
+        return self._with_words(search, filters, lambda query: self._searcher.significant(query, size))
 
     def dimension(self, name: str) -> Dimension:
         if name not in self._layout.dimensions:
@@ -108,15 +110,16 @@ class Browser:
             self.dimension(name).having(one) for name, choice in search.choices.items() for one in choice.excluded
         ]
         clauses = {"filter": list(filters.values()), "must_not": excluded}
-        try:
-            return run({"bool": clauses | {"must": self._layout.text.query(search.words)}})
-        except RejectedError:
-            # The cluster forbids patterns, or there are too many for it. The user's own analysers remain.
-            return run({"bool": clauses | {"must": TextSearch(self._layout.text.fields).query(search.words)}})
+        text = self._layout.text
+        # Should the forgiving search be too large for the cluster, the user's own analysers remain.
+        for query_of in [text.plain_query] if search.is_plain else [text.query, text.unforgiving.query]:
+            with suppress(TooManyClausesError):
+                return run({"bool": clauses | {"must": query_of(search.words)}})
+        raise InputError("The search has more words and values than the cluster takes. Leave some out.")
 
     def _aggregations(self, dimension: Dimension, listing: Listing, search: Search) -> Json:
         chosen = [dimension.having(value) for value in search.choices.get(dimension.name, Choice()).values]
-        return dimension.aggregations(listing, self._layout.text.patterns) | (
+        return dimension.aggregations(listing, self._layout.text.variants) | (
             {"chosen": {"filters": {"filters": chosen}}} if chosen else {}
         )
 

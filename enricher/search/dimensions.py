@@ -8,9 +8,10 @@ from typing import ClassVar
 
 from enricher.errors import InputError
 from enricher.index.cluster import Json
-from enricher.index.keyword_field import KeywordField, literally
-from enricher.search.facets import Facets
-from enricher.search.patterns import LONGEST_PATTERN, Patterns
+from enricher.index.keyword_field import KeywordField
+from enricher.search.label_filter import LONGEST_PATTERN, literally, starting_as
+from enricher.search.searcher import Searcher
+from enricher.search.variants import Variants
 from enricher.topics.tree import SEPARATOR as PATH_SEPARATOR
 
 # Each shard reports this many values at least, so that the counts of the commonest are exact.
@@ -59,7 +60,7 @@ class Dimension(ABC):
     def having(self, value: str) -> Json: ...
 
     @abstractmethod
-    def aggregations(self, listing: Listing, patterns: Patterns) -> Json: ...
+    def aggregations(self, listing: Listing, variants: Variants) -> Json: ...
 
     @abstractmethod
     def values(self, reply: Json, listing: Listing) -> list[Value]:
@@ -79,8 +80,8 @@ class Labels(Dimension):
     def having(self, value: str) -> Json:
         return self.field.having(value)
 
-    def aggregations(self, listing: Listing, patterns: Patterns) -> Json:
-        return {"values": _terms(self.field, listing.depth, listing.find and patterns.label(listing.find))}
+    def aggregations(self, listing: Listing, variants: Variants) -> Json:
+        return {"values": _terms(self.field, listing.depth, listing.find and starting_as(listing.find, variants))}
 
     def values(self, reply: Json, listing: Listing) -> list[Value]:
         return [Value(key, key, count) for key, count in _counts(reply["values"]).items()]
@@ -88,11 +89,11 @@ class Labels(Dimension):
 
 @dataclass(frozen=True)
 class Phrases(Labels):
-    facets: Facets
+    searcher: Searcher
     means_any = False
 
     def spelt(self, values: list[Value]) -> list[Value]:
-        labels = self.facets.spellings(list({one.value.lower() for one in values}))
+        labels = self.searcher.spellings(list({one.value.lower() for one in values}))
         spelt = (labels.get(one.value.lower(), one.value) for one in values)
         return [replace(one, value=label, label=label) for one, label in zip(values, spelt, strict=True)]
 
@@ -111,9 +112,9 @@ class Topics(Dimension):
     def label_of(self, value: str) -> str:
         return value.rpartition(PATH_SEPARATOR)[2]
 
-    def aggregations(self, listing: Listing, patterns: Patterns) -> Json:
+    def aggregations(self, listing: Listing, variants: Variants) -> Json:
         if listing.find or listing.at_any_level:
-            include = listing.find and patterns.label(listing.find, rest="[^>]*")
+            include = listing.find and starting_as(listing.find, variants, rest="[^>]*")
             fields = [*self.levels, self.field]
             return {f"found{place}": _terms(field, listing.depth, include) for place, field in enumerate(fields)}
         depth = listing.under.count(PATH_SEPARATOR) + 1 if listing.under else 0
@@ -162,7 +163,7 @@ class Dates(Dimension):
                 f"{self.name}: give a year, month or day, or a range of them, as in 2024, 2024-03 or 2024-03-01..2025."
             ) from None
 
-    def aggregations(self, listing: Listing, patterns: Patterns) -> Json:
+    def aggregations(self, listing: Listing, variants: Variants) -> Json:
         years = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1, "order": {"_key": "desc"}}
         return {"years": {"date_histogram": {"field": self.field} | years}}
 

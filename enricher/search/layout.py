@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from itertools import count, takewhile
 
-from enricher.index.cluster import Cluster
-from enricher.index.keyword_field import KeywordField, field_types
+from enricher.index.keyword_field import KeywordField
 from enricher.index.our_fields import OurFields
 from enricher.search.dimensions import Dates, Dimension, Labels, Phrases, Topics
-from enricher.search.facets import Facets
-from enricher.search.patterns import Patterns
+from enricher.search.searcher import Searcher
+from enricher.search.variants import Variants
 from enricher.search.words import TextSearch
 
 # Each facet of names, with its field.
@@ -21,20 +20,18 @@ _KEYWORD = {"keyword", "constant_keyword"}
 class Layout:
     def __init__(
         self,
-        cluster: Cluster,
-        index: str,
-        facets: Facets,
+        searcher: Searcher,
         text_fields: Sequence[str],
-        own_fields: Mapping[str, str],
-        languages: Sequence[str],
+        own_fields: Mapping[str, str] | None = None,
+        languages: Sequence[str] = (),
     ) -> None:
         """`own_fields` are those of the user's to filter by, each under the name of its facet."""
-        phrases = facets.phrase_field
+        phrases, own_fields = searcher.phrase_field, own_fields or {}
         self._ours = OurFields(phrases.name).facets
         searched = [*text_fields, *(f"{name}.*" for name in text_fields), f"{phrases.name}.text"]
         searched += [phrases.name] * phrases.is_guessed
         own = [name for field in own_fields.values() for name in (field, f"{field}.keyword")]
-        self._types = field_types(cluster, index, f"{self._ours}.*", *searched, *own)
+        self._types = searcher.field_types(f"{self._ours}.*", *searched, *own)
         # Why a field of the user's gives no facet, by the facet's name.
         self.unusable: dict[str, str] = {}
         found = [
@@ -43,13 +40,13 @@ class Layout:
                 Labels(name, field.capitalize(), self._keyword(f"{self._ours}.{field}"))
                 for name, field in NAMES.items()
             ),
-            Phrases("phrase", "Keyphrases", phrases, facets),
+            Phrases("phrase", "Keyphrases", phrases, searcher),
             *(self._own(name, field) for name, field in own_fields.items()),
         ]
         self.dimensions = {dimension.name: dimension for dimension in found if dimension}
         texts = [name for name, types in self._types.items() if types <= _TEXT]
         loose = [name for name in texts if name in searched or name.startswith(tuple(f"{f}." for f in text_fields))]
-        self.text = TextSearch(searched, loose, [phrases.name], Patterns(languages))
+        self.text = TextSearch(searched, loose, [phrases.name], Variants(languages))
 
     def _keyword(self, name: str) -> KeywordField:
         return KeywordField(name, self._types.get(name, set()))

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enricher.index.cluster import Json
-from enricher.search.patterns import LONGEST_PATTERN, Patterns, words_of
+from enricher.search.variants import Variants, words_of
 
 _TERM = re.compile(r'(-(?=[^\s\d-]))?(?:["“„]([^"“”]*)["“”]|(\S+))')
-_ENGLISH = Patterns()
+_ENGLISH = Variants()
+# Each forgiven word is some hundreds of terms in each field.
+_MOST_FORGIVEN_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,19 @@ class TextSearch:
     # Also asked for the other ways to write a word: fields of text, and of lower-case labels.
     loose_fields: Sequence[str] = ()
     label_fields: Sequence[str] = ()
-    patterns: Patterns = _ENGLISH
+    variants: Variants = _ENGLISH
+
+    @property
+    def unforgiving(self) -> "TextSearch":
+        return TextSearch(self.fields)
+
+    def plain_query(self, typed: str) -> Json:
+        """For all the words, as the user's analysers read them."""
+        return self._match(typed, "cross_fields") if typed.strip() else {"match_all": {}}
 
     def query(self, typed: str) -> Json:
+        if self.loose_fields and len(words_of(typed)) > _MOST_FORGIVEN_WORDS:
+            return self.unforgiving.query(typed)
         groups = parse(typed)
         plain = [terms[0].text for terms in groups if terms == [Term(terms[0].text)]]
         others = [terms for terms in groups if terms != [Term(terms[0].text)]]
@@ -82,12 +94,10 @@ class TextSearch:
         word = words[place]
         # "bush fire" finds "bushfire".
         joined = ["".join(words[start : start + 2]) for start in (place - 1, place) if 0 <= start < len(words) - 1]
-        patterns = dict.fromkeys(self.loose_fields, self.patterns.token(word, *joined))
-        if any(len(pattern) > LONGEST_PATTERN for pattern in patterns.values()):
-            patterns = dict.fromkeys(self.loose_fields, self.patterns.token(word))
-        patterns |= dict.fromkeys(self.label_fields, self.patterns.whole_label(word))
-        loose = [{"regexp": {name: pattern}} for name, pattern in patterns.items() if len(pattern) <= LONGEST_PATTERN]
-        return _any([self._match(word, "cross_fields"), *loose])
+        tokens = sorted(self.variants.tokens(word).union(*map(self.variants.spellings, joined)))
+        terms = dict.fromkeys(self.loose_fields, tokens)
+        terms |= dict.fromkeys(self.label_fields, sorted(self.variants.whole_labels(word)))
+        return _any([self._match(word, "cross_fields"), *({"terms": {name: some}} for name, some in terms.items())])
 
     def _match(self, text: str, kind: str) -> Json:
         return {"multi_match": {"query": text, "fields": self.fields, "type": kind, "operator": "and", "lenient": True}}

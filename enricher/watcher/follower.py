@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from enricher.errors import ConfigurationError
+from enricher.index.cluster import BreakerError, RejectedError
 from enricher.index.description import IndexSettings, describe, read_settings
 from enricher.index.documents import Reference, reference_of
 from enricher.index.feed import Checkpoint, refresh
@@ -16,6 +17,7 @@ from enricher.index.targets import Target
 from enricher.index.versions import has_engines_version
 from enricher.index.writeback import Destination
 from enricher.jobs.admission import Admission
+from enricher.jobs.blobs import rules_of
 from enricher.jobs.holds import why_hold
 from enricher.jobs.job import Job
 from enricher.jobs.reports import Problem
@@ -59,7 +61,8 @@ class Follower:
         self._defaults = defaults
         self.settings = self._with_defaults(read_settings(store.cluster, target.name))
         self.readiness = Readiness()
-        self.progress = Progress(job, target, self.settings.uuid, store.get("progress", job.id, self.settings.uuid))
+        saved = store.get("progress", job.id, self.settings.uuid)
+        self.progress = Progress(job, target, self.settings.uuid, saved, rules_of(store, job).protections_version)
         # None until the first poll.
         self.checkpoints: dict[int, Checkpoint] | None = None
         self._scanner = Scanner(store, job, target)
@@ -125,7 +128,16 @@ class Follower:
         """Search the newest page of a `searchable` span, and close that page unless it holds work."""
         ledger, destination = self.progress.ledgers[shard], self.readiness.destination
         assert destination is not None
-        found = self._scanner.search(shard, span, most, self.progress.languages)
+        if span.awaits_sweep:
+            if sweep := self._scanner.sweep(shard, span, self.progress.languages):
+                span.only, span.awaits_sweep = sweep.may_change(), False
+            return None
+        try:
+            found = self._scanner.search(shard, span, most, self.progress.languages)
+        except (BreakerError, RejectedError):
+            # The narrowing may be the cause, and the span is sound without it.
+            span.only = None
+            raise
         if destination.route is Route.UPDATE_ENGINE_IDS and not all(
             has_engines_version(hit, self.settings) for hit in (*found.stale, *found.departed)
         ):
@@ -209,6 +221,7 @@ class Follower:
             elif isinstance(verdict := self._admission.judge(self.target, index), Hazard):
                 self.readiness.refused(verdict, now)
             else:
-                self.readiness.prepared(prepare(cluster, self.target, index, field, verdict))
+                paths = self._admission.written_paths
+                self.readiness.prepared(prepare(cluster, self.target, index, field, verdict, paths))
         except ConfigurationError as error:
             self.readiness.blocked(str(error), now)

@@ -38,6 +38,8 @@ class Span:
     failures: int = 0
     # Only documents that match this query can be stale.
     only: dict[str, Any] | None = None
+    # It is open for an edit of the rules, and a sweep has yet to find that query.
+    awaits_sweep: bool = False
 
 
 class Ledger:
@@ -73,9 +75,9 @@ class Ledger:
                 span.needs_visible = min(span.needs_visible, checkpoint)
         self._merge()
 
-    def reopen(self, low: int, high: int, only: dict[str, Any] | None = None) -> None:
-        if low < min(high, self.head):
-            self.waiting.append(Span(low, min(high, self.head), needs_visible=self.head, only=only))
+    def reopen(self, low: int, high: int, only: dict[str, Any] | None = None, awaits_sweep: bool = False) -> None:
+        if low < (high := min(high, self.head)):
+            self.waiting.append(Span(low, high, needs_visible=self.head, only=only, awaits_sweep=awaits_sweep))
 
     def ready(self, now: float) -> list[Span]:
         """The spans that may be searched now, newest first."""
@@ -143,8 +145,9 @@ class Ledger:
         """Join like neighbours, and distant spans too when there are many: a wider one is only more to search."""
         is_crowded = len(self.waiting) > _MOST_SPANS
 
-        def kind(span: Span) -> tuple[bool, bool, bool, str]:
-            return span.is_fresh, span.rounds > 0, span.needs_visible <= self.visible, str(span.only)
+        def kind(span: Span) -> tuple[bool, bool, bool, bool, int]:
+            # By identity, since a query may hold thousands of terms. The parts of a span share theirs.
+            return span.is_fresh, span.rounds > 0, span.needs_visible <= self.visible, span.awaits_sweep, id(span.only)
 
         merged: list[Span] = []
         for span in sorted(self.waiting, key=lambda span: (kind(span), span.low)):

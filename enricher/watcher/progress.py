@@ -10,8 +10,10 @@ from enricher.watcher.ledger import Ledger, Span
 
 
 class Progress:
-    def __init__(self, job: Job, target: Target, uuid: str, saved: Json | None) -> None:
+    def __init__(self, job: Job, target: Target, uuid: str, saved: Json | None, protections: str | None) -> None:
+        """`protections` is the version of the job's `protect` rules."""
         self._job = job
+        self._protections = protections
         # Progress counts only for the same settings and the same documents.
         self._heading = {
             "index": target.name,
@@ -50,9 +52,8 @@ class Progress:
     def reopen(self, low: int, high: int | None, only: Json | None = None) -> None:
         for ledger in self.ledgers.values():
             # What is open as a whole needs no second, narrower search.
-            if not any(
-                one.low <= low and one.high >= ledger.head and not (one.rounds or one.only) for one in ledger.waiting
-            ):
+            whole = (one for one in ledger.waiting if not (one.rounds or one.only or one.awaits_sweep))
+            if not any(one.low <= low and one.high >= ledger.head for one in whole):
                 ledger.reopen(low, ledger.head if high is None else high, only)
 
     def record(self) -> Json:
@@ -62,6 +63,7 @@ class Progress:
     def _position(self, shard: int, ledger: Ledger) -> Json:
         ranges = ledger.open_ranges()
         position = {"history": ledger.history, "head": ledger.head, "open": ranges, "rules": self._job.rules}
+        position["protections"] = self._protections
         is_sweeping = any(low < self._sweeping_to.get(shard, -1) for low, _ in ranges)
         return position | ({"sweeping_to": self._sweeping_to[shard]} if is_sweeping else {})
 
@@ -69,10 +71,12 @@ class Progress:
         earlier = self._earlier_shards.get(str(shard))
         if not earlier or earlier["history"] != checkpoint.history:
             return Ledger(checkpoint.history, checkpoint.safe, [(-1, checkpoint.safe)] if checkpoint.safe >= 0 else [])
-        ledger, sweep = Ledger(checkpoint.history, earlier["head"], earlier["open"]), self._job.rules_sweep
+        ledger = Ledger(checkpoint.history, earlier["head"], earlier["open"])
         self._sweeping_to[shard] = earlier.get("sweeping_to", -1)
         if earlier["rules"] != self._job.rules:
-            ledger.reopen(-1, ledger.head, sweep.query if sweep and sweep.earlier == earlier["rules"] else None)
+            # A newly protected phrase may be in a text field that is not searchable, so every text must be read.
+            are_labels_enough = self._protections in (None, earlier.get("protections"))
+            ledger.reopen(-1, ledger.head, awaits_sweep=are_labels_enough)
             self._sweeping_to[shard] = ledger.head
         return ledger
 

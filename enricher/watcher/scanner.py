@@ -1,19 +1,27 @@
 """Search one index for the documents that need a worker."""
 
-from collections.abc import Container
+import logging
+import time
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
+from enricher.errors import EnricherError
 from enricher.index.cluster import Json
-from enricher.index.feed import ShardReader
+from enricher.index.feed import ShardReader, only_shard
 from enricher.index.targets import Target
 from enricher.jobs.blobs import rules_of
 from enricher.jobs.failures import without_parked
 from enricher.jobs.job import Job
 from enricher.jobs.neighbours import neighbours_of, unclaimed
 from enricher.jobs.store import Store
+from enricher.jobs.sweep import Sweep
 from enricher.watcher.ledger import Span
 
+log = logging.getLogger(__name__)
 _INSIDE = "inside the job's alias"
+_SWEEP_TURN_SECONDS = 0.1
+# A sweep gives up when it has taken as long as reading every document would.
+_LEAST_SWEEP_SECONDS, _DOCUMENTS_READ_A_SECOND = 10, 2000
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Scanner:
         self._target = target
         self._rules = rules_of(store, job)
         self._readers: dict[int, ShardReader] = {}
+        self._sweeps: dict[int, tuple[Sweep, Iterator[None]]] = {}
         self._neighbours: dict[str, Json | None] = {}
 
     def search(self, shard: int, span: Span, most: int, languages: Container[str]) -> Findings:
@@ -50,6 +59,24 @@ class Scanner:
         if span.rounds or span.is_fresh:
             stale, departed = (without_parked(self._store, job, name, hits) for hits in (stale, departed))
         return Findings(page.low, stale, departed)
+
+    def sweep(self, shard: int, span: Span, languages: Iterable[str]) -> Sweep | None:
+        """Look through a shard's labels for a moment. Return the sweep once it has ended, or given up."""
+        if shard not in self._sweeps:
+            sweep = Sweep(self._store, self._job, self._rules, languages)
+            patience = _LEAST_SWEEP_SECONDS + (span.high - span.low) / _DOCUMENTS_READ_A_SECOND
+            steps = sweep.scan([self._target.name], patience, preference=only_shard(self._store.cluster, shard))
+            self._sweeps[shard] = sweep, steps
+        sweep, steps = self._sweeps[shard]
+        end = time.monotonic() + _SWEEP_TURN_SECONDS
+        try:
+            for _ in steps:
+                if time.monotonic() > end:
+                    return None
+        except EnricherError as error:
+            log.warning("%s: every document is checked against the rules. %s", self._target.name, error)
+        del self._sweeps[shard]
+        return sweep
 
     def _scope(self) -> Json | None:
         if self._target.filter is None:

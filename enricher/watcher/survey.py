@@ -22,6 +22,7 @@ from enricher.jobs.neighbours import neighbours_of
 from enricher.jobs.reports import Problem
 from enricher.jobs.store import Store
 from enricher.watcher.follower import Follower
+from enricher.watcher.sharing import Sharing
 
 log = logging.getLogger(__name__)
 _TURN_SECONDS = 0.3
@@ -44,6 +45,8 @@ class Survey:
         # Those that we failed to leave, until the next review.
         self._not_left: dict[str, str] = {}
         self._last_served: dict[str, float] = {}
+        self._sharing = Sharing(store, job)
+        self._overlaps: list[Problem] = []
         self._field_error: str | None = None
         self._are_fields_known = False
         self.followers: dict[str, Follower] = {}
@@ -58,7 +61,7 @@ class Survey:
         if self._targets is None:
             self._store.make_searchable()
             self._visited = {one["uuid"]: one["index"] for one in self._store.all("progress", self._job.id)}
-        self._targets = {target.name: target for target in resolve(self._store.cluster, self._job.index)}
+        self._targets = self._sharing.own_parts(resolve(self._store.cluster, self._job.index))
         workable = self._workable()
         self.followers = {name: one for name, one in self.followers.items() if one.target == workable.get(name)}
         self._unreachable = {name: reason for name, reason in self._unreachable.items() if name in workable}
@@ -108,6 +111,7 @@ class Survey:
         self._unreachable = {}
         self._visited |= self._not_left
         self._not_left = {}
+        self._overlaps = list(self._sharing.overlaps())
         if self._are_fields_known or not self.followers:
             return
         chosen = sorted(self.followers.values(), key=lambda one: one.is_empty)[:_INDICES_TO_CHECK_FIELDS]
@@ -133,7 +137,7 @@ class Survey:
                 problems.append(Problem(index=name, message=message, is_blocking=True))
             elif follower := self.followers.get(name):
                 problems += follower.problems(self._is_impatient)
-        return problems
+        return problems + self._overlaps
 
     def _workable(self) -> dict[str, Target]:
         targets = self._targets or {}

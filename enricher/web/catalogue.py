@@ -15,8 +15,8 @@ from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.push import shared_targets
 from enricher.search.browser import Browser
-from enricher.search.facets import Facets
 from enricher.search.layout import Layout
+from enricher.search.searcher import Searcher
 from enricher.settings import Settings
 from enricher.web.selection import own_facets
 
@@ -28,16 +28,16 @@ _ONE_NAME = re.compile(r'(?![-_+]|\.+$)[^\x00-\x20,*:/\\?"<>|#]+')
 @dataclass(frozen=True)
 class Collection:
     job: Job
-    facets: Facets
+    searcher: Searcher
     layout: Layout
     language: str
 
     @property
     def browser(self) -> Browser:
-        return Browser(self.facets, self.layout)
+        return Browser(self.searcher, self.layout)
 
     def document(self, id_: str, index: str | None) -> Json:
-        if hit := self.facets.document(id_, index):
+        if hit := self.searcher.document(id_, index):
             return hit
         raise HTTPException(404, f"There is no such document in {self.job.index}. It may have been deleted.")
 
@@ -68,10 +68,10 @@ class Catalogue:
             return remembered[1]
         job = self.job(name)
         source = [*job.read_fields, *job.ours.names]
-        facets = Facets(job.index, job.output_field, self.cluster, scope_of(self.cluster, job.index), source)
+        searcher = Searcher(self.cluster, job.index, job.output_field, scope_of(self.cluster, job.index), source)
         languages = self._main_languages(job)
-        layout = Layout(self.cluster, job.index, facets, job.fields, own_facets(self.settings.serve_filters), languages)
-        collection = Collection(job, facets, layout, languages[0])
+        layout = Layout(searcher, job.fields, own_facets(self.settings.serve_filters), languages)
+        collection = Collection(job, searcher, layout, languages[0])
         self._opened[name] = time.monotonic() + _REMEMBER_SECONDS, collection
         return collection
 

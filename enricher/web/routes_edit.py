@@ -1,5 +1,7 @@
 """Routes by which editors mend the facets. They change the rules file that `enricher rules` prints."""
 
+from functools import lru_cache
+
 from fastapi import APIRouter, Depends, HTTPException
 
 from enricher.errors import ConfigurationError, ConflictError, UnavailableError
@@ -7,7 +9,7 @@ from enricher.jobs.blobs import rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.reports import read_report
 from enricher.jobs.store import Store
-from enricher.operations.rule_edits import RuleEdit, apply_rules, preview_rules
+from enricher.operations.rule_edits import RuleEdit, apply_rules
 from enricher.rules import rule_lines
 from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import LARGEST_FILE, Rules
@@ -63,9 +65,9 @@ def edit_rules(edit: Edit, jobs: Jobs) -> RulesFile:
 def progress(edit: Edit, jobs: Jobs) -> EditProgress:
     """How far the watcher has got with an edit that was made."""
     store, job = jobs.store, jobs.job(edit.job)
-    present, records = rules_of(store, job), list(store.all("progress", job.id))
+    records = list(store.all("progress", job.id))
     return EditProgress(
-        remaining=RuleEdit(job, edit.lines.before(present), present).preview(store.cluster).documents,
+        remaining=_followed(store, job, tuple(edit.add), tuple(edit.remove)).documents(),
         is_finished=bool(records) and not any(has_rules_to_apply(job, record) for record in records),
         obstacle=_obstacle(store, job),
     )
@@ -77,8 +79,16 @@ def review(jobs: Jobs, job: JobName = None) -> Review:
     return review_of(jobs.open(job))
 
 
+@lru_cache(maxsize=4)
+def _followed(store: Store, job: Job, add: tuple[str, ...], remove: tuple[str, ...]) -> RuleEdit:
+    """The page asks again and again, and the labels need to be found only once."""
+    present = rules_of(store, job)
+    return RuleEdit(store, job, LineEdit(list(add), list(remove)).before(present), present)
+
+
 def _planned(store: Store, job: Job, lines: LineEdit) -> PlannedEdit:
-    documents = preview_rules(store, job, _edited(rules_of(store, job), lines)).documents
+    present = rules_of(store, job)
+    documents = RuleEdit(store, job, present, _edited(present, lines)).documents()
     return PlannedEdit(add=lines.add, remove=lines.remove, documents=documents)
 
 

@@ -131,7 +131,7 @@ def document(
     presenter = Presenter(jobs.store, collection, search)
     view = presenter.in_full(collection.document(id_, index))
     phrases = [one for one in view.keyphrases if 0 < len(one) <= limits.QUERY_CHARACTERS]
-    return DocumentDetails(**dict(view), similar=presenter.excerpts(collection.facets.similar(id_, phrases)))
+    return DocumentDetails(**dict(view), similar=presenter.excerpts(collection.searcher.similar(id_, phrases)))
 
 
 def _completions(browser: Browser, search: Search, names: list[str], typed: str) -> dict[str, list[Value]]:

@@ -5,6 +5,8 @@ import pytest
 from tests.support.api import serving
 from tests.support.newsroom import FILTERS, RARE_PHRASES
 
+TEXT = {"type": "text"}
+
 
 @pytest.fixture(scope="module")
 def get(newsroom):
@@ -85,6 +87,17 @@ def test_a_cluster_that_forbids_patterns_is_still_searched_by_its_analysers(get,
         assert [one["phrase"] for one in get("/suggest", q="cafe")] == ["café"]
     finally:
         allow_patterns(None)
+
+
+def test_a_search_that_has_too_many_clauses_falls_back_on_the_analysers(opensearch_site):
+    site, fields = opensearch_site, [f"text{number}" for number in range(40)]
+    words = "alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima"
+    site.create(documents={"1": dict.fromkeys(fields, words)}, mappings={"properties": dict.fromkeys(fields, TEXT)})
+    site.run_once(fields=fields)
+    site.hits()
+    with serving(site.settings) as api:
+        assert ids(api.get("/search", job=site.index, q=words)) == "1"
+        assert "Leave some out" in api.get("/search", 400, job=site.index, q=" ".join(map(str, range(60))))["detail"]
 
 
 def test_a_facet_of_any_keeps_its_other_values_and_narrows_the_other_facets(get):

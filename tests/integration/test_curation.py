@@ -102,7 +102,7 @@ def test_a_rename_that_changes_only_the_case_counts_its_documents(site):
     job = apply_rules(site.store, job.id, recased, job.rules)
     site.run_once()
     site.request("POST", f"/{site.index}/_refresh")
-    assert RuleEdit(job, Rules(), recased).preview(site.cluster).documents == 0
+    assert RuleEdit(site.store, job, Rules(), recased).documents() == 0
 
 
 def test_two_jobs_that_differ_only_in_their_rules_do_not_fight(site, tmp_path):

@@ -77,7 +77,7 @@ def test_closed_read_only_and_refused_indices_are_reported_and_do_not_hold_up_th
     closed, blocked, full = (
         site.create(f"{site.prefix}-{name}", articles(1)) for name in ("closed", "blocked", "full")
     )
-    filtered = site.create(f"{site.prefix}-filtered", articles(1), {"_source": {"excludes": ["secret"]}})
+    filtered = site.create(f"{site.prefix}-filtered", articles(1), {"_source": {"excludes": ["title"]}})
     site.request("POST", path_of(closed, "_close"))
     site.set(blocked, **{"index.blocks.write": True})
     site.set(full, **{"index.blocks.read_only_allow_delete": True})

@@ -11,6 +11,7 @@ from enricher.index.access import is_amazon_serverless
 from enricher.index.cluster import Cluster
 from enricher.index.description import Description, IndexSettings
 from enricher.index.hazards import source_hazard
+from enricher.index.our_fields import OurFields
 from enricher.settings import Settings
 from tests.support.proxy import Proxy
 
@@ -44,7 +45,8 @@ def test_amazon_serverless_is_known_by_its_name():
     "mark", [{"index.plugins.replication.follower.leader_index": "eu:a"}, {"index.xpack.ccr.following_index": "true"}]
 )
 def test_a_replication_follower_is_refused(mark):
-    assert "Run the job on its leader" in source_hazard(Description("a", IndexSettings(mark), {}, frozenset()))
+    index = Description("a", IndexSettings(mark), {}, frozenset())
+    assert "Run the job on its leader" in source_hazard(index, OurFields("keyphrases"))
 
 
 def test_authorities_in_ssl_cert_dir_are_trusted(opensearch_url, tmp_path, monkeypatch):
@@ -55,4 +57,19 @@ def test_authorities_in_ssl_cert_dir_are_trusted(opensearch_url, tmp_path, monke
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     with Proxy(opensearch_url, context) as proxy:
-        assert Cluster(Settings(opensearch_url=proxy.url)).release
+        assert Cluster(Settings(opensearch_url=proxy.url)).request("GET", "/")["version"]
+
+
+@pytest.mark.parametrize(
+    ("tagline", "number", "lucene", "name"),
+    [
+        ("The OpenSearch Project", "2.7.0", "9.5.0", "OpenSearch 2.7.0"),
+        ("The OpenSearch Project", "7.10.2", "8.10.1", "an OpenSearch with Lucene 8.10.1"),
+        ("You Know, for Search", "7.9.3", "8.6.2", "Elasticsearch 7.9.3"),
+    ],
+)
+def test_an_engine_that_is_too_old_is_refused_by_name(proxy, tagline, number, lucene, name):
+    proxy.refuse = lambda *_: 200
+    proxy.refusal = {"tagline": tagline, "version": {"number": number, "lucene_version": lucene}}
+    with pytest.raises(ConfigurationError, match=f"it runs {name}, and we need OpenSearch 2.8"):
+        Cluster(Settings(opensearch_url=proxy.url)).search("any", {})

@@ -23,7 +23,10 @@ def assert_refused(site, message, **settings):
     ("mappings", "extra", "message"),
     [
         ({"_source": {"enabled": False}}, {}, "_source is disabled"),
-        ({"_source": {"excludes": ["vector"]}}, {}, "_source is filtered"),
+        ({"_source": {"excludes": ["vector"]}}, {"vector": [1]}, "_source is filtered.*'vector'"),
+        ({"_source": {"excludes": ["*.key"]}}, {"a": {"b": {"key": 1}}}, "leaves out 'a.b.key'"),
+        ({"_source": {"excludes": ["at.lat"]}, "properties": {"at": {"type": "geo_point"}}}, {}, "leaves out 'at'"),
+        ({"_source": {"excludes": ["*_meta"]}}, {}, "leaves out 'keyphrases_meta"),
         ({"_source": {"includes": ["title", "text"]}}, {}, "_source is filtered"),
         ({}, {"keyphrases": ["mine"]}, "'keyphrases' that is not ours.*--output-field"),
         ({}, {"keyphrases_meta": {"by": "me"}}, "'keyphrases_meta' that is not ours"),

@@ -1,7 +1,6 @@
 """No write of ours changes a version that the user's writer might own, nor anything else of theirs."""
 
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -73,7 +72,7 @@ def test_any_source_keeps_its_values_their_spelling_and_the_order_of_nested_keys
     @settings(max_examples=60)
     @given(containers(st.recursive(SCALARS, containers, max_leaves=20)))
     def check(data):
-        site.bulk({"index": {"_index": site.index, "_id": "1"}}, f'{{"data": {data}}}')
+        site.bulk({"index": {"_index": site.index, "_id": "1"}}, f'{{"data": {data}}}', refresh="true")
         (document,) = read_whole(site.cluster, site.index, [("1", None)])
         (outcome,) = writeback.write(site.cluster, destination, [Change(document, {"keyphrases": ["a"]})])
         assert outcome.kind == "written", outcome
@@ -174,11 +173,3 @@ def test_nothing_is_written_back_by_a_role_whose_reads_may_be_partial(site):
         cluster = Cluster(Settings(**dict(site.settings) | {"opensearch_url": proxy.url}))
         (outcome,) = writeback.write(cluster, destination, [Change(document, {"keyphrases": ["a"]})])
     assert (outcome.kind, site.sources()) == ("later", articles(1))
-
-
-def test_vectors_that_a_read_leaves_out_rule_out_writing_the_source_again(site):
-    index = replace(describe(site.cluster, site.create()), mapping={"properties": {"v": {"type": "dense_vector"}}})
-    elasticsearch = Cluster(site.settings)
-    for number, is_ruled_out in (("9.2.0", True), ("8.19.1", False)):
-        elasticsearch._about = {"version": {"number": number}, "tagline": "You Know, for Search"}
-        assert bool(versions.why_not_kept_in(elasticsearch, index)) == is_ruled_out

@@ -27,7 +27,7 @@ def write_late(request, site, monkeypatch):
 
     def write_now(guarded=True, is_checked=False):
         if not is_checked:
-            monkeypatch.setattr(writeback, "_why_not_now", lambda *_: None)
+            monkeypatch.setattr(writeback, "_index_if_ready", lambda *_: index)
         to = destination if guarded else replace(destination, alias=None, route=Route.UPDATE)
         changes = [Change(document, {"keyphrases": ["late"]}) for document in documents]
         return [outcome.kind for outcome in writeback.write(site.cluster, to, changes, ["title", "text"])]

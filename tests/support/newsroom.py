@@ -1,5 +1,6 @@
 """A small enriched index whose facets are then set by the test, so that every count is known."""
 
+from enricher.index.our_fields import OurFields
 from tests.support.site import Site, articles
 
 FILTERS = "section,published,page,words,missing"
@@ -35,6 +36,7 @@ def open_newsroom(settings):
     }
     site.create(documents=articles(24) | {"both": both, MARKUP: odd} | stories)
     site.run_once()
+    site.request("PUT", f"/{site.index}/_mapping", {"properties": OurFields("keyphrases").mapping})
     for id_, (phrases, path, person, places) in _FACETS.items():
         steps = path.split(" > ")
         tree = {f"lvl{depth}": [" > ".join(steps[: depth + 1])] for depth in range(len(steps))}

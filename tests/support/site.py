@@ -5,7 +5,7 @@ import threading
 from contextlib import closing, contextmanager
 from uuid import uuid4
 
-from enricher.index.cluster import Cluster, path_of
+from enricher.index.cluster import Cluster, RejectedError, path_of
 from enricher.index.our_fields import OurFields
 from enricher.jobs.store import Store
 from enricher.operations.registration import plan_job, register
@@ -161,8 +161,14 @@ class Site:
             if job.index.startswith(self.prefix):
                 self.store.delete_job(job.id)
         found = self.request("GET", path_of("_resolve", "index", f"{self.prefix}*"), expand_wildcards="all")
-        for stream in found["data_streams"]:
-            self.request("DELETE", path_of("_data_stream", stream["name"]))
+        try:
+            for stream in found["data_streams"]:
+                self.request("DELETE", path_of("_data_stream", stream["name"]))
+        except RejectedError as error:
+            # Elastic's minimal build cannot delete a data stream, and so not its template either.
+            if "no handler found" not in error.reason:
+                raise
+            return
         names = [index["name"] for index in found["indices"] if "data_stream" not in index]
         for start in range(0, len(names), 50):
             self.request("DELETE", path_of(",".join(names[start : start + 50])))

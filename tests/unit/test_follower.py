@@ -30,7 +30,7 @@ class World:
     def __init__(self, monkeypatch):
         self.values = {"index.uuid": "uuid", "index.number_of_shards": "1"}
         self.verdict, self.hold, self.highest = Route.KEEP_VERSION, None, 999
-        self.batches, self.receipts = [], []
+        self.batches, self.receipts, self.written_paths = [], [], []
         settings = IndexSettings(self.values)
         for name, stand_in in {
             "read_settings": lambda *_: settings,

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enricher.rules.rules import Rules
-from enricher.search.patterns import LONGEST_PATTERN, Patterns
+from enricher.search.label_filter import LONGEST_PATTERN, starting_as
+from enricher.search.variants import Variants
 from enricher.search.words import parse
 from enricher.web.highlighting import Highlighter
 from enricher.web.reading import paragraphs_of
@@ -76,6 +77,6 @@ def test_only_operators_in_capitals_with_something_to_act_on_are_operators(typed
 
 @given(st.lists(st.text("abesoyéÉœßøAS", min_size=1, max_size=30), min_size=1, max_size=6), st.sampled_from(" -"))
 def test_a_label_is_found_by_any_of_its_words_onward_within_the_engines_limit(words, gap):
-    pattern = Patterns().label(" ".join(words[len(words) // 2 :]).lower())
+    pattern = starting_as(" ".join(words[len(words) // 2 :]).lower(), Variants())
     assert len(pattern) <= LONGEST_PATTERN
     assert re.fullmatch(pattern, gap.join(words))
