@@ -22,7 +22,7 @@ from enricher.search.layout import NAMES, Layout
 from enricher.search.searcher import Searcher
 from enricher.servers.opensearch import LocalOpenSearch
 from enricher.settings import NamedJob, Settings, validated
-from enricher.web.server import serving_in_background
+from enricher.web.server import Links, serving_in_background
 
 log = logging.getLogger(__name__)
 INDEX = "demo"
@@ -53,8 +53,8 @@ def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
             print_summary(summary)
             _show_facets(cluster, settings)
             if not once:
-                with serving_in_background(settings.model_copy(update={"serve_port": 0})) as address:
-                    _show_next_steps(settings, address)
+                with serving_in_background(settings.model_copy(update={"serve_port": 0})) as links:
+                    _show_next_steps(settings, links)
                     runner.watch(once=False)
     return summary.is_success and not (source and source.faults)
 
@@ -110,11 +110,11 @@ def _show_facets(cluster: Cluster, settings: Settings) -> None:
     print(f"  {json.dumps(facets.drill_down_query([chosen]), ensure_ascii=False)}", flush=True)
 
 
-def _show_next_steps(settings: Settings, explorer: str) -> None:
+def _show_next_steps(settings: Settings, explorer: Links) -> None:
     url = settings.opensearch_url.get_secret_value()
     document = json.dumps({settings.fields[-1]: _EXAMPLE})
     print("\nStill running. Add a document, and watch it gain keyphrases:")
     print(f"  curl -s -XPUT {url}/{INDEX}/_doc/new -H 'Content-Type: application/json' -d '{document}'; \\")
     print(f"    sleep 3; curl -s '{url}/{INDEX}/_doc/new?pretty'")
     print(f"For other commands, such as `enricher status`:\n  export ENRICHER_OPENSEARCH_URL={url}")
-    print(f"Ctrl-C stops everything.\n\nExplore the facets at {explorer}", flush=True)
+    print(f"Ctrl-C stops everything.\n\n{explorer.invitation}Explore the facets at {explorer.address}", flush=True)

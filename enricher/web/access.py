@@ -12,7 +12,6 @@ from enricher.web.addresses import names_loopback
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 # These hold no data of the user's. The page has to load before it can ask for the token.
 _OPEN_PATHS = re.compile(r"/(|docs|openapi\.json|healthz|static/.*)")
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
@@ -31,11 +30,11 @@ def admit(request: Request, settings: Settings) -> None:
 
 async def require_editor(request: Request) -> None:
     settings: Settings = request.app.state.catalogue.settings
-    if settings.serve_edit_token:
-        if not _bears(request, settings.serve_edit_token):
-            raise HTTPException(401, "Editing needs the token in `ENRICHER_SERVE_EDIT_TOKEN`.", _CHALLENGE)
-    elif settings.serve_token or _is_proxied(request):
+    if settings.serve_edit_token is None:
         raise HTTPException(403, "This server only reads. To edit, start it with `ENRICHER_SERVE_EDIT_TOKEN` set.")
+    if not _bears(request, settings.serve_edit_token):
+        remedy = "It is `ENRICHER_SERVE_EDIT_TOKEN`, or else in the link that the server printed when it started."
+        raise HTTPException(401, f"Editing needs its token. {remedy}", _CHALLENGE)
 
 
 def _bears(request: Request, token: SecretStr | None) -> bool:
@@ -50,14 +49,4 @@ def _is_from_another_site(request: Request) -> bool:
     if site := request.headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
     hosts = (request.headers.get("host"), request.headers.get("x-forwarded-host"))
-    return "origin" in request.headers and _origin_host(request) not in hosts
-
-
-def _is_proxied(request: Request) -> bool:
-    """A proxy may show a server with no token to a whole network, whose readers must not become editors."""
-    is_from_afar = "origin" in request.headers and not names_loopback(_origin_host(request))
-    return is_from_afar or any(name in request.headers for name in _PROXY_HEADERS)
-
-
-def _origin_host(request: Request) -> str:
-    return request.headers["origin"].partition("://")[2]
+    return "origin" in request.headers and request.headers["origin"].partition("://")[2] not in hosts

@@ -1,11 +1,14 @@
 """Listen on a socket, in the foreground or beside other work."""
 
 import logging
+import secrets
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from pydantic import SecretStr
 
 from enricher.errors import ConfigurationError
 from enricher.settings import Settings
@@ -17,25 +20,46 @@ if TYPE_CHECKING:
 _GRACE_SECONDS = 5
 
 
+class Links(NamedTuple):
+    address: str
+    # With the editors' token, if we made that.
+    for_editing: str | None
+
+    @property
+    def invitation(self) -> str:
+        return f"To edit the facets, open {self.for_editing}\n" if self.for_editing else ""
+
+
 def serve_until_stopped(settings: Settings) -> None:
     with _listen(settings) as listener, suppress(KeyboardInterrupt):
-        server = _server(settings)
-        print(f"The explorer is at {_address(listener)} and the API's reference at /docs. Ctrl-C stops it.", flush=True)
+        server, links = _prepared(settings, _address(listener))
+        print(f"The explorer is at {links.address} and the API's reference at /docs. Ctrl-C stops it.")
+        print(links.invitation, end="", flush=True)
         server.run([listener])
 
 
 @contextmanager
-def serving_in_background(settings: Settings) -> Iterator[str]:
-    """Yield the address. Requests that come before the server is ready wait in the socket."""
+def serving_in_background(settings: Settings) -> Iterator[Links]:
+    """Requests that come before the server is ready wait in the socket."""
     with _listen(settings) as listener:
-        server, address = _server(settings), _address(listener)
+        server, links = _prepared(settings, _address(listener))
         thread = threading.Thread(target=server.run, args=[[listener]], name="explorer", daemon=True)
         thread.start()
         try:
-            yield address
+            yield links
         finally:
             server.should_exit = True
             thread.join(_GRACE_SECONDS + 1)
+
+
+def _prepared(settings: Settings, address: str) -> tuple["uvicorn.Server", Links]:
+    """Nothing in a request shows whether a proxy has let a stranger in, so editing needs a token even on loopback."""
+    if settings.serve_token or settings.serve_edit_token:
+        return _server(settings), Links(address, None)
+    token = secrets.token_hex(16)
+    server = _server(settings.model_copy(update={"serve_edit_token": SecretStr(token)}))
+    # A browser sends no fragment, so no proxy logs it.
+    return server, Links(address, f"{address}/?view=edit#token={token}")
 
 
 def _server(settings: Settings) -> "uvicorn.Server":

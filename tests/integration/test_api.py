@@ -286,8 +286,8 @@ def test_the_command_finds_the_private_redis_of_a_run(site):
     # The watcher cannot see a write that is never refreshed, so only the push can enrich it.
     site.create(refresh_interval="-1")
     with Background("serve", "--port", 0, env=site.env()) as server:
-        eventually(lambda: "Ctrl-C" in server.output or not server.is_running)
-        api = Client(next(word for word in server.output.split() if word.startswith("http://127.0.0.1:")))
+        eventually(lambda: "#token=" in server.output or not server.is_running)
+        api = Client([word for word in server.output.split() if word.startswith("http://127.0.0.1:")])
         assert api.get("/healthz") == {"opensearch": True, "redis": None}
         with Background("run", site.index, "--fields", "title,text", env=site.env()):
             # Until a worker is listed. While the state index is being created, the answer is a 503.
@@ -295,4 +295,6 @@ def test_the_command_finds_the_private_redis_of_a_run(site):
             site.bulk({"index": {"_index": site.index, "_id": "7"}}, article("wind turbine"))
             assert api.post("/enqueue", 202, index=site.index, ids=[7]) == {"queued": 1}
             site.await_phrase("7", "wind turbine")
+            api.get("/rules", 401)
+            assert api.as_editor().get("/rules") == {"lines": []}
     assert "Traceback" not in server.output

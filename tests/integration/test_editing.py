@@ -17,11 +17,16 @@ AS_EDITOR = {"Authorization": f"Bearer {EDIT_TOKEN}"}
 @pytest.fixture(scope="module")
 def api(shared_settings):
     with serving(shared_settings) as client:
-        yield client
+        yield client.as_editor()
 
 
 def stored_rules(site):
     return rules_of(site.store, site.store.jobs(site.index)[0]).text
+
+
+def open_as_editor(page, api, query):
+    page.open(api.edit_link.replace("?view=edit", query))
+    page.until(lambda: "token" not in page.driver.current_url)
 
 
 def confirm(page, documents):
@@ -53,8 +58,9 @@ def test_editors_at_once_lose_nothing_of_each_other_or_of_the_file(api, site, tm
         ({"serve_token": TOKEN}, {"Authorization": f"Bearer {TOKEN}"}, 403),
         ({"serve_token": TOKEN, "serve_edit_token": EDIT_TOKEN}, {"Authorization": f"Bearer {TOKEN}"}, 401),
         ({"serve_edit_token": EDIT_TOKEN}, {}, 401),
-        ({}, {"X-Forwarded-For": "192.0.2.1"}, 403),
-        ({}, {"Origin": "https://facets.example.org", "Sec-Fetch-Site": "same-origin"}, 403),
+        # A proxy with only `proxy_pass` sends no header of its own, and names our own address as the host.
+        ({}, {}, 401),
+        ({}, AS_EDITOR, 401),
     ],
 )
 def test_whoever_may_only_read_gets_no_editors_route(newsroom, settings, headers, status):
@@ -86,7 +92,7 @@ def test_an_editor_renames_merges_hides_and_undoes(browser, api, site):
     site.create(documents=documents)
     site.run_once()
     with site.watching():
-        browser.open(f"{api.address}/?view=edit&job={site.index}")
+        open_as_editor(browser, api, f"?view=edit&job={site.index}")
         edit("heat pump", "Rename", "Heating, electric")
         confirm(browser, 2)
         browser.find(".latest", "Done.")
@@ -118,7 +124,7 @@ def test_a_real_jobs_topics_are_explained_and_can_be_moved_in_the_tree(browser, 
     facets = api.post("/extract", job=site.index, document=article("heat pump"))["facets"]
     assert facets == site.sources()["0"]["keyphrases_facets"]
     assert facets["tree"]["lvl1"] == ["energy > heat pump"]
-    browser.open(f"{api.address}/?job={site.index}&id=0")
+    open_as_editor(browser, api, f"?job={site.index}&id=0")
     browser.find(".why-topics li", '"heat pump" is mentioned 3 times')
     with site.watching():
         browser.click("a", "Edit")
@@ -140,7 +146,7 @@ def test_likely_duplicates_and_junk_are_offered_and_one_click_prepares_the_edit(
         site.patch(str(id_), {"keyphrases": phrases})
     site.patch("2", {"keyphrases_facets": {"topics": ["colour chart"]}})
     site.hits()
-    browser.open(f"{api.address}/?view=edit&job={site.index}")
+    open_as_editor(browser, api, f"?view=edit&job={site.index}")
     browser.expect(".review li", "color chart 1 into colour chart 2 Merge", "detailed information 1 Hide")
     browser.click(".review button", "Merge")
     confirm(browser, 1)

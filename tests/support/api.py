@@ -1,6 +1,7 @@
 """The real server on a free port, and a client for it."""
 
 from contextlib import contextmanager
+from copy import copy
 
 import urllib3
 
@@ -13,10 +14,19 @@ JSON = {"Content-Type": "application/json"}
 
 
 class Client:
-    def __init__(self, address):
-        self.address = address
+    headers = None
+
+    def __init__(self, links):
+        self.address, self.edit_link = links
+
+    def as_editor(self):
+        """With the token from the link that the server prints."""
+        editor = copy(self)
+        editor.headers = {"Authorization": f"Bearer {self.edit_link.rpartition('token=')[2]}"}
+        return editor
 
     def send(self, method, path, **options):
+        options.setdefault("headers", self.headers)
         return urllib3.request(method, self.address + path, retries=False, timeout=60, **options)
 
     def get(self, path, expect=200, **parameters):
@@ -35,5 +45,5 @@ class Client:
 
 @contextmanager
 def serving(settings, **changes):
-    with serving_in_background(Settings(**dict(settings) | {"serve_port": 0} | changes)) as address:
-        yield Client(address)
+    with serving_in_background(Settings(**dict(settings) | {"serve_port": 0} | changes)) as links:
+        yield Client(links)

@@ -6,6 +6,14 @@ export const EDITOR = "ENRICHER_SERVE_EDIT_TOKEN";
 /** The name of the token that a path needs, under which this tab keeps it. */
 export const tokenFor = (path) => (/^(\.\/)?(rules|review)\b/.test(path) ? EDITOR : READER);
 
+/** The link that the server prints carries the editors' token, which must not stay in the address bar or the history. */
+export function takeTokenFromLink() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token || !/^[!-~]+$/.test(token)) return;
+  sessionStorage.setItem(EDITOR, token);
+  history.replaceState(history.state, "", location.pathname + location.search);
+}
+
 export function queryString(values) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
   return new URLSearchParams(pairs.filter(([, value]) => value)).toString();

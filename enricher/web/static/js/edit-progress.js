@@ -4,6 +4,7 @@ import { button, counted, el, number, show, withCode } from "./dom.js";
 import { currentState, go } from "./state.js";
 
 const POLL_MS = 700;
+const AFTER_FAILURE_MS = 5000;
 // How long to go on looking, once the watcher has finished, for a search to show it.
 const POLLS_FOR_A_REFRESH = 6;
 const banner = el("section", { class: "card stack latest", "aria-label": "Your latest edit" });
@@ -62,6 +63,6 @@ async function follow(edit) {
       bar.value = Math.max(documents - progress.remaining, 0);
       say(progress.obstacle || !documents ? `Saved. ${progress.obstacle ?? "Checking the documents…"}` : `Rewriting: ${number(bar.value)} of ${counted(documents, "document")}.`);
     }
-    await pause(POLL_MS);
+    await pause(progress ? POLL_MS : AFTER_FAILURE_MS);
   }
 }

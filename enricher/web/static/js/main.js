@@ -1,5 +1,5 @@
 // Show the view that the URL names, and keep the header in step.
-import { get, pause } from "./api.js";
+import { get, pause, takeTokenFromLink } from "./api.js";
 import { documentView } from "./document.js";
 import { el, show } from "./dom.js";
 import { editView } from "./edit.js";
@@ -55,6 +55,7 @@ async function loadJobs(state, signal) {
 }
 
 async function render(isReturn = false) {
+  takeTokenFromLink();
   rendering.abort();
   const { signal } = (rendering = new AbortController());
   view.setAttribute("aria-busy", "true");

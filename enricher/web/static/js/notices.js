@@ -34,7 +34,8 @@ function tokenForm(name, retry) {
   // `autofocus` works only once in a page's life.
   requestAnimationFrame(() => input.focus());
   const need = name === EDITOR ? "Editing needs its own token" : "This server needs its token";
+  const orElse = name === EDITOR ? " If that is not set, open the link that the server printed when it started." : "";
   return notice(sessionStorage.getItem(name) ? "That token is not the right one" : need,
-    `It is the value of \`${name}\`. This tab keeps it until you close it.`,
+    `It is the value of \`${name}\`.${orElse} This tab keeps it until you close it.`,
     el("form", { class: "row", onsubmit }, input, el("button", { class: "primary" }, "Unlock")));
 }
