@@ -18,7 +18,7 @@ from enricher.index.writeback import write
 from enricher.settings import Settings
 from tests.support.api import serving
 from tests.support.commands import Background, enricher, eventually
-from tests.support.engines import LocalElasticsearch, SecuredOpenSearch
+from tests.support.engines import SecuredElasticsearch, SecuredOpenSearch
 from tests.support.site import Site, article, articles
 
 pytestmark = pytest.mark.engines
@@ -28,7 +28,7 @@ PASSWORD = "A-passphrase-4-tests"
 
 @pytest.fixture(scope="module", params=["opensearch", "8.19.4", "9.2.0"])
 def server(request):
-    with SecuredOpenSearch() if request.param == "opensearch" else LocalElasticsearch(request.param) as server:
+    with SecuredOpenSearch() if request.param == "opensearch" else SecuredElasticsearch(request.param) as server:
         server.wait_until_ready()
         yield server
 
@@ -68,8 +68,11 @@ def sign_up(server, site, **limits):
 
 def test_every_command_and_the_explorer(server, site, tmp_path):
     site.create(documents={id_: one | {"desk": "home"} for id_, one in articles(12).items()})
-    settings, has_scripts = sign_up(server, site), site.cluster.is_opensearch
-    env = settings.as_environment() | {"ENRICHER_WRITER_VERSIONS": "unknown" if has_scripts else "internal"}
+    if not site.cluster.is_opensearch:
+        vector = {"type": "dense_vector", "dims": 2}
+        site.request("PUT", f"/{site.index}/_mapping", {"properties": {"vector": vector}})
+    settings = sign_up(server, site)
+    env = settings.as_environment()
 
     def succeed(*arguments):
         done = enricher(*arguments, env=env)
@@ -98,16 +101,13 @@ def test_every_command_and_the_explorer(server, site, tmp_path):
             for path in ("/status", "/jobs", "/healthz"):
                 api.get(path)
             for path in ("/rules", "/review"):
-                api.get(path, job=site.index)
+                api.as_editor().get(path, job=site.index)
             assert api.post("/enqueue", 202, index=site.index, ids=["1"])["queued"] == 1
     assert "denied" not in run.output
     assert run.process.returncode == 0
-    if has_scripts:
-        assert set(site.versions().values()) == {1}
-        succeed("remove", site.index, "--yes")
-        assert site.sources()["0"] == article("heat pump") | {"desk": "home"}
-    else:
-        succeed("forget", site.index, "--yes")
+    assert set(site.versions().values()) == {1}
+    succeed("remove", site.index, "--yes")
+    assert site.sources()["0"] == article("heat pump") | {"desk": "home"}
     assert not site.aliases()
 
 

@@ -1,6 +1,7 @@
-"""Two OpenSearch nodes, Redis, watchers and workers, and the faults that can strike them."""
+"""Two nodes with 512 MB of heap each, Redis, watchers and workers, and the faults that can strike them."""
 
 import os
+import random
 import signal
 import time
 from contextlib import ExitStack, suppress
@@ -18,8 +19,11 @@ from enricher.servers.opensearch import LocalOpenSearch
 from enricher.servers.ports import free_port
 from enricher.servers.redis import LocalRedis
 from enricher.settings import Settings
+from tests.faults import people
+from tests.faults.bystander import Bystander
 from tests.faults.writer import INDEX, make_profile
 from tests.support.commands import COMMAND, Background, eventually
+from tests.support.engines import LocalElasticsearch
 from tests.support.proxy import Proxy
 
 
@@ -27,6 +31,7 @@ class Nodes(ExitStack):
     """Only the first node can manage the cluster, so the cluster outlives the second."""
 
     def __init__(self, version):
+        """OpenSearch 2 or 3, or else Elasticsearch."""
         super().__init__()
         port = free_port()
         shared = {
@@ -34,14 +39,16 @@ class Nodes(ExitStack):
             "discovery.seed_hosts": [f"127.0.0.1:{port}"],
             "cluster.name": f"faults-{port}",
         }
-        manager = {"node.name": "first", "transport.port": port, "cluster.initial_cluster_manager_nodes": ["first"]}
-        self.first = LocalOpenSearch(version, shared | manager)
+        is_opensearch = version.startswith(("2.", "3."))
+        server = LocalOpenSearch if is_opensearch else LocalElasticsearch
+        voters = "cluster.initial_cluster_manager_nodes" if is_opensearch else "cluster.initial_master_nodes"
+        self.first = server(version, shared | {"node.name": "first", "transport.port": port, voters: ["first"]})
         data_only = {
             "node.name": "second",
             "node.roles": ["data", "ingest"],
             "path.repo": self.first.settings["path.repo"],
         }
-        self.second = LocalOpenSearch(version, shared | data_only)
+        self.second = server(version, shared | data_only)
         self.cluster = Cluster(Settings(opensearch_url=self.first.url))
 
     def __enter__(self):
@@ -65,11 +72,13 @@ class Deployment(ExitStack):
         self.nodes, self.writer, self.worker_command = nodes, writer, worker_command
         self.request = nodes.cluster.request
         self.snapshots = 0
+        self.chance = random.Random(writer.random.random())
 
     def __enter__(self):
         self.nodes.wait_until_whole()
         self.request("PUT", "/_snapshot/backup", {"type": "fs", "settings": {"location": "backup"}})
         self.recreate_index()
+        self.bystander = self.enter_context(Bystander(self.nodes.cluster))
         self.proxy = self.enter_context(Proxy(self.nodes.first.url))
         self.redis = self.enter_context(LocalRedis())
         make_profile().save(profile := Path(self.enter_context(TemporaryDirectory())) / "profile")
@@ -176,10 +185,23 @@ class Deployment(ExitStack):
         with suppress(EnricherError):
             self.request("DELETE", f"/_ingest/pipeline/{pipeline_name(self.nodes.cluster)}")
 
+    def edit_the_rules(self):
+        people.edit_rules(self._direct_settings(), self.chance)
+
+    def learn_again(self):
+        people.learn_again(self._direct_settings())
+
+    def search_in_the_explorer(self):
+        people.search(self._direct_settings(), self.chance)
+
+    def _direct_settings(self):
+        return Settings(opensearch_url=self.nodes.first.url, redis_url=self.redis.url, workers=1)
+
     def _restart(self, node):
-        node.child.stop(patience=0)
-        node.start()
-        self.nodes.wait_until_whole()
+        with self.bystander.lock:
+            node.child.stop(patience=0)
+            node.start()
+            self.nodes.wait_until_whole()
 
     def _redis_client(self):
         return redis.Redis.from_url(self.redis.url)
@@ -209,4 +231,7 @@ FAULTS = [
     Deployment.recreate_index,
     Deployment.restore_a_snapshot,
     Deployment.delete_our_pipeline,
+    Deployment.edit_the_rules,
+    Deployment.learn_again,
+    Deployment.search_in_the_explorer,
 ]

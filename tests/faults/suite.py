@@ -7,10 +7,12 @@ import sys
 import time
 from contextlib import redirect_stdout
 
-from enricher import Extractor
+from enricher.jobs.extractors import extractor_for
+from enricher.jobs.job import job_id
+from enricher.jobs.store import Store
 from enricher.logs import configure_logging
 from tests.faults.deployment import FAULTS, Deployment, Nodes
-from tests.faults.writer import INDEX, Writer, compare, make_profile
+from tests.faults.writer import INDEX, Writer, compare
 from tests.support.commands import COMMAND, enricher
 
 RECOVERY_SECONDS = 60
@@ -18,7 +20,7 @@ RECOVERY_SECONDS = 60
 
 def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMAND, patience=3 * RECOVERY_SECONDS):
     """Strike in rounds of three. The writer rests after each, and the index must come to match its model."""
-    chance, extractor = random.Random(seed), Extractor(language="en", profile=make_profile())
+    chance = random.Random(seed)
     writer = Writer(nodes.cluster, random.Random(seed), keys, pause=0.025)
     report = {"seed": seed, "faults": 0, "checks": 0, "slowest_recovery_seconds": 0, "differences": {}}
     rounds = [faults[start : start + 3] for start in range(0, len(faults), 3)]
@@ -33,9 +35,13 @@ def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMA
                     deployment.supervise()
                     strike(deployment)
                 with writer.lock:
+                    store = Store(nodes.cluster)
+                    extractor = extractor_for(store, store.job(job_id(INDEX, "keyphrases")))
                     start = time.monotonic()
                     report["differences"] = _await_recovery(deployment, writer.model, extractor, start + patience)
                     seconds = round(time.monotonic() - start, 1)
+                    if deployment.bystander.failures:
+                        report["differences"]["bystander"] = deployment.bystander.failures
                     if report["differences"]:
                         report["diagnosis"] = _diagnose(deployment, report["differences"], extractor)
                 report["faults"] += len(strikes)
@@ -46,7 +52,7 @@ def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMA
         finally:
             writer.should_stop.set()
             writer.join()
-    return report | writer.counts
+    return report | writer.counts | {"bystander_writes": deployment.bystander.writes}
 
 
 def _await_recovery(deployment, model, extractor, deadline):
@@ -83,10 +89,10 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=250)
     parser.add_argument("--operations", type=int, default=200_000)
-    parser.add_argument("--opensearch", default="3.5", choices=["3.5", "2.19"])
+    parser.add_argument("--engine", default="3.5", choices=["3.5", "2.19", "9.2.0", "8.19.4"])
     arguments = parser.parse_args()
     configure_logging("text")
-    with Nodes(arguments.opensearch) as nodes, redirect_stdout(sys.stderr):
+    with Nodes(arguments.engine) as nodes, redirect_stdout(sys.stderr):
         report = run_suite(
             nodes, arguments.seed, shuffled_faults(arguments.seed, arguments.faults), arguments.operations
         )

@@ -19,6 +19,7 @@ def test_nothing_is_lost_resurrected_or_left_stale_under_every_kind_of_fault(nod
     assert not report["differences"], json.dumps(report["diagnosis"], indent=1)
     assert report["faults"] == len(FAULTS)
     assert report["operations"] > 1000
+    assert report["bystander_writes"] > 100
 
 
 @pytest.mark.parametrize("fault", ["careless_write", "plain_update"])

@@ -16,9 +16,9 @@ from filelock import FileLock
 
 from enricher.servers.opensearch import LocalOpenSearch
 from enricher.servers.programs import servers_home
-from tests.support.proxy import Proxy
 
 _COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy"
+_MODULE_SOURCES = Path(__file__).with_name("elasticsearch")
 
 
 def fetch_zip(group, name, version):
@@ -35,42 +35,26 @@ def fetch_zip(group, name, version):
     return ZipFile(file)
 
 
-def with_root_page(url, version):
-    """`GET /` is in a module that the minimal build lacks, so a proxy answers that, and passes on the rest."""
-    proxy = Proxy(url)
-    proxy.passed_headers += ["authorization", "x-opaque-id"]
-    proxy.refuse = lambda method, path, *_: 200 if path == "/" else None
-    proxy.refusal = {"version": {"number": version, "build_flavor": "default"}, "tagline": "You Know, for Search"}
-    return proxy
+def painless_for(version, server, jdk):
+    """A module with Painless, four ingest processors and `GET /`. It is built once for each state of its sources."""
+    sources = b"".join(path.read_bytes() for path in sorted(_MODULE_SOURCES.iterdir()))
+    module = servers_home() / "maven-zips" / f"painless-{version}-{hashlib.sha256(sources).hexdigest()[:12]}"
+    with FileLock(f"{module}.lock"), TemporaryDirectory(dir=module.parent) as scratch:
+        if not module.exists():
+            subprocess.run([_MODULE_SOURCES / "build.sh", version, server, jdk], cwd=scratch, check=True)
+            Path(scratch, "lang-painless").rename(module)
+    return module
 
 
 class LocalElasticsearch(LocalOpenSearch):
-    """Elastic's minimal build. It has security, but no Painless, ingest processors, reindex or data streams.
-
-    `url` is the administrator's. The trial licence allows field-level security.
-    """
+    """Elastic's minimal build, with the module from `elasticsearch/`. docs/elasticsearch.md says what it lacks."""
 
     _settings_file = "elasticsearch.yml"
 
     def __init__(self, version, settings=None):
-        security = {
-            "xpack.security.enabled": True,
-            "resource.reload.interval.high": "500ms",
-            "xpack.license.self_generated.type": "trial",
-        }
         # For its Java 21.
-        super().__init__("2.19", security | (settings or {}))
+        super().__init__("2.19", {"xpack.security.enabled": False} | (settings or {}))
         self._version = version
-        self._front = with_root_page(self.url, version)
-        self.url = self._front.url.replace("//", "//admin:admin@")
-
-    def __enter__(self):
-        self._front.__enter__()
-        return super().__enter__()
-
-    def __exit__(self, *_):
-        super().__exit__()
-        self._front.__exit__()
 
     def _unpack(self):
         with fetch_zip("org.elasticsearch.distribution.integ-test-zip", "elasticsearch", self._version) as archive:
@@ -79,6 +63,31 @@ class LocalElasticsearch(LocalOpenSearch):
             entry.rename(self.folder / entry.name)
         for script in (self.folder / "bin").iterdir():
             script.chmod(0o755)
+        module = painless_for(self._version, self.folder, self._prefix / "lib" / "jvm")
+        shutil.copytree(module, self.folder / "modules" / "lang-painless")
+
+    def _launcher(self):
+        return self.folder / "bin" / "elasticsearch", {
+            "ES_JAVA_HOME": str(self._prefix / "lib" / "jvm"),
+            "ES_TMPDIR": str(self.folder / "tmp"),
+            "ES_JAVA_OPTS": self._java,
+        }
+
+
+class SecuredElasticsearch(LocalElasticsearch):
+    """`url` is the administrator's. The trial licence allows field-level security."""
+
+    def __init__(self, version):
+        security = {
+            "xpack.security.enabled": True,
+            "resource.reload.interval.high": "500ms",
+            "xpack.license.self_generated.type": "trial",
+        }
+        super().__init__(version, security)
+        self.url = self.url.replace("//", "//admin:admin@")
+
+    def _unpack(self):
+        super()._unpack()
         self._add_user("admin", "admin", "superuser")
 
     def sign_up(self, name, password, role):
@@ -95,13 +104,6 @@ class LocalElasticsearch(LocalOpenSearch):
     def _append(self, name, line):
         with (self.folder / "config" / name).open("a") as file:
             file.write(f"\n{line}\n")
-
-    def _launcher(self):
-        return self.folder / "bin" / "elasticsearch", {
-            "ES_JAVA_HOME": str(self._prefix / "lib" / "jvm"),
-            "ES_TMPDIR": str(self.folder / "tmp"),
-            "ES_JAVA_OPTS": self._java,
-        }
 
 
 class WithPlugins(LocalOpenSearch):
