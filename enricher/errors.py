@@ -9,7 +9,7 @@ class EnricherError(Exception):
 
 
 class ConfigurationError(EnricherError):
-    """Something that only the user can mend: a setting, a file or the index's set-up."""
+    """Something that only the user can fix: a setting, a file or the index's set-up."""
 
 
 class UnavailableError(EnricherError):

@@ -17,9 +17,9 @@ from enricher.index.routes import Change
 from enricher.index.writeback import Destination, Outcome, write
 from enricher.jobs.extractors import extractor_for
 from enricher.jobs.failures import park
-from enricher.jobs.holds import why_hold
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
+from enricher.jobs.write_pause import why_writes_pause
 from enricher.models import installed_languages
 from enricher.queue.broker import Broker
 from enricher.queue.messages import Receipt
@@ -58,7 +58,7 @@ class Enrichment:
             self._receipt.highest = max([self._receipt.highest, *(document["_seq_no"] for document in documents)])
             self._clear([one for one in documents if reference_of(one) in leaving], seen_to)
             self._enrich([one for one in documents if reference_of(one) not in leaving])
-            if self._receipt.hold or self._receipt.trouble or (found < len(references) and self._is_out_of_time):
+            if self._receipt.write_pause or self._receipt.trouble or (found < len(references) and self._is_out_of_time):
                 break
         else:
             self._counts["superseded"] += len(references) - found
@@ -156,8 +156,8 @@ class Enrichment:
     def _apply(self, changes: list[Change]) -> list[Outcome]:
         """Write, and account for every change that was not written."""
         receipt = self._receipt
-        if changes and (hold := why_hold(self._store, self._job.id, self._destination.index)):
-            receipt.hold = hold
+        if changes and (pause := why_writes_pause(self._store, self._job.id, self._destination.index)):
+            receipt.write_pause = pause
             return [Outcome("later")] * len(changes)
         outcomes = write(self._store.cluster, self._destination, changes, self._job.read_fields)
         failures = []

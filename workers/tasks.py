@@ -15,9 +15,9 @@ from enricher.index.preflight import prepare
 from enricher.index.targets import Target
 from enricher.index.writeback import Destination, VersionChangedError
 from enricher.jobs.admission import Admission
-from enricher.jobs.holds import why_hold
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
+from enricher.jobs.write_pause import why_writes_pause
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.operations.push import shared_targets
 from enricher.queue.broker import Broker
@@ -79,8 +79,8 @@ class Tasks:
             return
         # Only a search can apply an alias's filter, so such documents are left to the watcher.
         for target in shared_targets(self._store.cluster, job, index):
-            if hold := why_hold(self._store, job.id, target.name):
-                raise UnavailableError(f"{target.name}: {hold}.")
+            if pause := why_writes_pause(self._store, job.id, target.name):
+                raise UnavailableError(f"{target.name}: {pause}.")
             destination = None if target.filter else self._destination(job, target)
             if destination is None:
                 continue
@@ -93,7 +93,7 @@ class Tasks:
             self._broker.post_receipt(None, receipt, time.monotonic() - start)
             if receipt.trouble or sum(receipt.counts.values()) < len(ids):
                 self._prepared.clear()
-                raise UnavailableError(f"{target.name}: {receipt.trouble or receipt.hold or 'time ran out'}.")
+                raise UnavailableError(f"{target.name}: {receipt.trouble or receipt.write_pause or 'time ran out'}.")
 
     def _job(self, id_: str) -> Job | None:
         stored = self._store.get("job", id_)

@@ -126,7 +126,7 @@ def remove(
     removal.run()
     print(f"Removed our fields from {removal.cleaned:,} documents, and our aliases and state.")
     for leftover in removal.leftovers:
-        print(f"Left: {leftover}. Run this again once that is mended.")
+        print(f"Left: {leftover}. Run this again once that is fixed.")
     if removal.indices:
         print(f"The engine cannot drop a field from a mapping, so {ours} stay there, unused.")
     raise typer.Exit(1 if removal.leftovers else 0)

@@ -1,1 +1,1 @@
-"""Everything that we ask of the search engine."""
+"""The connection to the search engine, and all that follows, checks, reads and writes a user's index."""

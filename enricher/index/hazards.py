@@ -60,7 +60,7 @@ def version_hazard(why_not_kept: str) -> Hazard:
     return Hazard(
         Cause.VERSIONS,
         f"we cannot keep its documents' versions, since {why_not_kept}, and a writer that sets its own "
-        "(version_type=external) would have its next write rejected. Mend that; or, if no writer of yours sets "
+        "(version_type=external) would have its next write rejected. Fix that; or, if no writer of yours sets "
         f"versions, give --writer-versions internal. Otherwise: {_BEFORE_INDEXING}",
     )
 

@@ -91,7 +91,7 @@ def _write_once(
 def _write_checked(cluster: Cluster, to: Destination, changes: list[Change], actions: list[str]) -> list[Outcome]:
     results = _send(cluster, to, actions)
     outcomes = [_outcome(to, change, result) for change, result in zip(changes, results, strict=True)]
-    if any(outcome.kind == "failed" for outcome in outcomes) and (obstacle := _blank_shot(cluster, to, to.route)):
+    if any(outcome.kind == "failed" for outcome in outcomes) and (obstacle := _probe_write(cluster, to, to.route)):
         outcomes = [Outcome("later", reason=obstacle) if one.kind == "failed" else one for one in outcomes]
     if to.alias is None and all(outcome.kind == "superseded" for outcome in outcomes):
         _report_if_recreated(cluster, to)
@@ -105,7 +105,7 @@ def hides_from_us(cluster: Cluster, index: Description, field: str) -> bool:
     """
     try:
         with passing_guard(cluster, index, field) as alias:
-            obstacle = _blank_shot(cluster, Destination(index.name, index.settings.identity, alias), Route.UPDATE)
+            obstacle = _probe_write(cluster, Destination(index.name, index.settings.identity, alias), Route.UPDATE)
     except (UnavailableError, RejectedError) as error:
         # Elasticsearch refuses such a role even the alias.
         obstacle = str(error)
@@ -146,7 +146,7 @@ def _index_if_ready(cluster: Cluster, to: Destination, changes: Sequence[Change]
 
 def _index_now(cluster: Cluster, to: Destination, changes: Sequence[Change]) -> Description | str:
     # We write back what we read. Both engines refuse updates to a role that hides or masks anything from a read.
-    if to.route is Route.KEEP_VERSION and (obstacle := _blank_shot(cluster, to, Route.UPDATE)):
+    if to.route is Route.KEEP_VERSION and (obstacle := _probe_write(cluster, to, Route.UPDATE)):
         return obstacle
     holders = describe_all(cluster, to.alias or to.index)
     if [(index.name, index.settings.identity) for index in holders] != [(to.index, to.identity)]:
@@ -172,7 +172,7 @@ def _are_all_the_engines(changes: Sequence[Change], settings: IndexSettings) -> 
     return all(has_engines_version(change.document, settings) for change in changes)
 
 
-def _blank_shot(cluster: Cluster, to: Destination, route: Route) -> str | None:
+def _probe_write(cluster: Cluster, to: Destination, route: Route) -> str | None:
     """Write to a document that does not exist. Any error but its absence is about the index or our role."""
     absent = {"_id": uuid4().hex, "_routing": "0", "_seq_no": 0, "_primary_term": 1, "_version": 1, "_source": {}}
     change = Change(absent)

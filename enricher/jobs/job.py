@@ -44,7 +44,7 @@ class Job(BaseModel):
     profile_learnt: date | None = None
     profile_documents: int = 0
     profile_has_topics: bool = False
-    # Whether we learnt it unasked, and so may learn it again while the index is small.
+    # Whether we learnt it automatically, and so may learn it again while the index is small.
     profile_is_automatic: bool = False
     # Where the editors' tags are, for when there is enough to learn from.
     tags_field: str | None = None

@@ -76,7 +76,7 @@ def with_profile(cluster: Cluster, job: Job, profile: Profile, is_automatic: boo
 
 
 def has_outgrown(job: Job, documents: int) -> bool:
-    """Whether to learn unasked: for want of a profile, or since ours is of an index too small to fill a sample."""
+    """Whether to learn automatically: for want of a profile, or since its index was too small for a full sample."""
     is_provisional = job.profile_is_automatic and job.profile_documents < _SMALLEST_SAMPLE
     is_due = job.profile is None or (is_provisional and documents >= _GROWTH * job.profile_documents)
     return job.wants_profile and documents >= LEAST_DOCUMENTS_TO_LEARN and is_due

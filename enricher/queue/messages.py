@@ -36,7 +36,7 @@ class Receipt(BaseModel):
     # Why some of the batch has to be tried again later.
     trouble: str | None = None
     # Why the writes wait, with nothing wrong; and why no more may be made to this index.
-    hold: str | None = None
+    write_pause: str | None = None
     refusal: str | None = None
 
 

@@ -18,16 +18,16 @@ from enricher.index.versions import has_engines_version
 from enricher.index.writeback import Destination
 from enricher.jobs.admission import Admission
 from enricher.jobs.blobs import rules_of
-from enricher.jobs.holds import why_hold
 from enricher.jobs.job import Job
 from enricher.jobs.reports import Problem
 from enricher.jobs.store import Store
+from enricher.jobs.write_pause import why_writes_pause
 from enricher.queue.messages import Receipt
+from enricher.watcher.debounce import DEBOUNCE_SECONDS, Debouncer
 from enricher.watcher.ledger import Span
 from enricher.watcher.progress import Progress
 from enricher.watcher.readiness import LONGEST_BACKOFF, Readiness, State
 from enricher.watcher.scanner import Scanner
-from enricher.watcher.settling import SETTLE_SECONDS, Settling
 
 log = logging.getLogger(__name__)
 _MOST_DISPUTES = 3
@@ -66,7 +66,7 @@ class Follower:
         # None until the first poll.
         self.checkpoints: dict[int, Checkpoint] | None = None
         self._scanner = Scanner(store, job, target)
-        self._settling = Settling()
+        self._debouncer = Debouncer()
         self._last_refresh = -float("inf")
         self._is_adopted = False
 
@@ -89,12 +89,12 @@ class Follower:
 
     def get_ready(self, now: float) -> None:
         """Try to leave a state other than READY."""
-        if self.readiness.state is not State.HELD:
+        if self.readiness.state is not State.PAUSED:
             self._prepare(now)
-        elif reason := why_hold(self._store, self._job.id, self.target.name):
-            self.readiness.held(reason, now)
+        elif reason := why_writes_pause(self._store, self._job.id, self.target.name):
+            self.readiness.paused(reason, now)
         else:
-            self.readiness.released()
+            self.readiness.resumed()
 
     def wants_refresh(self, now: float, is_impatient: bool) -> bool:
         """Whether changes wait to become searchable. An impatient watcher refreshes whenever it has run out of work."""
@@ -147,12 +147,12 @@ class Follower:
         calm = [
             reference_of(hit)
             for hit in found.stale
-            if not (span.since and self._settling.is_busy(reference_of(hit), hit["_version"], now))
+            if not (span.since and self._debouncer.is_busy(reference_of(hit), hit["_version"], now))
         ]
         if calm or found.departed:
             return Work(self, destination, shard, top, calm, [reference_of(hit) for hit in found.departed])
         if found.stale:
-            ledger.defer(top, now + SETTLE_SECONDS)
+            ledger.defer(top, now + DEBOUNCE_SECONDS)
         return None
 
     def lend(self, work: Work) -> None:
@@ -168,8 +168,8 @@ class Follower:
         span, ledger = work.span, self.progress.ledgers[work.shard]
         # A document may have left a filtered alias just before our write, which must then be looked at again.
         is_trusted = not (self.settings.loses_acknowledged_writes or self.target.filter)
-        span.failures = 0 if receipt.counts or receipt.hold else span.failures + 1
-        is_fruitless = not (receipt.written or receipt.hold) and span.rounds > 0
+        span.failures = 0 if receipt.counts or receipt.write_pause else span.failures + 1
+        is_fruitless = not (receipt.written or receipt.write_pause) and span.rounds > 0
         pause = min(2 ** min(span.rounds, 10) / 4, LONGEST_BACKOFF) if is_fruitless else 0
         if span.rounds >= _MOST_DISPUTES and receipt.counts == {"current": len(work)}:
             # The worker has read the whole document, and we only a filtered copy.
@@ -181,8 +181,8 @@ class Follower:
             self.readiness.refused(Hazard(Cause.VERSIONS, receipt.refusal), now, for_good=True)
         elif receipt.trouble:
             self.readiness.set_back(receipt.trouble, now)
-        elif receipt.hold:
-            self.readiness.held(receipt.hold, now)
+        elif receipt.write_pause:
+            self.readiness.paused(receipt.write_pause, now)
         elif receipt.counts:
             self.readiness.succeeded()
 
@@ -197,7 +197,7 @@ class Follower:
         for message, is_blocking in (
             (readiness.refusal and f"refused: {readiness.refusal.reason}", True),
             ((has_work or not readiness.destination) and readiness.obstacle, has_work),
-            (readiness.hold, False),
+            (readiness.write_pause, False),
             (awaits_refresh and not (self.settings.refresh_seconds or is_impatient) and _REFRESH_IS_OFF, False),
             (self._is_adopted and adopted, False),
             (self.lacks_a_shard and "one of its primary shards is not running", True),

@@ -1,6 +1,6 @@
 """Whether a follower may work on its index, as a state machine. It does no I/O.
 
-UNPREPARED --prepared--> READY --held--> HELD --released--> READY
+UNPREPARED --prepared--> READY --paused--> PAUSED --resumed--> READY
 any state --set back--> UNPREPARED          any state --refused--> REFUSED
 """
 
@@ -11,7 +11,7 @@ from enricher.index.writeback import Destination
 
 LONGEST_BACKOFF = 15
 _RECHECK_BLOCK_SECONDS = 5
-_RECHECK_HOLD_SECONDS = 0.5
+_RECHECK_PAUSE_SECONDS = 0.5
 _FIRST_REFUSAL_SECONDS, _LONGEST_REFUSAL_SECONDS = 10, 300
 
 
@@ -20,7 +20,7 @@ class State(Enum):
     UNPREPARED = auto()
     READY = auto()
     # Prepared, but someone else needs our writes to wait.
-    HELD = auto()
+    PAUSED = auto()
     # A write would do harm. It is checked again, ever more seldom.
     REFUSED = auto()
 
@@ -28,10 +28,10 @@ class State(Enum):
 class Readiness:
     def __init__(self) -> None:
         self.state = State.UNPREPARED
-        # Set while READY or HELD, while REFUSED, and while HELD.
+        # Set while READY or PAUSED, while REFUSED, and while PAUSED.
         self.destination: Destination | None = None
         self.refusal: Hazard | None = None
-        self.hold: str | None = None
+        self.write_pause: str | None = None
         # What last went wrong. After a setback it stays until a worker succeeds, since preparing proves little.
         self.obstacle: str | None = None
         self._setbacks = 0
@@ -53,7 +53,7 @@ class Readiness:
 
     def set_back(self, reason: str, now: float) -> None:
         """Wait, twice as long each time. The batches that were out together count as one setback."""
-        if self.state in (State.READY, State.HELD) or self.is_due(now):
+        if self.state in (State.READY, State.PAUSED) or self.is_due(now):
             self._enter(State.UNPREPARED, now + min(0.5 * 2**self._setbacks, LONGEST_BACKOFF))
             self._setbacks = min(self._setbacks + 1, 10)
         if self.state is State.UNPREPARED:
@@ -65,13 +65,13 @@ class Readiness:
         self._refusal_seconds = min(2 * self._refusal_seconds, _LONGEST_REFUSAL_SECONDS)
         self.refusal, self.obstacle = hazard, None
 
-    def held(self, reason: str, now: float) -> None:
+    def paused(self, reason: str, now: float) -> None:
         if self.destination:
-            self._enter(State.HELD, now + _RECHECK_HOLD_SECONDS, self.destination)
-            self.hold = reason
+            self._enter(State.PAUSED, now + _RECHECK_PAUSE_SECONDS, self.destination)
+            self.write_pause = reason
 
-    def released(self) -> None:
-        if self.state is State.HELD:
+    def resumed(self) -> None:
+        if self.state is State.PAUSED:
             self._enter(State.READY, destination=self.destination)
 
     def succeeded(self) -> None:
@@ -80,4 +80,4 @@ class Readiness:
 
     def _enter(self, state: State, check_at: float = 0, destination: Destination | None = None) -> None:
         self.state, self._check_at, self.destination = state, check_at, destination
-        self.refusal = self.hold = None
+        self.refusal = self.write_pause = None

@@ -17,10 +17,10 @@ from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.queue.broker import Broker
 from enricher.watcher.catch_up import GIVE_UP_AFTER, CatchUp
+from enricher.watcher.discovery import IndexDiscovery
 from enricher.watcher.dispatcher import Dispatcher
 from enricher.watcher.follower import Follower
 from enricher.watcher.lag import LagTrend
-from enricher.watcher.survey import Survey
 
 log = logging.getLogger(__name__)
 _BUSY_POLL = 0.15
@@ -51,7 +51,7 @@ class Watcher:
             private_redis=private_redis,
         )
         self.dispatcher = Dispatcher(broker, self._report.watcher)
-        self.survey = Survey(store, job, is_impatient=once)
+        self.discovery = IndexDiscovery(store, job, is_impatient=once)
         self._is_standing_by = self._is_retry_wanted = False
         self._last_done: dict[Callable[[], None], float] = {}
         self._next_poll = 0.0
@@ -96,12 +96,12 @@ class Watcher:
             stop.wait(0.5)
             return False
         self._every(10, self._look_for_rivals)
-        self._every(3 if is_idle else 1, self.survey.find_indices)
+        self._every(3 if is_idle else 1, self.discovery.find_indices)
         self._poll(is_idle)
-        has_more = self.survey.prepare(time.monotonic())
+        has_more = self.discovery.prepare(time.monotonic())
         self._every(1, self._count_workers)
         self._every(1, self.dispatcher.reclaim_lost)
-        self._every(30, self.survey.review)
+        self._every(30, self.discovery.review)
         self._every(10, self._review_failures)
         self._retry_failures()
         has_more |= self.dispatcher.dispatch(self.job, self._followers())
@@ -117,21 +117,21 @@ class Watcher:
             self._last_done[chore] = time.monotonic()
 
     def _followers(self) -> list[Follower]:
-        return list(self.survey.followers.values())
+        return list(self.discovery.followers.values())
 
     def _poll(self, is_idle: bool) -> None:
         start = time.monotonic()
         if start < self._next_poll - 0.01:
             return
         before = [follower.checkpoints for follower in self._followers()]
-        self.survey.poll(start)
+        self.discovery.poll(start)
         end = time.monotonic()
         has_moved = before != [follower.checkpoints for follower in self._followers()]
         self._last_activity = end if has_moved else self._last_activity
         interval = _IDLE_POLL if is_idle and not has_moved else _BUSY_POLL
         shards = sum(len(follower.progress.ledgers) for follower in self._followers())
         slowed = min((end - start) / _POLL_SHARE[interval], _LONGEST_POLL, shards / 40)
-        self._next_poll = end + max(interval, slowed if self.survey.is_complete else 0)
+        self._next_poll = end + max(interval, slowed if self.discovery.is_complete else 0)
 
     def _read_orders(self) -> None:
         stored, controls = self._store.get_many([("job", self.job.id, ""), ("controls", self.job.id, "")])
@@ -142,7 +142,7 @@ class Watcher:
         if (job := Job(**stored)) != self.job:
             log.info("The job's settings have changed; following the new ones")
             if not self._is_standing_by:
-                self.survey.save_progress()
+                self.discovery.save_progress()
             self.job = job
             self._start_afresh()
         controls = controls or {}
@@ -151,14 +151,14 @@ class Watcher:
 
     def _retry_failures(self) -> None:
         followers = self._followers()
-        if self._is_retry_wanted and self.survey.is_complete and all(one.has_all_shards for one in followers):
+        if self._is_retry_wanted and self.discovery.is_complete and all(one.has_all_shards for one in followers):
             for page in self._store.pages("failure", self.job.id):
                 self._release(page, retry=True)
             self._store.change_controls(self.job.id, retry=False)
             self._is_retry_wanted = False
 
     def _start_afresh(self) -> None:
-        self.survey = Survey(self._store, self.job, is_impatient=self._once)
+        self.discovery = IndexDiscovery(self._store, self.job, is_impatient=self._once)
         self._last_done.clear()
         self._catch_up = CatchUp()
 
@@ -173,14 +173,14 @@ class Watcher:
         self._update_report()
         if not self._is_standing_by:
             self._store.put("watcher", self.job.id, self._report.model_dump(), searchable=holder is None)
-            self.survey.save_progress()
+            self.discovery.save_progress()
 
     def _update_report(self) -> None:
         report, now = self._report, time.monotonic()
         active = [follower for follower in self._followers() if not follower.readiness.refusal]
         report.seen = time.time()
         report.output_field, report.settings_and_rules = self.job.output_field, self.job.settings_and_rules
-        report.indices = list(self.survey.followers)
+        report.indices = list(self.discovery.followers)
         report.rate = self.dispatcher.rate()
         report.in_flight = self.dispatcher.documents_in_flight
         report.paused = self.dispatcher.paused
@@ -210,7 +210,7 @@ class Watcher:
         return lag, self._lag_trend.is_growing(now, lag, 0 if self.dispatcher.paused else overdue)
 
     def problems(self) -> list[Problem]:
-        return self.survey.problems()
+        return self.discovery.problems()
 
     def _say_once(self, message: str) -> None:
         if message not in self._logged:
@@ -218,7 +218,7 @@ class Watcher:
             self._logged.add(message)
 
     def _look_for_rivals(self) -> None:
-        self.survey.rivals = rivals_of(self._store, self.job, self._report.started)
+        self.discovery.rivals = rivals_of(self._store, self.job, self._report.started)
 
     def _count_workers(self) -> None:
         workers = [worker for worker in self._broker.workers() if worker.extractor_version == EXTRACTOR_VERSION]
@@ -230,7 +230,7 @@ class Watcher:
                     follower.progress.learn_languages(shared)
 
     def _review_failures(self) -> None:
-        """Forget parked documents that were deleted or mended, a page at a time."""
+        """Forget parked documents that were deleted or fixed, a page at a time."""
         page = next(self._failure_pages, None)
         if page is None:
             self._failure_pages = self._store.pages("failure", self.job.id)
@@ -240,22 +240,22 @@ class Watcher:
     def _release(self, records: list[Json], retry: bool) -> None:
         released = []
         for record, document in failures.review(self._store, self.job, records):
-            follower = self.survey.followers.get(record["index"])
+            follower = self.discovery.followers.get(record["index"])
             if document and retry and follower:
                 follower.progress.reopen(document["_seq_no"] - 1, document["_seq_no"])
             if document is None or (retry and follower):
                 released.append(record)
         if retry:
             # First, so that a crash in between cannot lose a document that is neither parked nor due.
-            self.survey.save_progress()
+            self.discovery.save_progress()
         failures.forget(self._store, self.job, released)
 
     def _is_finished(self) -> bool:
         if self.dispatcher.paused:
             raise JobEndedError(f"The job is paused. Run `enricher resume {self.job.index}` first.")
-        if not self.survey.is_complete or not self.dispatcher.workers:
+        if not self.discovery.is_complete or not self.dispatcher.workers:
             return False
-        if not self._catch_up.is_done(self.survey.claimable(), time.monotonic()):
+        if not self._catch_up.is_done(self.discovery.claimable(), time.monotonic()):
             return False
         for page in self._store.pages("failure", self.job.id):
             self._release(page, retry=False)
@@ -267,7 +267,7 @@ class Watcher:
             return
         holder = read_report(self._store, self.job.id)
         if self._once or not self._is_standing_by:
-            self.survey.save_progress()
+            self.discovery.save_progress()
         if holder and holder.watcher == self._report.watcher:
             self._update_report()
             self._report.seen = 0

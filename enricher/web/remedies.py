@@ -8,7 +8,7 @@ from enricher.nlp.languages import LANGUAGES
 
 
 def remedy_for_failure(job: Job) -> str:
-    return f"Mend the cause and run `enricher failures {shlex.quote(job.index)} --retry`, or change its text."
+    return f"Fix the cause and run `enricher failures {shlex.quote(job.index)} --retry`, or change its text."
 
 
 def remedy_for_skip(language: str | None) -> str:

@@ -1,4 +1,4 @@
-"""Routes by which editors mend the facets. They change the rules file that `enricher rules` prints."""
+"""Routes by which editors fix the facets. They change the rules file that `enricher rules` prints."""
 
 from functools import lru_cache
 

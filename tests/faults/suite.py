@@ -56,7 +56,7 @@ def run_suite(nodes, seed, faults, operations=0, keys=3000, worker_command=COMMA
 
 
 def _await_recovery(deployment, model, extractor, deadline):
-    """Only staleness can mend with time, so any other difference ends the wait."""
+    """Only staleness can pass with time, so any other difference ends the wait."""
     cluster = deployment.nodes.cluster
     while (differences := compare(cluster, model, extractor)).keys() == {"stale"} and time.monotonic() < deadline:
         deployment.supervise()

@@ -1,4 +1,4 @@
-"""Editors mend the facets, through the API and in a real browser."""
+"""Editors fix the facets, through the API and in a real browser."""
 
 from concurrent.futures import ThreadPoolExecutor
 

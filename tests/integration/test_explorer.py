@@ -223,7 +223,7 @@ def test_status_names_and_links_what_failed_or_was_skipped(page, address, site):
     page.find(".reading .caution", "--spacy-model")
     page.driver.back()
     page.click(".failed a", MARKUP)
-    page.find(".reading .alert", "Failed: it was odd. Mend the cause")
+    page.find(".reading .alert", "Failed: it was odd. Fix the cause")
 
 
 def test_status_is_green_only_while_that_is_true(page, site):

@@ -168,7 +168,7 @@ def test_idle_on_many_indices_it_neither_searches_nor_refreshes_nor_asks_each(si
     site.run_once(f"{site.prefix}-*")
     with through.watching(f"{site.prefix}-*") as watcher:
         eventually(
-            lambda: sum(one.readiness.destination is not None for one in list(watcher.survey.followers.values())) == 30
+            lambda: sum(bool(one.readiness.destination) for one in list(watcher.discovery.followers.values())) == 30
         )
         after_more_polls(proxy, 3)
         proxy.requests.clear()

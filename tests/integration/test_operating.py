@@ -120,7 +120,7 @@ def test_a_paused_backfill_lets_fresh_documents_through_and_resumes(site):
     site.register()
     assert enricher("pause", site.index, env=env).returncode == 0
     with site.watching() as watcher:
-        eventually(lambda: watcher.survey.followers and watcher.survey.followers[site.index].progress.ledgers)
+        eventually(lambda: watcher.discovery.followers and watcher.discovery.followers[site.index].progress.ledgers)
         site.put({"new": article("steam engine")})
         eventually(lambda: site.status().enriched == 1)
         status = site.status()

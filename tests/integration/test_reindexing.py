@@ -56,7 +56,7 @@ def test_status_alerts_on_rules_that_wait_and_on_an_index_that_is_gone(site):
     assert site.status().alerts == waiting
     site.store.change_controls(job.id, paused="backfill")
     with site.watching() as watcher:
-        eventually(lambda: (one := watcher.survey.followers.get(site.index)) and one.progress.ledgers)
+        eventually(lambda: (one := watcher.discovery.followers.get(site.index)) and one.progress.ledgers)
     assert site.status().alerts == waiting
     site.store.change_controls(job.id, paused=None)
     site.run_once()

@@ -45,14 +45,14 @@ def test_nothing_is_written_where_our_alias_was_moved_to(site, write_late):
 
 def test_an_error_of_the_whole_index_that_ends_at_once_parks_nothing(site, write_late, monkeypatch):
     (alias,) = site.aliases()
-    copy, ask = {"index": site.create(f"{site.prefix}-other"), "alias": alias}, writeback._blank_shot
+    copy, ask = {"index": site.create(f"{site.prefix}-other"), "alias": alias}, writeback._probe_write
     site.request("POST", "/_aliases", {"actions": [{"add": copy | {"is_hidden": True}}]})
 
-    def mend_and_ask(*arguments):
+    def fix_and_ask(*arguments):
         site.request("POST", "/_aliases", {"actions": [{"remove": copy}]})
         return ask(*arguments)
 
-    monkeypatch.setattr(writeback, "_blank_shot", mend_and_ask)
+    monkeypatch.setattr(writeback, "_probe_write", fix_and_ask)
     assert write_late() == ["written", "written"]
 
 

@@ -36,7 +36,7 @@ def users_fields(source):
 
 def is_idle(watcher, index):
     """Whether a watcher in another thread has found the index, and has nothing left to do there."""
-    follower = watcher.survey.followers.get(index)
+    follower = watcher.discovery.followers.get(index)
     return bool(follower and follower.progress.ledgers) and not any(follower.progress.spans())
 
 

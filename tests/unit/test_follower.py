@@ -14,9 +14,9 @@ from enricher.index.targets import Target
 from enricher.index.writeback import Destination
 from enricher.jobs.job import Job
 from enricher.queue.messages import Receipt, WorkerInfo
+from enricher.watcher import discovery as discovering
 from enricher.watcher import dispatcher as dispatching
 from enricher.watcher import follower as following
-from enricher.watcher import survey as surveying
 from enricher.watcher.lag import WINDOW_SECONDS, LagTrend
 from enricher.watcher.readiness import State
 from enricher.watcher.scanner import Findings
@@ -29,7 +29,7 @@ class World:
 
     def __init__(self, monkeypatch):
         self.values = {"index.uuid": "uuid", "index.number_of_shards": "1"}
-        self.verdict, self.hold, self.highest = Route.KEEP_VERSION, None, 999
+        self.verdict, self.write_pause, self.highest = Route.KEEP_VERSION, None, 999
         self.batches, self.receipts, self.written_paths = [], [], []
         settings = IndexSettings(self.values)
         for name, stand_in in {
@@ -37,7 +37,7 @@ class World:
             "describe": lambda *_: Description("docs", settings, {}, frozenset()),
             "prepare": lambda *_: Destination("docs", "uuid/", "guard"),
             "refresh": lambda *_: None,
-            "why_hold": lambda *_: self.hold,
+            "why_writes_pause": lambda *_: self.write_pause,
             "Scanner": lambda *_: self,
         }.items():
             monkeypatch.setattr(following, name, stand_in)
@@ -110,13 +110,13 @@ def test_batches_that_fail_together_are_one_setback(world):
     assert world.readiness.is_due(100.5)
 
 
-def test_a_hold_is_no_alarm_and_ends_with_its_cause(world):
-    now, world.hold = time.monotonic(), "a query runs"
-    world.answer(now, hold=world.hold)
+def test_a_write_pause_is_no_alarm_and_ends_with_its_cause(world):
+    now, world.write_pause = time.monotonic(), "a query runs"
+    world.answer(now, write_pause=world.write_pause)
     world.poll(now + 1)
-    assert world.readiness.state is State.HELD
+    assert world.readiness.state is State.PAUSED
     assert [problem.is_blocking for problem in world.follower.problems(is_impatient=False)] == [False]
-    world.hold = None
+    world.write_pause = None
     world.poll(now + 2)
     assert world.readiness.state is State.READY
     assert [span.failures for span in world.follower.progress.spans()] == [0, 0]
@@ -127,7 +127,7 @@ def test_a_refusal_is_checked_again_soon_and_no_late_receipt_lifts_it(world):
     world.readiness.set_back("429", 0)
     world.poll(100)
     world.readiness.set_back("429", 101)
-    world.readiness.held("paused", 101)
+    world.readiness.paused("paused", 101)
     world.readiness.succeeded()
     assert (world.readiness.state, world.readiness.destination) == (State.REFUSED, None)
     world.verdict = Route.KEEP_VERSION
@@ -211,16 +211,16 @@ def test_a_failed_search_sets_the_follower_back_and_loses_nothing(world):
 
 def test_many_new_indices_are_prepared_a_turn_at_a_time(world, monkeypatch):
     clock = iter(range(10**6))
-    monkeypatch.setattr(surveying, "time", SimpleNamespace(monotonic=lambda: next(clock) / 10))
-    survey = surveying.Survey(world.store, JOB, is_impatient=False)
+    monkeypatch.setattr(discovering, "time", SimpleNamespace(monotonic=lambda: next(clock) / 10))
+    discovery = discovering.IndexDiscovery(world.store, JOB, is_impatient=False)
     for name in map(str, range(200)):
-        survey.followers[name] = following.Follower(world.store, JOB, Target(name), world, {})
-        survey.followers[name].observe({0: Checkpoint("uuid/history", 0, 0)}, 0)
+        discovery.followers[name] = following.Follower(world.store, JOB, Target(name), world, {})
+        discovery.followers[name].observe({0: Checkpoint("uuid/history", 0, 0)}, 0)
     ready = []
-    while survey.prepare(1):
-        ready.append(sum(one.readiness.state is State.READY for one in survey.followers.values()))
+    while discovery.prepare(1):
+        ready.append(sum(one.readiness.state is State.READY for one in discovery.followers.values()))
     assert ready[0] < 5
-    assert all(one.readiness.state is State.READY for one in survey.followers.values())
+    assert all(one.readiness.state is State.READY for one in discovery.followers.values())
 
 
 @pytest.mark.parametrize(

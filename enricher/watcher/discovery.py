@@ -31,7 +31,7 @@ _INDICES_TO_CHECK_FIELDS = 50
 Item = TypeVar("Item")
 
 
-class Survey:
+class IndexDiscovery:
     def __init__(self, store: Store, job: Job, is_impatient: bool) -> None:
         self._store = store
         self._job = job

@@ -4,7 +4,7 @@ from enricher.index.tasks import query_at_work_on
 from enricher.jobs.store import Store
 
 
-def why_hold(store: Store, job: str, index: str) -> str | None:
+def why_writes_pause(store: Store, job: str, index: str) -> str | None:
     """To be asked just before each write, since `pause --all` promises that none begins after it."""
     if query := query_at_work_on(store.cluster, index):
         return f"our writes wait for a running {query}"

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Hashable
 
-SETTLE_SECONDS = 1.5
+DEBOUNCE_SECONDS = 1.5
 _BUSY_WRITES = 3
 _MEMORY_SECONDS = 5
 # A document that never rests still gets its phrases this often.
@@ -11,7 +11,7 @@ _LONGEST_WAIT = 30
 _REMEMBERED = 10_000
 
 
-class Settling:
+class Debouncer:
     def __init__(self) -> None:
         # Each stale document lately seen: its version, when that was, and since when it has been held back.
         self._seen: OrderedDict[Hashable, tuple[int, float, float]] = OrderedDict()
