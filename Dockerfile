@@ -1,6 +1,4 @@
 FROM python:3.12-slim AS build
-# pycld2 has no wheel for ARM, so there it is compiled.
-RUN apt-get update && apt-get install -y --no-install-recommends g++ && rm -rf /var/lib/apt/lists/*
 RUN python -m venv /opt/venv
 ENV PATH=/opt/venv/bin:$PATH ENRICHER_HOME=/opt/enricher
 COPY pyproject.toml README.md /src/

@@ -11,7 +11,7 @@ from enricher.evaluation.matching import distinct, find_hits
 from enricher.evaluation.metrics import measure
 from enricher.keyphrases.selection import select
 from enricher.methods.yrank.fusion import Fusion
-from enricher.methods.yrank.ranker import Evidence, find_candidates, gather_evidence
+from enricher.methods.yrank.ranker import RankerFeatures, extract_features, find_candidates
 from enricher.nlp.document import Document
 from training.fit_ranker import fit, fitting_examples
 
@@ -27,7 +27,7 @@ WITHOUT = {
 }
 
 
-def f1_at_10(evidence: Evidence, gold: list[str], fusion: Fusion) -> float:
+def f1_at_10(evidence: RankerFeatures, gold: list[str], fusion: Fusion) -> float:
     language = evidence.document.language.code
     phrases = [choice.label for choice in select(evidence.document, evidence.ranking(fusion), 10).choices]
     gold = distinct(gold, "stemmed", language)
@@ -41,7 +41,7 @@ def main() -> None:
     examples, extractor = fitting_examples(arguments.data), Extractor()
     tests = {
         name: [
-            (gather_evidence([(document, candidates)])[0], row["keyphrases"])
+            (extract_features([(document, candidates)])[0], row["keyphrases"])
             for row in rows
             if isinstance(document := extractor.analyse(texts_of(row), row["lang"]), Document)
             and (candidates := find_candidates(document))

@@ -10,27 +10,32 @@ from rapidfuzz.process import cdist
 from enricher import models
 from enricher.methods.yrank.fusion import Fusion, prior_directions
 
-BORROWERS, LENDERS = ("es", "pt", "it"), ("en", "fr")
-COMPARED_WORDS, KEPT_WORDS, ALIKE = 10_000, 1500, 0.75
+BORROWERS = ("es", "pt", "it")
+LENDERS = ("en", "fr")
+COMPARED_WORDS = 10_000
+KEPT_WORDS = 1500
+ALIKE = 0.75
 
 
 def borrowed_priors(fusion: Fusion) -> dict[str, dict[str, list[float]]]:
-    lent = [(word, code) for code in LENDERS for word in _common_words(code)]
-    lexicons = {code: models.open_lexicon(code, None, None) for code in LENDERS}
-    priors = np.concatenate(
-        [
-            one.vectors.unit_vectors(_common_words(code)) @ prior_directions(fusion, one)
-            for code, one in lexicons.items()
-        ]
-    )
+    lent = []
+    lent_priors = []
+    for code in LENDERS:
+        lexicon = models.open_lexicon(code, None, None)
+        words = _common_words(code)
+        lent += [_unaccented(word) for word in words]
+        lent_priors.append(lexicon.vectors.unit_vectors(words) @ prior_directions(fusion, lexicon))
+    priors = np.concatenate(lent_priors)
     borrowed = {}
     for code in BORROWERS:
         words = _common_words(code)
-        plain = [_unaccented(word) for word in words], [_unaccented(word) for word, _ in lent]
-        likeness = cdist(*plain, scorer=Levenshtein.normalized_similarity, score_cutoff=ALIKE) ** 8
+        plain = [_unaccented(word) for word in words]
+        likeness = cdist(plain, lent, scorer=Levenshtein.normalized_similarity, score_cutoff=ALIKE) ** 8
         kept = likeness.any(axis=1).nonzero()[0][: 2 * KEPT_WORDS : 2]
         values = likeness[kept] @ priors / likeness[kept].sum(axis=1, keepdims=True)
-        borrowed[code] = dict(zip([words[at] for at in kept], values.astype(float).round(3).tolist(), strict=True))
+        borrowed[code] = dict(
+            zip([words[position] for position in kept], values.astype(float).round(3).tolist(), strict=True)
+        )
     return borrowed
 
 

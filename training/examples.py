@@ -1,18 +1,18 @@
 """Turn labelled sets into examples to fit the fusion on."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.data import Row, texts_of
 from enricher import Extractor, models
 from enricher.evaluation.matching import stem_key
-from enricher.methods.yrank.ranker import FEATURES, Evidence, find_candidates, gather_evidence
+from enricher.methods.yrank.ranker import FEATURES, RankerFeatures, extract_features, find_candidates
 from enricher.nlp.document import Document
-from enricher.nlp.vectors import normalise
 
 # How much each set counts. kpcrowd's crowd chose 49 phrases a document, mostly single words.
 SET_WEIGHTS = {"inspec": 1, "kp20k": 1, "www": 0.7, "semeval2010": 0.7, "taln-fr": 1.4, "csl-zh": 0.5, "kpcrowd": 0.3}
@@ -25,7 +25,7 @@ JOINED = {"inspec": (600, 1.5), "kp20k": (250, 0.4), "taln-fr": (150, 0.3)}
 
 @dataclass
 class Example:
-    evidence: Evidence
+    extracted: RankerFeatures
     is_gold: np.ndarray
     gold: set[str]
 
@@ -34,13 +34,14 @@ class Example:
 
         The tag "bread" makes neither "bread flour" a bad keyphrase, nor its "bread" a good one.
         """
-        evidence, candidates = self.evidence, self.evidence.candidates
-        covered = np.zeros(len(evidence.document.words), bool)
+        extracted, candidates = self.extracted, self.extracted.candidates
+        covered = np.zeros(len(extracted.document.words), bool)
         for phrase in self.is_gold.nonzero()[0]:
-            covered[[place for span in candidates.spans(phrase) for place in range(*span)]] = True
-        features = dict(zip(FEATURES, evidence.features, strict=True))
+            for start, end in candidates.spans(phrase):
+                covered[start:end] = True
+        features = dict(zip(FEATURES, extracted.features, strict=True))
         is_piece = (features["form: one word"] > 0) & (features["context: whole"] == 0) & (features["form: name"] < 0.5)
-        holds_a_tag = covered[evidence.phrases.places].any(axis=1) & (features["form: one word"] == 0)
+        holds_a_tag = covered[extracted.phrases.indices].any(axis=1) & (features["form: one word"] == 0)
         return np.where(self.is_gold, ~is_piece, ~holds_a_tag)
 
 
@@ -61,8 +62,9 @@ def make_examples(sets: dict[str, list[Row]], are_collections: bool = False) -> 
     for name, rows in sets.items():
         models.install(rows[0]["lang"])
         rows = _some_of(rows) if are_collections else rows
-        extractor, key = Extractor(language=rows[0]["lang"]), stem_key(rows[0]["lang"])
-        examples = (_example(extractor, texts_of(row), {key(p) for p in row["keyphrases"]}, set()) for row in rows)
+        extractor = Extractor(language=rows[0]["lang"])
+        key = stem_key(rows[0]["lang"])
+        examples = (_example(extractor, texts_of(row), set(map(key, row["keyphrases"])), set()) for row in rows)
         weight = SET_WEIGHTS.get(name, COLLECTION_WEIGHT if are_collections else 1)
         made[name] = ExampleSet(weight, list(filter(None, examples)), are_collections)
         if name in JOINED:
@@ -85,7 +87,7 @@ def _example(extractor: Extractor, texts: list[str], gold: set[str], gold_if_rep
     keys = [key(document.text_of(*candidates.span(phrase))) for phrase in range(len(candidates))]
     gold = gold - {""} | {name for name, n in zip(keys, candidates.counts, strict=True) if n > 1} & gold_if_repeated
     return (
-        Example(gather_evidence([(document, candidates)])[0], np.array([name in gold for name in keys]), gold)
+        Example(extract_features([(document, candidates)])[0], np.array([name in gold for name in keys]), gold)
         if gold
         else None
     )
@@ -93,16 +95,14 @@ def _example(extractor: Extractor, texts: list[str], gold: set[str], gold_if_rep
 
 def _joined(extractor: Extractor, rows: list[Row], count: int) -> Iterator[Example | None]:
     """An abstract and up to six of its nearest neighbours. Its gold counts, and theirs where the text repeats it."""
-    key, random = stem_key(rows[0]["lang"]), np.random.default_rng(0)
-    bags = [Counter(key(" ".join([*texts_of(row), *row["keyphrases"] * 2])).split()) for row in rows]
-    columns = {word: column for column, word in enumerate(sorted(set().union(*bags)))}
-    counts = np.zeros((len(rows), len(columns)), np.float32)
-    for place, bag in enumerate(bags):
-        counts[place, [columns[word] for word in bag]] = np.log1p(list(bag.values()))
-    vectors = normalise(counts * np.log(len(rows) / (counts > 0).sum(axis=0)))
-    similarity = vectors @ vectors.T - 2 * np.eye(len(rows))
+    key = stem_key(rows[0]["lang"])
+    random = np.random.default_rng(0)
+    bags = [key(" ".join([*texts_of(row), *row["keyphrases"] * 2])) for row in rows]
+    vectors = TfidfVectorizer(analyzer=str.split, sublinear_tf=True).fit_transform(bags)
+    similarity = cosine_similarity(vectors)
+    np.fill_diagonal(similarity, -1)
     for seed in np.argsort(-np.sort(similarity)[:, -4:].mean(axis=1))[:count]:
         joined = [rows[seed], *(rows[near] for near in np.argsort(-similarity[seed])[: random.integers(1, 7)])]
         title = [joined[0]["title"]] if random.random() < 0.5 else []
-        golds = [{key(phrase) for phrase in row["keyphrases"]} for row in joined]
+        golds = [set(map(key, row["keyphrases"])) for row in joined]
         yield _example(extractor, title + [row["text"] for row in joined], golds[0], set().union(*golds))

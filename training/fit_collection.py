@@ -16,7 +16,7 @@ from training.mlp import Table, train
 
 # The crowd chose words that no facet should show, and joined abstracts are no collection.
 LEFT_OUT = ("kpcrowd", "joined")
-HOPELESS = -6
+MIN_LOG_ODDS = -6
 # More would cost the sets whose labellers chose long phrases.
 COLLECTION_SHARE = 0.4
 
@@ -28,25 +28,30 @@ def fit_collection(sets: dict[str, ExampleSet], fusion: Fusion) -> MLP:
 
 
 def _rows(found: ExampleSet, fusion: Fusion) -> tuple[np.ndarray, ...]:
-    counts, evidence = PhraseCounts(), [example.evidence for example in found.examples]
+    counts = PhraseCounts()
+    document_features = [example.document_features for example in found.examples]
     labelled: Counter[str] = Counter()
-    for one in evidence:
+    for one in document_features:
         counts.add(observe_phrases(one.document, one.ranking(fusion), labelled))
-    code = evidence[0].document.language.code
+    code = document_features[0].document.language.code
     profile = Profile.of({code: counts.documents}, {f"{code}/{name}": part for name, part in counts.parts().items()})
     described = []
-    for one in evidence:
-        one.document.profile, alone = profile, one.log_odds_alone(fusion)
-        described.append((alone, *collection_features(one.document, one.candidates, alone, one.seen_with_a_profile())))
+    for one in document_features:
+        one.document.profile = profile
+        alone = one.log_odds_alone(fusion)
+        described.append(
+            (alone, *collection_features(one.document, one.candidates, alone, one.features_for_collection()))
+        )
         one.document.profile = None
     log_odds, features, is_shared, _ = map(np.concatenate, zip(*described, strict=True))
     is_gold = np.concatenate([example.is_gold for example in found.examples]).astype(np.float32)
     weight = np.concatenate([found.weights_of(one) for one in found.examples])
     weight *= COLLECTION_SHARE if found.is_collection else 1
     # The set's own bias, by Newton's method on the phrases to which a profile adds nothing.
-    others, bias = ~is_shared & (log_odds > HOPELESS) & (weight > 0), 0.0
+    others = ~is_shared & (log_odds > MIN_LOG_ODDS) & (weight > 0)
+    bias = 0.0
     for _ in range(8):
-        chances = expit(log_odds[others] + bias)
-        bias += (is_gold[others] - chances).sum() / (chances * (1 - chances)).sum()
-    kept = is_shared & (log_odds + bias > HOPELESS)
+        probabilities = expit(log_odds[others] + bias)
+        bias += (is_gold[others] - probabilities).sum() / (probabilities * (1 - probabilities)).sum()
+    kept = is_shared & (log_odds + bias > MIN_LOG_ODDS)
     return features[kept], is_gold[kept], weight[kept], log_odds[kept] + np.float32(bias)

@@ -15,7 +15,7 @@ from torch import nn
 from torch.nn.functional import cross_entropy
 
 from enricher import models
-from enricher.entities.features import Reading, evidence_of
+from enricher.entities.features import SpacyOutput, span_features
 from enricher.entities.recogniser import open_recogniser
 from enricher.entities.span_classifier import KINDS, SpanClassifier, edges_of
 from enricher.methods.threads import one_thread
@@ -30,8 +30,10 @@ ROUNDS = 400
 _PICKS = 7
 _SPANS_IN_A_BATCH = 256
 # The class for each group of spaCy's labels in `entities/features.py`, and how much its opinion counts.
-_SPACY_CLASSES, _SPACY_SHARE = [2, 3, 4, 4, 4, 1, 1], 0.2
-_SAMPLE_WORDS, _VECTOR_WIDTH = 250, 128
+_SPACY_CLASSES = [2, 3, 4, 4, 4, 1, 1]
+_SPACY_SHARE = 0.2
+_SAMPLE_WORDS = 250
+_VECTOR_WIDTH = 128
 
 
 class Example(NamedTuple):
@@ -45,18 +47,20 @@ class Example(NamedTuple):
 
 
 def taught_names(document: Document, start: int, end: int, teacher: Teacher) -> dict[tuple[int, int], np.ndarray]:
-    """The teacher's names in a sentence, without "the", each with its chance of each class."""
+    """The teacher's names in a sentence, without "the", each with its probability of each class."""
     answer = teacher.label([word.text for word in document.words[start:end]])
-    chances = np.hstack([answer[:, :1], answer[:, 1::2] + answer[:, 2::2]])
+    probabilities = np.hstack([answer[:, :1], answer[:, 1::2] + answer[:, 2::2]])
     begins = answer[:, 1::2].sum(axis=1) > answer[:, 2::2].sum(axis=1)
     spans: list[list[int]] = []
-    for at in (chances[:, 0] < 0.5).nonzero()[0].tolist():
-        if spans and spans[-1][1] == at and not begins[at]:
+    for position in (probabilities[:, 0] < 0.5).nonzero()[0].tolist():
+        if spans and spans[-1][1] == position and not begins[position]:
             spans[-1][1] += 1
-        elif document.words[start + at].lower != "the":
-            spans.append([at, at + 1])
+        elif document.words[start + position].lower != "the":
+            spans.append([position, position + 1])
     return {
-        (start + at, start + to): chances[at:to].mean(axis=0) / chances[at:to].sum(axis=1).mean() for at, to in spans
+        (start + position, start + to): probabilities[position:to].mean(axis=0)
+        / probabilities[position:to].sum(axis=1).mean()
+        for position, to in spans
     }
 
 
@@ -68,26 +72,28 @@ def picks_of(spans: np.ndarray, word_count: int) -> np.ndarray:
     return picks
 
 
-def examples_of(reading: Reading, cased: Document, vectors: WordVectors, teacher: Teacher) -> Iterator[Example]:
-    words, spans, features = evidence_of(reading, vectors)
-    places, no_name = np.array(reading.places), np.eye(len(KINDS) + 1, dtype=np.float32)[0]
+def examples_of(output: SpacyOutput, cased: Document, vectors: WordVectors, teacher: Teacher) -> Iterator[Example]:
+    words, spans, features = span_features(output, vectors)
+    indices = np.array(output.indices)
+    no_name = np.eye(len(KINDS) + 1, dtype=np.float32)[0]
     for start, end in sentences_to_label(cased):
-        own = (places[spans[:, 0]] >= start) & (places[spans[:, 1] - 1] < end)
+        own = (indices[spans[:, 0]] >= start) & (indices[spans[:, 1] - 1] < end)
         if not own.any():
             continue
         taught = taught_names(cased, start, end, teacher)
         picks = picks_of(spans[own], len(words))
         is_used = picks.any(axis=(0, 1))
-        wanted = [taught.get((places[at], places[to - 1] + 1), no_name) for at, to in spans[own]]
+        wanted = [taught.get((indices[position], indices[to - 1] + 1), no_name) for position, to in spans[own]]
         yield Example(words[is_used], picks.reshape(-1, len(words))[:, is_used], features[own], np.array(wanted))
 
 
 def gather(pairs: Iterable[Passage], teacher: Teacher) -> Iterator[Example]:
-    recogniser, remaining = open_recogniser("en", None), iter(pairs)
+    recogniser = open_recogniser("en", None)
+    remaining = iter(pairs)
     while some := list(islice(remaining, 50)):
-        for reading, (_, cased) in zip(recogniser.read([passage.shown for passage in some]), some, strict=True):
-            if reading.places:
-                yield from examples_of(reading, cased, recogniser.vectors, teacher)
+        for output, (_, cased) in zip(recogniser.read([passage.shown for passage in some]), some, strict=True):
+            if output.indices:
+                yield from examples_of(output, cased, recogniser.vectors, teacher)
 
 
 def batches(examples: list[Example], size: int = 32) -> Iterator[Example]:

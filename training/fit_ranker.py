@@ -17,29 +17,32 @@ from training.fit_collection import fit_collection
 from training.mlp import Grouped, Table, train, write_weights
 
 WEIGHTS = Path(__file__).parent.parent / "enricher" / "methods" / "yrank" / "weights.json"
-PRIOR_DECAY, HABIT_DECAY = 3e-4, 1e-3
-# Each set's labellers have habits, such as a liking for short phrases. Each set gets its own weights for these
+PRIOR_DECAY = 3e-4
+ANNOTATOR_BIAS_DECAY = 1e-3
+# Each set's labellers have biases, such as a liking for short phrases. Each set gets its own weights for these
 # features while fitting, and those are then thrown away.
-HABITS = ("form: one word", "form: two words", "form: three words", "frequency: count")
+ANNOTATOR_BIASES = ("form: one word", "form: two words", "form: three words", "frequency: count")
 PRIOR_WORDS = 1000
 
 
 def fit(sets: dict[str, ExampleSet], without: Collection[str] = ()) -> dict[str, Any]:
     """Return the weights as JSON, leaving out the features whose names start with one of `without`."""
-    entries = [(number, one, example) for number, one in enumerate(sets.values()) for example in one.examples]
+    entries = []
+    for number, one in enumerate(sets.values()):
+        entries += [(number, one, example) for example in one.examples]
     examples = [example for *_, example in entries]
     sizes = [len(example.is_gold) for example in examples]
-    lexicons = list(dict.fromkeys(example.evidence.document.lexicon for example in examples))
-    features = np.concatenate([example.evidence.features.T for example in examples])
-    habits = features[:, [FEATURES.index(name) for name in HABITS]]
-    habits = np.c_[np.ones(len(habits)), (habits - habits.mean(axis=0)) / habits.std(axis=0)].astype(np.float32)
+    lexicons = list(dict.fromkeys(example.extracted.document.lexicon for example in examples))
+    features = np.concatenate([example.extracted.features.T for example in examples])
+    biases = features[:, [FEATURES.index(name) for name in ANNOTATOR_BIASES]]
+    biases = np.c_[np.ones(len(biases)), (biases - biases.mean(axis=0)) / biases.std(axis=0)].astype(np.float32)
     # A feature that is always 0 is cut to 0 in use too.
     features[:, [name.startswith(tuple(without)) for name in FEATURES]] = 0
     words = np.concatenate([_word_vectors(example) for example in examples]) * ("prior" not in without)
-    languages = np.repeat([lexicons.index(example.evidence.document.lexicon) for example in examples], sizes)
-    habit_decay = np.array([0.01, *[1] * len(HABITS)], np.float32) * HABIT_DECAY
+    languages = np.repeat([lexicons.index(example.extracted.document.lexicon) for example in examples], sizes)
+    bias_decay = np.array([0.01, *[1] * len(ANNOTATOR_BIASES)], np.float32) * ANNOTATOR_BIAS_DECAY
     grouped = {
-        "habits": Grouped(np.repeat([number for number, *_ in entries], sizes), habits, habit_decay),
+        "annotators": Grouped(np.repeat([number for number, *_ in entries], sizes), biases, bias_decay),
         "priors": Grouped(languages, words, PRIOR_DECAY),
     }
     is_gold = np.concatenate([example.is_gold for example in examples]).astype(np.float32)
@@ -59,15 +62,19 @@ def fit(sets: dict[str, ExampleSet], without: Collection[str] = ()) -> dict[str,
 
 def _word_vectors(example: Example) -> np.ndarray:
     """The vectors of each phrase's first word, last word and mean word, side by side."""
-    vectors = example.evidence.graph.word_vectors[example.evidence.graph.word_rows]
-    mean = (example.evidence.phrases.shares[:, None] @ vectors)[:, 0]
+    vectors = example.extracted.graph.word_vectors[example.extracted.graph.word_rows]
+    mean = (example.extracted.phrases.shares[:, None] @ vectors)[:, 0]
     return np.concatenate([vectors[:, 0], vectors[:, -1], mean], axis=1).astype(np.float16)
 
 
 def fitting_examples(data: Path) -> dict[str, ExampleSet]:
     """From `tune` and `collections`, without any paper whose title is also in `test`."""
-    tested = {_title(row) for rows in read_sets(data / "test").values() for row in rows} - {""}
-    tune = {name: [row for row in rows if _title(row) not in tested] for name, rows in read_sets(data / "tune").items()}
+    tested: set[str] = set()
+    for rows in read_sets(data / "test").values():
+        tested.update(filter(None, map(_title, rows)))
+    tune = {}
+    for name, rows in read_sets(data / "tune").items():
+        tune[name] = [row for row in rows if _title(row) not in tested]
     return make_examples(tune) | make_examples(read_sets(data / "collections"), are_collections=True)
 
 
@@ -82,8 +89,10 @@ def main() -> None:
     arguments = parser.parse_args()
     examples = fitting_examples(arguments.data)
     write_weights(WEIGHTS, fit(examples))
-    for name in read_sets(arguments.data / "collections") if arguments.held_out else ():
-        arguments.held_out.mkdir(exist_ok=True)
+    if not arguments.held_out:
+        return
+    arguments.held_out.mkdir(exist_ok=True)
+    for name in read_sets(arguments.data / "collections"):
         others = {other: found for other, found in examples.items() if other != name}
         write_weights(arguments.held_out / f"{name}.yrank.json", fit(others))
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +24,8 @@ SHARES = {
 }
 _CHARACTERS = 1200
 _LOWERED_EVERY = 3
-_LONGEST_SENTENCE, _WORDS_FOR_A_CAPITAL = 50, 12
+_LONGEST_SENTENCE = 50
+_WORDS_FOR_A_CAPITAL = 12
 
 
 class Passage(NamedTuple):
@@ -34,11 +36,12 @@ class Passage(NamedTuple):
 
 def passages(data: Path, rounds: int) -> Iterator[Passage]:
     """Some come again in lower case, as people write in reviews and forums."""
-    extractor, pools = Extractor(language="en"), {name: _pieces(data / f"{name}.jsonl") for name in SHARES}
+    extractor = Extractor(language="en")
+    pools = {name: _pieces(data / f"{name}.jsonl") for name in SHARES}
     for _ in range(rounds):
-        texts = [
-            (text, None) for name, share in SHARES.items() for _, text in zip(range(share), pools[name], strict=False)
-        ]
+        texts = []
+        for name, share in SHARES.items():
+            texts += [(text, None) for text in islice(pools[name], share)]
         for number, ((text, _), cased) in enumerate(zip(texts, extractor.analyse_many(texts), strict=True)):
             if isinstance(cased, Document):
                 yield Passage(cased, cased)

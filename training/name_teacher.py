@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
-REPOSITORY, REVISION = "dslim/bert-base-NER", "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
+REPOSITORY = "dslim/bert-base-NER"
+REVISION = "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc"
 
 
 class Teacher:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from enricher.entities.features import Found
+from enricher.entities.features import Entity
 from enricher.keyphrases.labels import shared_label
-from enricher.keyphrases.selection import acronyms_of
+from enricher.nlp.acronyms import acronyms_of
 from enricher.nlp.document import Document
 from enricher.nlp.folding import fold
-from enricher.nlp.name_boundaries import is_title
+from enricher.nlp.person_names import is_title
 from enricher.nlp.words import Kind
 from enricher.rules.rules import Rules
 
@@ -17,21 +17,21 @@ NAME_FACETS = ("people", "organisations", "places")
 # Comparing every name with every other would take too long in a directory.
 _MOST_NAMES = 300
 # A name is kept if, over its mentions, it is this likely to belong in one facet.
-_LEAST_CHANCE = 0.3
+_MIN_PROBABILITY = 0.3
 
 
 @dataclass
 class _Name:
     keys: tuple[str, ...]
     spans: list[tuple[int, int]] = field(default_factory=list)
-    # The chances of each kind, summed over its mentions and those of its short forms.
+    # The probabilities of each kind, summed over its mentions and those of its short forms.
     votes: Counter[str | None] = field(default_factory=Counter)
 
     @property
     def facet(self) -> str | None:
-        """A fair chance of a facet counts, though another kind be likelier."""
+        """A fair probability of a facet counts, though another kind be likelier."""
         best = max((kind for kind in self.votes if kind), key=self.votes.__getitem__, default=None)
-        return best if self.votes[best] >= _LEAST_CHANCE * len(self.spans) else None
+        return best if self.votes[best] >= _MIN_PROBABILITY * len(self.spans) else None
 
     @property
     def weight(self) -> float:
@@ -39,19 +39,20 @@ class _Name:
 
 
 def name_facets(
-    document: Document, found: Sequence[Found], top: int, rules: Rules
+    document: Document, found: Sequence[Entity], top: int, rules: Rules
 ) -> tuple[dict[str, list[str]], set[str]]:
     """The most mentioned names of each kind, and the ids of the rules that shaped them."""
     names: dict[tuple[str, ...], _Name] = {}
-    for start, end, chances in found:
+    for start, end, probabilities in found:
         keys = _keys(" ".join(word.text for word in document.words[start:end]))
         name = names.setdefault(keys, _Name(keys))
         name.spans.append((start, end))
-        name.votes.update(chances)
-    likely = [name for name in names.values() if name.weight >= _LEAST_CHANCE * len(name.spans)]
+        name.votes.update(probabilities)
+    likely = [name for name in names.values() if name.weight >= _MIN_PROBABILITY * len(name.spans)]
     commonest = sorted(likely, key=lambda name: -name.weight)[:_MOST_NAMES]
     facets: dict[str, list[str]] = {facet: [] for facet in NAME_FACETS}
-    applied, labels = set(), set()
+    applied = set()
+    labels = set()
     for name in sorted(_without_short_forms(document, commonest), key=lambda name: -name.weight):
         facet = name.facet
         if facet is None or len(facets[facet]) == top:
@@ -82,7 +83,8 @@ def _without_short_forms(document: Document, names: list[_Name]) -> Iterator[_Na
 
 
 def _stands_for(document: Document, short: _Name, full: _Name) -> bool:
-    facet, size = full.facet, len(short.keys)
+    facet = full.facet
+    size = len(short.keys)
     if facet == "people":
         return short.keys in (full.keys[-size:], full.keys[:size], (full.keys[0], full.keys[-1]))
     if document.words[short.spans[0][0]].kind == Kind.ACRONYM and size == 1:
@@ -101,7 +103,8 @@ def _label(document: Document, name: _Name, facet: str) -> str:
 
 
 def _as_the_collection_has_it(document: Document, name: _Name, own: str, facet: str) -> str:
-    profile, key = document.profile, "".join(document.keys[slice(*name.spans[0])])
+    profile = document.profile
+    key = "".join(document.keys[slice(*name.spans[0])])
     assert profile is not None
     usual = profile.phrases(document.language.code).get(key)
     spelling = usual.label if usual and _keys(usual.label) == name.keys and not usual.label.islower() else own
@@ -110,6 +113,6 @@ def _as_the_collection_has_it(document: Document, name: _Name, own: str, facet: 
     shared = shared_label(document, name.spans, own, profile)
     if facet == "people":
         words = shared.split()
-        titles = [at for at, word in enumerate(words[:-1], 1) if is_title(word, document.lexicon.titles)]
+        titles = [position for position, word in enumerate(words[:-1], 1) if is_title(word, document.lexicon.titles)]
         shared = " ".join(words[max(titles, default=0) :])
     return spelling if shared.islower() or _keys(shared) == name.keys else shared

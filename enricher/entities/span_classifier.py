@@ -1,4 +1,4 @@
-"""A small network that decides which runs of English words are names, and of what. `training/fit_names.py` fits it.
+"""An MLP that classifies spans of English words as named entities. `training/fit_names.py` fits it.
 
 Its inputs include vectors from inside spaCy's English recogniser, so it must be fitted again for another version of it.
 """
@@ -10,12 +10,12 @@ from importlib.resources import files
 
 import numpy as np
 
-from enricher.entities.features import LONGEST_NAME, Found, Reading, evidence_of
+from enricher.entities.features import LONGEST_NAME, Entity, SpacyOutput, span_features
 from enricher.nlp.vectors import WordVectors
 
 # The network's classes, after one for what is no name.
 KINDS = (None, "people", "organisations", "places")
-_LEAST_CHANCE = 0.25
+_MIN_PROBABILITY = 0.25
 _SPANS_AT_ONCE = 2000
 
 
@@ -30,23 +30,26 @@ class SpanClassifier:
     output: np.ndarray
     output_bias: np.ndarray
 
-    def names(self, reading: Reading, vectors: WordVectors) -> Iterator[Found]:
+    def names(self, output: SpacyOutput, vectors: WordVectors) -> Iterator[Entity]:
         """The likeliest candidates that do not overlap, in the document's order."""
-        if not reading.places:
+        if not output.indices:
             return
-        words, spans, features = evidence_of(reading, vectors)
-        summaries, chances = self.encode(words), np.empty((len(spans), len(KINDS)), np.float32)
+        words, spans, features = span_features(output, vectors)
+        encoded = self.encode(words)
+        probabilities = np.empty((len(spans), len(KINDS)), np.float32)
         for start in range(0, len(spans), _SPANS_AT_ONCE):
             some = slice(start, start + _SPANS_AT_ONCE)
-            chances[some] = self.probabilities(span_inputs(summaries, spans[some], features[some]))[:, 1:]
-        totals, is_taken, chosen = chances.sum(axis=1), np.zeros(len(words), bool), []
-        for row in np.argsort(-totals, kind="stable")[: (totals > _LEAST_CHANCE).sum()].tolist():
+            probabilities[some] = self.probabilities(span_inputs(encoded, spans[some], features[some]))[:, 1:]
+        totals = probabilities.sum(axis=1)
+        is_taken = np.zeros(len(words), bool)
+        chosen = []
+        for row in np.argsort(-totals, kind="stable")[: (totals > _MIN_PROBABILITY).sum()].tolist():
             if not is_taken[slice(*spans[row])].any():
                 is_taken[slice(*spans[row])] = True
                 chosen.append(row)
         for row in sorted(chosen):
-            start, end = reading.places[spans[row, 0]], reading.places[spans[row, 1] - 1] + 1
-            yield Found(start, end, dict(zip(KINDS, chances[row].tolist(), strict=True)))
+            start, end = output.indices[spans[row, 0]], output.indices[spans[row, 1] - 1] + 1
+            yield Entity(start, end, dict(zip(KINDS, probabilities[row].tolist(), strict=True)))
 
     def encode(self, words: np.ndarray) -> np.ndarray:
         return np.maximum(words @ self.word + self.word_bias, 0)
@@ -63,13 +66,13 @@ def edges_of(spans: np.ndarray) -> np.ndarray:
     return np.hstack([spans[:, :1] + [-2, -1, 0], spans[:, 1:] + [-1, 0, 1]])
 
 
-def span_inputs(summaries: np.ndarray, spans: np.ndarray, features: np.ndarray) -> np.ndarray:
+def span_inputs(encoded: np.ndarray, spans: np.ndarray, features: np.ndarray) -> np.ndarray:
     """The summaries of the words at its edges, the mean of its own, and its features."""
     starts, ends = spans.T
-    edges = summaries.take(edges_of(spans), axis=0, mode="wrap")
+    edges = encoded.take(edges_of(spans), axis=0, mode="wrap")
     inside = starts[:, None] + np.arange(LONGEST_NAME)
     shares = ((inside < ends[:, None]) / (ends - starts)[:, None]).astype(np.float32)
-    means = np.einsum("sw,swd->sd", shares, summaries.take(inside, axis=0, mode="wrap"))
+    means = np.einsum("sw,swd->sd", shares, encoded.take(inside, axis=0, mode="wrap"))
     return np.hstack([edges.reshape(len(spans), -1), means, features])
 
 

@@ -1,7 +1,7 @@
 """Run extractors over labelled documents and average their scores."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -88,7 +88,7 @@ def evaluate(
     start = time.process_time()
     results = list(extractor.extract_many((one.texts for one in documents), (one.language for one in documents)))
     seconds = time.process_time() - start
-    totals: Counter[str] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     counted = 0
     for document, result in zip(documents, results, strict=True):
         language = document.gold_language or result.language or "en"
@@ -100,11 +100,14 @@ def evaluate(
             continue
         lexicon = extractor.lexicon(result.language) if result.language and matching == "embedding" else None
         hits = find_hits(result.keyphrases, gold, matching, language, lexicon.vectors if lexicon else None)
-        totals.update({f"{name}_at_{k}": value for k in ks for name, value in measure(hits, len(gold), k).items()})
+        for k in ks:
+            for name, value in measure(hits, len(gold), k).items():
+                totals[f"{name}_at_{k}"] += value
         counted += 1
-    scores = {
-        f"{name}_at_{k}": round(100 * totals[f"{name}_at_{k}"] / max(counted, 1), 2) for k in ks for name in METRICS
-    }
+    scores = {}
+    for k in ks:
+        for name in METRICS:
+            scores[f"{name}_at_{k}"] = round(100 * totals[f"{name}_at_{k}"] / max(counted, 1), 2)
     return {
         "documents": counted,
         "skipped": sum(result.reason is not None for result in results),

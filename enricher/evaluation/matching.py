@@ -10,7 +10,7 @@ import Stemmer
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from enricher.nlp.languages import LANGUAGES
+from enricher.nlp.languages import LANGUAGES, get_language
 from enricher.nlp.vectors import WordVectors, normalise
 
 FUZZY_SIMILARITY = 0.8
@@ -23,9 +23,10 @@ def words_of(text: str) -> list[str]:
 
 
 @cache
-def stem_key(language: str) -> Callable[[str], str]:
+def stem_key(code: str) -> Callable[[str], str]:
     """Porter's stemmer for English, as in the literature, and Snowball's for the other languages that have one."""
-    name = "porter" if language == "en" else LANGUAGES[language].stemmer if language in LANGUAGES else None
+    language = get_language(code)
+    name = language.evaluation_stemmer or language.stemmer
     if name is None:
         return lambda text: "".join(words_of(text))
     stemmer = Stemmer.Stemmer(name)
@@ -35,7 +36,9 @@ def stem_key(language: str) -> Callable[[str], str]:
 def distinct(gold: Sequence[str], matching: str, language: str) -> list[str]:
     """The gold phrases that differ from each other."""
     key = _key(matching, language)
-    return [phrase for name, phrase in {key(phrase): phrase for phrase in gold}.items() if name]
+    by_key = {key(phrase): phrase for phrase in gold}
+    by_key.pop("", None)
+    return list(by_key.values())
 
 
 def is_present(phrase: str, text_key: str, language: str) -> bool:
@@ -50,7 +53,9 @@ def find_hits(
     """For each prediction in turn, whether it matches a gold phrase that no earlier one took."""
     if not predicted:
         return []
-    ours, theirs = ([_key(matching, language)(phrase) for phrase in phrases] for phrases in (predicted, gold))
+    key = _key(matching, language)
+    ours = list(map(key, predicted))
+    theirs = list(map(key, gold))
     similarity = np.equal.outer(np.array(ours, object), np.array(theirs, object)) * 2.0
     if matching == "fuzzy":
         similarity += cdist(ours, theirs, scorer=Levenshtein.normalized_similarity, score_cutoff=FUZZY_SIMILARITY)

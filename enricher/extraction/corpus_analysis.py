@@ -25,7 +25,8 @@ from enricher.topics.document_features import DocumentFeatures, read
 
 log = logging.getLogger(__name__)
 # The same whatever the number of cores, so that every machine learns the same profile.
-_DOCUMENTS_IN_A_SHARE, _ANALYSED_AT_ONCE = 150, 30
+_DOCUMENTS_IN_A_SHARE = 150
+_ANALYSED_AT_ONCE = 30
 # Starting a process costs about as much as analysing this much text.
 _CHARACTERS_FOR_A_PROCESS = 800_000
 
@@ -67,7 +68,9 @@ class CorpusAnalyser:
                 pool.shutdown(cancel_futures=True)
 
     def study(self, share: Sequence[Sampled]) -> list[AnalysedDocument]:
-        extractor, labelled, studies = Extractor.from_settings(self.settings), Counter[str](), []
+        extractor = Extractor.from_settings(self.settings)
+        labelled = Counter[str]()
+        studies = []
         for start in range(0, len(share), _ANALYSED_AT_ONCE):
             some = share[start : start + _ANALYSED_AT_ONCE]
             analysed = extractor.analyse_many([(self.boilerplate.strip(list(one.text)), one.language) for one in some])

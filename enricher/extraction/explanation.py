@@ -50,7 +50,7 @@ class Explanation(BaseModel):
     reason: str | None = None
     # For `yrank`, the log-odds of the document's average candidate.
     base: float = 0
-    # Whether a score is a chance, whose log-odds the base and the parts add up to. Otherwise they add up to the score.
+    # Whether a score is a probability, whose log-odds the base and the parts add up to. Else they add up to the score.
     is_probability: bool = False
     phrases: list[PhraseExplanation] = []
     topics: list[TopicExplanation] = []
@@ -61,7 +61,8 @@ class Explanation(BaseModel):
     def as_networkx(self) -> "networkx.Graph":
         import networkx
 
-        graph, chosen = networkx.Graph(), {entry.phrase for entry in self.phrases}
+        graph = networkx.Graph()
+        chosen = {entry.phrase for entry in self.phrases}
         graph.add_nodes_from((name, {"score": score, "chosen": name in chosen}) for name, score in self.nodes.items())
         graph.add_weighted_edges_from(self.edges)
         return graph
@@ -126,14 +127,16 @@ def _add_workings(
     result: Explanation, document: Document, ranking: Ranking, chosen: list[Choice], workings: Workings
 ) -> None:
     # A chosen phrase's own fragments are its nearest neighbours, and say nothing of why it was chosen.
-    stems = {
-        node: {word.stem for word in document.words[slice(*ranking.candidates.span(node))]} for node in workings.nodes
-    }
-    shown = [node for node in workings.nodes if not any(stems[node] < choice.stems for choice in chosen)]
-    names = {node: label_of(document, ranking.candidates.spans(node)) for node in shown}
+    names = {}
+    for node in workings.nodes:
+        start, end = ranking.candidates.span(node)
+        stems = {word.stem for word in document.words[start:end]}
+        if not any(stems < choice.stems for choice in chosen):
+            names[node] = label_of(document, ranking.candidates.spans(node))
     names |= {choice.phrase: choice.label for choice in chosen}
     is_shown = np.array([node in names for node in workings.nodes])
-    result.base, result.is_probability = round(workings.base, 4), ranking.is_probability
+    result.base = round(workings.base, 4)
+    result.is_probability = ranking.is_probability
     for entry, choice in zip(result.phrases, chosen, strict=True):
         parts = {name: float(values[choice.phrase]) for name, values in workings.parts.items()}
         parts = dict(sorted(parts.items(), key=lambda part: -part[1]))
@@ -142,16 +145,15 @@ def _add_workings(
         entry.shares = {name: round(part / total, 3) for name, part in parts.items()}
         entry.features = {name: round(float(values[choice.phrase]), 3) for name, values in workings.features.items()}
         weights = workings.edges[choice.phrase] * is_shown
-        nearest = (place for place in np.argsort(-weights)[:_SHOWN_NEIGHBOURS] if weights[place] > 0)
-        entry.neighbours = {names[workings.nodes[place]]: round(float(weights[place]), 3) for place in nearest}
+        nearest = (index for index in np.argsort(-weights)[:_SHOWN_NEIGHBOURS] if weights[index] > 0)
+        entry.neighbours = {names[workings.nodes[index]]: round(float(weights[index]), 3) for index in nearest}
         entry.neighbours.pop(entry.phrase, None)
     result.nodes = {name: round(float(ranking.scores[phrase]), 4) for phrase, name in names.items()}
-    edges = {
-        tuple(sorted((name, names[node]))): round(weight, 3)
-        for phrase, name in names.items()
-        for node, weight in zip(workings.nodes, (workings.edges[phrase] * is_shown).tolist(), strict=True)
-        if weight > 0 and names[node] != name
-    }
+    edges = {}
+    for phrase, name in names.items():
+        for node, weight in zip(workings.nodes, (workings.edges[phrase] * is_shown).tolist(), strict=True):
+            if weight > 0 and names[node] != name:
+                edges[tuple(sorted((name, names[node])))] = round(weight, 3)
     result.edges = [(one, other, weight) for (one, other), weight in edges.items()]
 
 
@@ -163,17 +165,20 @@ def _lines(rank: int, entry: PhraseExplanation) -> list[str]:
         "graph: closeness to the centre": "closeness",
         "rarity: zipf": "commonness",
     }
-    rows = {
-        "parts": [f"{name} {part:+.2f} ({entry.shares[name]:+.0%})" for name, part in entry.parts.items()],
-        "discount": [f"× {entry.nesting_discount:g}, since it overlaps a better phrase"]
-        * (entry.nesting_discount != 1),
-        "features": [
-            f"{short} {entry.features[name]:g}" for name, short in main_features.items() if name in entry.features
-        ],
-        "neighbours": [f"{name} {weight:.2f}" for name, weight in entry.neighbours.items()],
-    }
-    return [
-        f"{rank:>2}. {entry.phrase}  {entry.score:.3f}  ({entry.count}×)",
-        *(f"      {name:<11}{', '.join(items)}" for name, items in rows.items() if items),
-        *(f"      {f'sentence {at.sentence}':<11} {at.before} [{at.text}] {at.after}" for at in entry.occurrences[:3]),
-    ]
+    rows = {"parts": [f"{name} {part:+.2f} ({entry.shares[name]:+.0%})" for name, part in entry.parts.items()]}
+    if entry.nesting_discount != 1:
+        rows["discount"] = [f"× {entry.nesting_discount:g}, since it overlaps a better phrase"]
+    rows["features"] = []
+    for name, short in main_features.items():
+        if name in entry.features:
+            rows["features"].append(f"{short} {entry.features[name]:g}")
+    rows["neighbours"] = [f"{name} {weight:.2f}" for name, weight in entry.neighbours.items()]
+
+    lines = [f"{rank:>2}. {entry.phrase}  {entry.score:.3f}  ({entry.count}×)"]
+    for name, items in rows.items():
+        if items:
+            lines.append(f"      {name:<11}{', '.join(items)}")
+    for occurrence in entry.occurrences[:3]:
+        heading = f"sentence {occurrence.sentence}"
+        lines.append(f"      {heading:<11} {occurrence.before} [{occurrence.text}] {occurrence.after}")
+    return lines

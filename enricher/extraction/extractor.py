@@ -2,6 +2,7 @@
 
 import gc
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,18 +20,18 @@ from enricher.methods import load_method
 from enricher.methods.ranking import Ranking
 from enricher.methods.threads import one_thread
 from enricher.nlp.candidates import protect
-from enricher.nlp.document import Document, analyse
+from enricher.nlp.document import Document
 from enricher.nlp.foreign import mask_foreign_sentences
 from enricher.nlp.language_id import detect_language
+from enricher.nlp.languages import get_language
 from enricher.nlp.lexicon import Lexicon
-from enricher.preprocess.cleaning import plain_blocks
+from enricher.nlp.pipeline import analyse
+from enricher.preprocess.cleaning import blocks_of
 from enricher.profile.profile import Profile
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings, validated
 
 MAX_CHARACTERS = 2_000_000
-# Chinese says more in a character, and finding its words is slow.
-MAX_CHINESE_CHARACTERS = 300_000
 _CHARACTERS_AT_ONCE = 60_000
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 Text = str | Sequence[str]
@@ -88,20 +89,23 @@ class Extractor:
         return self.analyse_many([(text, language)])[0]
 
     def analyse_many(self, group: Sequence[Input]) -> list[Document | Extraction]:
-        cleaned = [self._clean(text, language) for text, language in group]
-        readable = [entry for entry in cleaned if not isinstance(entry, Extraction)]
-        documents = {
-            lexicon: iter(analyse([blocks for own, blocks in readable if own is lexicon], lexicon))
-            for lexicon in {lexicon for lexicon, _ in readable}
-        }
-        results = [entry if isinstance(entry, Extraction) else next(documents[entry[0]]) for entry in cleaned]
-        for result, (text, _) in zip(results, group, strict=True):
-            if isinstance(result, Document):
-                result.profile = self.profile
-                mask_foreign_sentences(result, models.open_language_frequencies)
-                if protected := self.rules.protected_in(_fields(text)):
-                    protect(result, (rule.phrase for rule in protected))
-        return results
+        results: dict[int, Document | Extraction] = {}
+        by_lexicon: dict[Lexicon, dict[int, list[str]]] = defaultdict(dict)
+        for index, (text, language) in enumerate(group):
+            cleaned = self._clean(text, language)
+            if isinstance(cleaned, Extraction):
+                results[index] = cleaned
+            else:
+                lexicon, blocks = cleaned
+                by_lexicon[lexicon][index] = blocks
+        for lexicon, texts in by_lexicon.items():
+            for index, document in zip(texts, analyse(list(texts.values()), lexicon), strict=True):
+                document.profile = self.profile
+                mask_foreign_sentences(document, models.open_language_frequencies)
+                if protected := self.rules.protected_in(_fields(group[index][0])):
+                    protect(document, (rule.phrase for rule in protected))
+                results[index] = document
+        return [results[index] for index in range(len(group))]
 
     def choose(self, documents: Sequence[Document]) -> list[tuple[Ranking, Selection]]:
         with one_thread():
@@ -119,8 +123,10 @@ class Extractor:
                 for one in analysed
             ]
             del analysed
-        for result, (text, _) in zip(results, group, strict=True) if self.rules.ids else ():
-            result.rules[:] = sorted({*result.rules, *(rule.id for rule in self.rules.protected_in(_fields(text)))})
+        if self.rules.ids:
+            for result, (text, _) in zip(results, group, strict=True):
+                protecting = [rule.id for rule in self.rules.protected_in(_fields(text))]
+                result.rules[:] = sorted({*result.rules, *protecting})
         return results
 
     def _results(self, documents: Sequence[Document]) -> list[Extraction]:
@@ -142,13 +148,15 @@ class Extractor:
         code = language_code(language) if language else self.settings.language
         if (length := sum(map(len, fields))) > MAX_CHARACTERS:
             return _too_long(code, length, MAX_CHARACTERS)
-        blocks = [block for text_field in fields for block in plain_blocks(text_field)]
-        blocks = self.profile.boilerplate.strip(blocks) if self.profile else blocks
+        blocks = blocks_of(fields)
+        if self.profile:
+            blocks = self.profile.boilerplate.strip(blocks)
         if not any(map(_HAS_LETTER.search, blocks)):
             return Extraction(language=code)
         code = code or detect_language(blocks, models.open_language_frequencies)
-        if code == "zh" and (length := sum(map(len, blocks))) > MAX_CHINESE_CHARACTERS:
-            return _too_long(code, length, MAX_CHINESE_CHARACTERS)
+        limit = get_language(code).max_characters
+        if limit and (length := sum(map(len, blocks))) > limit:
+            return _too_long(code, length, limit)
         lexicon = self.lexicon(code)
         if lexicon is None:
             return Extraction(language=code, skip=Skip(SkipCause.NO_MODEL, models.describe_missing(code)))
@@ -162,21 +170,23 @@ class Extractor:
                 models.is_usable(code) if self._download else code in models.installed_languages()
             ):
                 return None
-            jargon = self.profile.domain_embeddings(code) if self.profile else None
-            lexicon = models.open_lexicon(code, pipeline, self.settings.vectors, jargon)
+            embeddings = self.profile.domain_embeddings(code) if self.profile else None
+            lexicon = models.open_lexicon(code, pipeline, self.settings.vectors, embeddings)
             self.faceting.load(lexicon)
             self._lexicons[code] = lexicon
         return self._lexicons[code]
 
 
 def _in_groups(documents: Iterable[Input]) -> Iterator[list[Input]]:
-    group, size = [], 0
+    group = []
+    size = 0
     for text, language in documents:
         group.append((text, language))
         size += 100 + sum(map(len, _fields(text)))
         if size > _CHARACTERS_AT_ONCE:
             yield group
-            group, size = [], 0
+            group = []
+            size = 0
     yield group
 
 

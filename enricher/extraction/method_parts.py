@@ -1,10 +1,12 @@
 """Learn the parts of a profile that only some methods read: word counts, neighbourhoods and topics."""
 
+import warnings
 from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from enricher.methods.terms import WINDOW, Terms, content_words, cooccurrences, nouns_and_adjectives
 from enricher.nlp.document import Document
@@ -18,9 +20,12 @@ _MOST_COUNTED_WORDS = 100_000
 _MOST_MODELLED_WORDS = 20_000
 _TOPICS = 50
 # A small sample is read several times, and of a large one only so many documents.
-_LDA_DOCUMENTS, _MOST_PASSES = 10_000, 5
-_NEIGHBOURHOOD_SIZE, _MOST_NEIGHBOURHOODS = 20, 400
-_WORDS_IN_A_CENTRE, _PAIRS_IN_A_NEIGHBOURHOOD = 100, 300
+_LDA_DOCUMENTS = 10_000
+_MOST_PASSES = 5
+_NEIGHBOURHOOD_SIZE = 20
+_MOST_NEIGHBOURHOODS = 400
+_WORDS_IN_A_CENTRE = 100
+_PAIRS_IN_A_NEIGHBOURHOOD = 300
 _CLUSTERING_STEPS = 5
 
 
@@ -45,7 +50,7 @@ class MethodParts:
 
     def __init__(self, wanted: Collection[str]) -> None:
         self._wanted = wanted
-        self._holders: Counter[str] = Counter()
+        self._document_frequency: Counter[str] = Counter()
         self._occurrences: Counter[str] = Counter()
         self._total = 0
         # Each document's nouns and adjectives by their number, with -1 for its other words.
@@ -55,7 +60,7 @@ class MethodParts:
     def add(self, seen: DocumentTerms) -> None:
         self._total += seen.length
         if (terms := seen.content_words) is not None:
-            self._holders.update(terms.stems)
+            self._document_frequency.update(terms.stems)
             self._occurrences.update(dict(zip(terms.stems, terms.counts.tolist(), strict=True)))
         if (terms := seen.nouns_and_adjectives) is not None:
             numbers = [self._numbers.setdefault(stem, len(self._numbers)) for stem in terms.stems]
@@ -65,11 +70,13 @@ class MethodParts:
         """By file name. A wanted part is there even if it is empty, which tells it from one that was not learnt."""
         parts: dict[str, Any] = {f"{name}.json": {} for name in sorted(self._wanted)}
         if "words" in self._wanted:
-            holders = {
-                stem: n for stem, n in self._holders.most_common(_MOST_COUNTED_WORDS) if n >= MIN_DOCUMENT_FREQUENCY
+            document_frequency = {
+                stem: n
+                for stem, n in self._document_frequency.most_common(_MOST_COUNTED_WORDS)
+                if n >= MIN_DOCUMENT_FREQUENCY
             }
-            occurrences = {stem: self._occurrences[stem] for stem in holders}
-            parts["words.json"] = {"documents": holders, "occurrences": occurrences, "total": self._total}
+            occurrences = {stem: self._occurrences[stem] for stem in document_frequency}
+            parts["words.json"] = {"documents": document_frequency, "occurrences": occurrences, "total": self._total}
         stems, texts = self._shared_words()
         if stems and "neighbours" in self._wanted:
             parts["neighbours.json"] = _neighbourhoods(stems, texts)
@@ -80,12 +87,12 @@ class MethodParts:
 
     def _shared_words(self) -> tuple[list[str], list[np.ndarray]]:
         """The words that enough documents hold, and the texts with only those, numbered anew."""
-        holders = np.zeros(len(self._numbers), np.intp)
+        document_frequency = np.zeros(len(self._numbers), np.intp)
         for text in self._texts:
-            holders[np.unique(text[text >= 0])] += 1
-        kept = np.argsort(-holders, kind="stable")[:_MOST_MODELLED_WORDS]
-        kept = kept[holders[kept] >= MIN_DOCUMENT_FREQUENCY]
-        renumbered = np.full(len(holders) + 1, -1, np.int32)
+            document_frequency[np.unique(text[text >= 0])] += 1
+        kept = np.argsort(-document_frequency, kind="stable")[:_MOST_MODELLED_WORDS]
+        kept = kept[document_frequency[kept] >= MIN_DOCUMENT_FREQUENCY]
+        renumbered = np.full(len(document_frequency) + 1, -1, np.int32)
         renumbered[kept] = np.arange(len(kept))
         stems = list(self._numbers)
         return [stems[number] for number in kept], [renumbered[text] for text in self._texts]
@@ -119,43 +126,50 @@ def _log_topics(stems: list[str], texts: list[np.ndarray]) -> np.ndarray:
 
 def _neighbourhoods(stems: list[str], texts: list[np.ndarray]) -> dict[str, Any]:
     """Groups of similar documents, each with only the words and the pairs that several of its documents hold."""
+    from scipy.sparse import csr_array
+    from sklearn.feature_extraction.text import TfidfTransformer
+
     bags = _bags_of_words(len(stems), texts)
-    idf = np.log((len(texts) + 1) / (bags > 0).sum(axis=0)).astype(np.float32)
-    vectors = bags.multiply(idf).tocsr()
-    vectors = vectors.multiply(1 / np.sqrt(vectors.power(2).sum(axis=1) + 1e-12)[:, None]).tocsr()
+    tfidf = TfidfTransformer().fit(bags)
+    # scikit-learn adds 1, which would give weight to a word that every document has.
+    tfidf.idf_ = tfidf.idf_ - 1
+    vectors = csr_array(tfidf.transform(bags))
     neighbourhoods = []
     for members in _similar_groups(vectors):
         centre = vectors[members].sum(axis=0)
         centre = centre / (np.linalg.norm(centre) or 1) * ((bags[members] > 0).sum(axis=0) >= MIN_DOCUMENT_FREQUENCY)
         best = np.argsort(-centre, kind="stable")[: min(_WORDS_IN_A_CENTRE, np.count_nonzero(centre))]
         if pairs := _shared_pairs(stems, [texts[member] for member in members]):
-            neighbourhoods.append({"centre": {stems[at]: round(float(centre[at]), 3) for at in best}, "pairs": pairs})
-    rounded = [round(value, 2) for value in idf.tolist()]
+            neighbourhoods.append(
+                {"centre": {stems[position]: round(float(centre[position]), 3) for position in best}, "pairs": pairs}
+            )
+    rounded = [round(value, 2) for value in tfidf.idf_.tolist()]
     return {"idf": dict(zip(stems, rounded, strict=True)), "neighbourhoods": neighbourhoods}
 
 
 def _similar_groups(vectors: "csr_array") -> list[np.ndarray]:
-    """Spherical k-means. The sample is in random order, so its first documents are a fair start."""
+    """By k-means. The sample is in random order, so its first documents are a fair start."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
     count = min(max(vectors.shape[0] // _NEIGHBOURHOOD_SIZE, 1), _MOST_NEIGHBOURHOODS)
-    groups = list(np.arange(count)[:, None])
-    for _ in range(_CLUSTERING_STEPS):
-        centres = np.array([vectors[members].sum(axis=0) for members in groups])
-        centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-12
-        nearest = (vectors @ centres.T).argmax(axis=1)
-        groups = [(nearest == group).nonzero()[0] for group in np.unique(nearest)]
-    return groups
+    kmeans = KMeans(count, init=vectors[:count].toarray(), max_iter=_CLUSTERING_STEPS)
+    # Threads would add in any order. Near-duplicates may leave clusters empty, which is no fault.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        clusters = kmeans.fit_predict(vectors)
+    return [(clusters == cluster).nonzero()[0] for cluster in np.unique(clusters)]
 
 
 def _shared_pairs(stems: list[str], texts: list[np.ndarray]) -> list[tuple[str, str, float]]:
     """The pairs of words that co-occur in most of these texts, each with its mean count in a text."""
     size = len(stems)
     found = [np.unique(np.array([size, 1], np.int32) @ cooccurrences(t, WINDOW), return_counts=True) for t in texts]
-    pairs, pair_of, holders = np.unique(
+    pairs, pair_of, document_frequency = np.unique(
         np.concatenate([own for own, _ in found]), return_inverse=True, return_counts=True
     )
     means = np.bincount(pair_of, np.concatenate([counts for _, counts in found])) / len(texts)
-    best = np.argsort(-holders, kind="stable")[:_PAIRS_IN_A_NEIGHBOURHOOD]
+    best = np.argsort(-document_frequency, kind="stable")[:_PAIRS_IN_A_NEIGHBOURHOOD]
     return [
-        (stems[pairs[at] // size], stems[pairs[at] % size], round(float(means[at]), 3))
-        for at in best[holders[best] >= MIN_DOCUMENT_FREQUENCY]
+        (stems[pairs[position] // size], stems[pairs[position] % size], round(float(means[position]), 3))
+        for position in best[document_frequency[best] >= MIN_DOCUMENT_FREQUENCY]
     ]

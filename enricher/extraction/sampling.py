@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from itertools import chain
 from typing import NamedTuple
 
 from enricher.extraction.extractor import MAX_CHARACTERS, Text
-from enricher.preprocess.cleaning import plain_blocks
+from enricher.preprocess.cleaning import blocks_of
 
 DEFAULT_SAMPLE = 20_000
 # Of a long document, the start and the end are kept: footers are at the end.
-_HEAD_CHARACTERS, _TAIL_CHARACTERS = 8000, 3000
+_HEAD_CHARACTERS = 8000
+_TAIL_CHARACTERS = 3000
 _SAMPLE_CHARACTERS = 25_000_000
 
 
@@ -25,19 +27,21 @@ def draw_sample(documents: Iterable[tuple], size: int = DEFAULT_SAMPLE) -> list[
 
     A hash of its text decides each one's turn, so the sample is random, yet the same in whatever order they come.
     """
-    kept, threshold, characters = {}, 1.0, 0
+    kept = {}
+    threshold = 1.0
+    characters = 0
     for document in (Sampled(*values) for values in documents):
         fields = [document.text] if isinstance(document.text, str) else document.text
         if sum(map(len, fields)) > MAX_CHARACTERS or (ticket := sampling_hash(fields)) >= threshold:
             continue
-        blocks = tuple(_shortened([block for field in fields for block in plain_blocks(field)]))
+        blocks = tuple(_shortened(blocks_of(fields)))
         if blocks and blocks not in kept:
             kept[blocks] = (ticket, document._replace(text=blocks))
             characters += sum(map(len, blocks))
         if len(kept) > 1.2 * size or characters > _SAMPLE_CHARACTERS:
             threshold *= 0.85
             kept = {blocks: entry for blocks, entry in kept.items() if entry[0] < threshold}
-            characters = sum(len(block) for blocks in kept for block in blocks)
+            characters = sum(map(len, chain.from_iterable(kept)))
     return [document for _, document in sorted(kept.values(), key=lambda entry: entry[0])[:size]]
 
 
@@ -50,5 +54,6 @@ def _shortened(blocks: list[str]) -> list[str]:
     text = "\n".join(blocks)
     if len(text) <= _HEAD_CHARACTERS + _TAIL_CHARACTERS:
         return blocks
-    head, tail = text[:_HEAD_CHARACTERS].rsplit(" ", 1)[0], text[-_TAIL_CHARACTERS:].split(" ", 1)[-1]
+    head = text[:_HEAD_CHARACTERS].rsplit(" ", 1)[0]
+    tail = text[-_TAIL_CHARACTERS:].split(" ", 1)[-1]
     return [block for block in f"{head}\n{tail}".split("\n") if block.strip()]

@@ -13,10 +13,12 @@ _LONGEST_LONG_FORM = 8
 
 
 def label_of(document: Document, spans: Sequence[Span]) -> str:
-    start, end = (
-        spans[0] if len(spans) == 1 else min(spans[:_COMPARED_OCCURRENCES], key=lambda s: _oddness(document, s))
-    )
-    words, roles, language = document.words[start:end], document.roles[start:end], document.language
+    start, end = spans[0]
+    if len(spans) > 1:
+        start, end = min(spans[:_COMPARED_OCCURRENCES], key=lambda span: _atypicality(document, span))
+    words = document.words[start:end]
+    roles = document.roles[start:end]
+    language = document.language
     texts = [word.text for word in words]
     if not language.word_separator:
         return _join_unspaced(texts)
@@ -25,9 +27,9 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
     if document.written and Role.NAME in roles:
         pairs = zip(texts, roles, strict=True)
         texts = [_as_a_name(text, document.written) if role == Role.NAME else text for text, role in pairs]
-    for place in _inflected_places(document, start, end):
-        if words[place].singular != words[place].lower:
-            texts[place] = _in_the_case_of(texts[place], words[place].singular)
+    for index in _inflected_places(document, start, end):
+        if words[index].singular != words[index].lower:
+            texts[index] = _in_the_case_of(texts[index], words[index].singular)
     label = texts[0]
     for before, word, text in zip(words, words[1:], texts[1:], strict=False):
         is_glued = word.kind == Kind.POSSESSIVE or (before.text[-1] == "'" and not before.space)
@@ -38,7 +40,8 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
 def shared_label(document: Document, spans: Sequence[Span], own: str, profile: Profile) -> str:
     """The collection's usual spelling of a phrase that this document would label `own`."""
     start, end = spans[0]
-    code, key = document.language.code, "".join(document.keys[start:end])
+    code = document.language.code
+    key = "".join(document.keys[start:end])
     phrases = profile.phrases(code)
     if fuller := _long_form(document, spans, key, profile) or _full_name(document, spans, key, own, profile):
         return phrases[fuller].label
@@ -58,7 +61,7 @@ def _long_form(document: Document, spans: Sequence[Span], key: str, profile: Pro
         return None
     long_form = profile.acronyms(document.language.code).get(key)
     brackets = (start - 1 for start, _ in spans if document.words[start - 1].text == "(")
-    return long_form if long_form and all(_ends_with(document, place, long_form) for place in brackets) else None
+    return long_form if long_form and all(_ends_with(document, index, long_form) for index in brackets) else None
 
 
 def _full_name(document: Document, spans: Sequence[Span], key: str, own: str, profile: Profile) -> str | None:
@@ -72,13 +75,14 @@ def _full_name(document: Document, spans: Sequence[Span], key: str, own: str, pr
 
 def _in_usual_spelling(document: Document, label: str, profile: Profile) -> str:
     """Write a rare phrase's parts as the collection mostly does: "heat-pump" or "heat pump", "grey" or "gray"."""
-    american_form, phrases = document.lexicon.inflection.american_form, profile.phrases(document.language.code)
+    american_form = document.lexicon.inflection.american_form
+    phrases = profile.phrases(document.language.code)
     words = label.split(" ")
-    for place, word in enumerate(words):
+    for index, word in enumerate(words):
         key = american_form(word) or (word.replace("-", "") if "-" in word else None)
         if key and (shared := phrases.get(key)) and shared.label.islower() and not profile.may_split_words:
             is_same = american_form(shared.label) or shared.label.replace(" ", "").replace("-", "") == key
-            words[place] = shared.label if is_same else word
+            words[index] = shared.label if is_same else word
     return " ".join(words)
 
 
@@ -86,7 +90,7 @@ def _ends_with(document: Document, end: int, key: str) -> bool:
     return "".join(document.keys[max(end - _LONGEST_LONG_FORM, 0) : end]).endswith(key)
 
 
-def _oddness(document: Document, span: Span) -> tuple[bool, int, int]:
+def _atypicality(document: Document, span: Span) -> tuple[bool, int, int]:
     """The most ordinary occurrence is inside a sentence, with the fewest capitals, in the singular."""
     start, end = span
     capitals = sum(word.text != word.lower for word in document.words[start:end])
@@ -94,12 +98,13 @@ def _oddness(document: Document, span: Span) -> tuple[bool, int, int]:
     return is_placed, capitals, len(document.words[end - 1].lower) > len(document.words[end - 1].key)
 
 
-def _starts_sentence(document: Document, place: int) -> bool:
-    return document.words[place - 1].text[0] in '.!?:|"'
+def _starts_sentence(document: Document, index: int) -> bool:
+    return document.words[index - 1].text[0] in '.!?:|"'
 
 
 def _is_capitalised_for_its_place(document: Document, start: int, end: int) -> bool:
-    word, role = document.words[start], document.roles[start]
+    word = document.words[start]
+    role = document.roles[start]
     if word.text[1:] != word.lower[1:] or len(word.text) == 1 or role == Role.NAME:
         return False
     if document.language.capitalises_nouns:
@@ -108,10 +113,11 @@ def _is_capitalised_for_its_place(document: Document, start: int, end: int) -> b
     return not is_part_of_a_name and not (role == Role.ADJECTIVE and _has_its_own_capital(document, start))
 
 
-def _has_its_own_capital(document: Document, place: int) -> bool:
+def _has_its_own_capital(document: Document, index: int) -> bool:
     """As "Italian" has, and any common word that a dictionary lacks in lower case."""
-    lexicon, lower = document.lexicon, document.words[place].lower
-    return lower in lexicon.inflection.from_names or (lower in lexicon.common_words and not document.is_ordinary(place))
+    lexicon = document.lexicon
+    lower = document.words[index].lower
+    return lower in lexicon.inflection.from_names or (lower in lexicon.common_words and not document.is_ordinary(index))
 
 
 def _as_a_name(text: str, written: dict[str, str]) -> str:
@@ -128,7 +134,8 @@ def _in_the_case_of(text: str, singular: str) -> str:
 
 def _inflected_places(document: Document, start: int, end: int) -> range:
     """The words that take the phrase's number: its head, and the adjectives that agree with it. Names keep theirs."""
-    language, roles = document.language, document.roles[start:end].partition(Role.LINKER)[0]
+    language = document.language
+    roles = document.roles[start:end].partition(Role.LINKER)[0]
     if not roles or (language.is_richly_inflected and end - start > 1):
         return range(0)
     head = max(roles.find(Role.NOUN), 0) if language.adjectives_follow else len(roles) - 1
@@ -137,17 +144,17 @@ def _inflected_places(document: Document, start: int, end: int) -> range:
     is_name = roles[head] == Role.NAME or (has_a_capital and not _starts_sentence(document, start + head))
     if word.singular == word.lower or (is_name and word.kind != Kind.ACRONYM):
         return range(0)
-    places = range(0 if language.adjectives_follow else head, len(roles))
+    indices = range(0 if language.adjectives_follow else head, len(roles))
     # If one of them has no sure singular, the others would no longer agree with it.
-    agreeing = ((start + place, document.words[start + place]) for place in places)
-    is_unsure = any(one.singular == one.lower and _may_be_plural(document, at) for at, one in agreeing)
-    return range(0) if is_unsure else places
+    agreeing = ((start + index, document.words[start + index]) for index in indices)
+    is_unsure = any(one.singular == one.lower and _may_be_plural(document, position) for position, one in agreeing)
+    return range(0) if is_unsure else indices
 
 
-def _may_be_plural(document: Document, place: int) -> bool:
+def _may_be_plural(document: Document, index: int) -> bool:
     """Also where the table takes it for the form of a verb, as with "usées"."""
-    lower = document.words[place].lower
-    return bool(document.traits[place, IS_PLURAL]) or (
+    lower = document.words[index].lower
+    return bool(document.traits[index, IS_PLURAL]) or (
         lower.endswith(("es", "és")) and lower[:-1] in document.lexicon.zipf
     )
 
@@ -156,5 +163,7 @@ def _join_unspaced(texts: list[str]) -> str:
     """Only two words in the Latin alphabet need a space between them."""
     label = texts[0]
     for text in texts[1:]:
-        label += " " * (label[-1].isascii() and text[0].isascii()) + text
+        if label[-1].isascii() and text[0].isascii():
+            label += " "
+        label += text
     return label

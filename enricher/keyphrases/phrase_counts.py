@@ -8,12 +8,14 @@ from enricher.profile.profile import EVERYWHERE, MIN_DOCUMENT_FREQUENCY, SharedP
 
 _MOST_PHRASES = 400_000
 # An acronym is joined to the long form that has this share of the evidence.
-_UNAMBIGUOUS, _LEAST_EVIDENCE = 0.8, 3
+_UNAMBIGUOUS = 0.8
+_LEAST_EVIDENCE = 3
 # A phrase is generic if it is in most documents, and seldom what one is about.
 _SELDOM_A_TOPIC = 0.1
 _ENOUGH_TO_JUDGE = 100
 _FEWEST_IN_LOWER_CASE = 2
-_MOSTLY, _MOSTLY_IN_NAMES = 0.5, 0.7
+_MOSTLY = 0.5
+_MOSTLY_IN_NAMES = 0.7
 
 
 @dataclass(slots=True)
@@ -93,26 +95,25 @@ class PhraseCounts:
         return {short: full for short, full in joined.items() if self._documents(full) >= MIN_DOCUMENT_FREQUENCY}
 
     def phrases(self) -> dict[str, SharedPhrase]:
-        return {
-            key: SharedPhrase(
-                label.lower() if count.has_idle_capital else label,
-                count.documents,
-                count.occurrences,
-                round(count.weight, 2),
-                self._is_generic(count),
-            )
-            for key, count in self._counts.items()
-            if count.documents >= MIN_DOCUMENT_FREQUENCY and count.labels and (label := _usual(count.labels))
-        }
+        shared = {}
+        for key, count in self._counts.items():
+            if count.documents < MIN_DOCUMENT_FREQUENCY or not count.labels:
+                continue
+            label = _usual(count.labels)
+            if count.has_idle_capital:
+                label = label.lower()
+            weight = round(count.weight, 2)
+            shared[key] = SharedPhrase(label, count.documents, count.occurrences, weight, self._is_generic(count))
+        return shared
 
     def parts_of_names(self) -> set[str]:
         """The keys of the words and names that are seldom met outside a longer name."""
-        return {
-            key
-            for key, count in self._counts.items()
-            if count.in_a_name > _MOSTLY_IN_NAMES * (count.documents - 1)
-            and not any(" " in label and label.islower() for label in count.labels)
-        }
+        parts = set()
+        for key, count in self._counts.items():
+            is_mostly_in_names = count.in_a_name > _MOSTLY_IN_NAMES * (count.documents - 1)
+            if is_mostly_in_names and not any(" " in label and label.islower() for label in count.labels):
+                parts.add(key)
+        return parts
 
     def _documents(self, key: str) -> int:
         return self._counts[key].documents if key in self._counts else 0

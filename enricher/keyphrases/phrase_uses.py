@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from enricher.keyphrases.labels import label_of
-from enricher.keyphrases.selection import acronyms_of
 from enricher.methods.ranking import Ranking
+from enricher.nlp.acronyms import acronyms_of
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import NOMINAL, NOMINAL_OR_ADJECTIVE, Role, role_pattern
 from enricher.nlp.words import FUNCTION_WORDS, Kind
@@ -50,26 +50,28 @@ class DocumentPhrases(NamedTuple):
 
 def observe_phrases(document: Document, ranking: Ranking, labelled: Counter[str]) -> DocumentPhrases:
     """`labelled` counts the labels made so far, since a few are enough to tell a phrase's usual one."""
-    candidates, uses = ranking.candidates, []
+    candidates = ranking.candidates
+    uses = []
     uses_capitals = any(word.text != word.lower for word in document.words[:60])
     is_listed = _in_lists(document)
     rows = zip(candidates.keys, candidates.counts.tolist(), ranking.scores.tolist(), strict=True)
     for phrase, (key, occurrences, score) in enumerate(rows):
         spans = candidates.spans(phrase)
         start, end = spans[0]
-        word, is_alone = document.words[start], end - start == 1
+        word = document.words[start]
+        is_alone = end - start == 1
         labelled[key] += 1
         label = label_of(document, spans) if labelled[key] <= VOTES else None
         as_word = is_alone and uses_capitals and word.text.islower()
         has_a_capital = word.text != word.lower and not document.language.capitalises_nouns
         if is_alone:
             is_everyday = word.text.istitle() and document.is_ordinary(start)
-            is_a_part = is_everyday and all(_adjoins_a_name(document, at) for at, _ in spans)
+            is_a_part = is_everyday and all(_adjoins_a_name(document, position) for position, _ in spans)
             in_a_name = is_a_part or _is_a_prefix(document, spans)
         else:
             in_a_name = has_a_capital and all(_is_inside_a_name(document, *span) for span in spans)
         is_titled = is_alone and has_a_capital and word.text.istitle()
-        in_a_list = is_titled and any(is_listed[at] for at, _ in spans)
+        in_a_list = is_titled and any(is_listed[position] for position, _ in spans)
         as_acronym = is_alone and word.kind == Kind.ACRONYM
         uses.append(_Use(key, occurrences, score, label, as_acronym, as_word, in_a_name, in_a_list))
     acronyms = {use.key for use in uses if use.as_acronym}
@@ -87,10 +89,11 @@ def _in_lists(document: Document) -> list[bool]:
     return is_listed.tolist()
 
 
-def _adjoins_a_name(document: Document, place: int) -> bool:
+def _adjoins_a_name(document: Document, index: int) -> bool:
     """As both words of "World Cup" do. A common noun is no part of the name in "Rust compiler"."""
-    roles, following = document.roles, document.words[place + 1]
-    return roles[place - 1] == Role.NAME or (roles[place + 1] in NOMINAL and not following.text.islower())
+    roles = document.roles
+    following = document.words[index + 1]
+    return roles[index - 1] == Role.NAME or (roles[index + 1] in NOMINAL and not following.text.islower())
 
 
 def _is_a_prefix(document: Document, spans: Iterable[tuple[int, int]]) -> bool:
@@ -100,20 +103,21 @@ def _is_a_prefix(document: Document, spans: Iterable[tuple[int, int]]) -> bool:
 
 def _is_inside_a_name(document: Document, start: int, end: int) -> bool:
     """Whether the name goes on beyond an everyday word at one of the phrase's ends."""
-    words, titles = document.words, document.lexicon.titles
+    words = document.words
+    titles = document.lexicon.titles
 
-    def is_of_a_title(place: int) -> bool:
+    def is_of_a_title(index: int) -> bool:
         """As each word of "Secretary of State" is."""
-        return words[place].lower in titles or (
-            words[place - 1].kind == Kind.LINKER and words[place - 2].lower in titles
+        return words[index].lower in titles or (
+            words[index - 1].kind == Kind.LINKER and words[index - 2].lower in titles
         )
 
-    def is_capitalised(place: int) -> bool:
-        word = words[place]
-        return word.text.istitle() and word.kind not in FUNCTION_WORDS and not is_of_a_title(place)
+    def is_capitalised(index: int) -> bool:
+        word = words[index]
+        return word.text.istitle() and word.kind not in FUNCTION_WORDS and not is_of_a_title(index)
 
-    def is_open(place: int) -> bool:
-        return words[place].text.istitle() and document.is_ordinary(place)
+    def is_open(index: int) -> bool:
+        return words[index].text.istitle() and document.is_ordinary(index)
 
     before = start - 1 - (words[start - 1].lower in _NAME_LINKS)
     # A headline's words may have lost their capitals.
@@ -122,7 +126,8 @@ def _is_inside_a_name(document: Document, start: int, end: int) -> bool:
 
 
 def _full_names(document: Document, ranking: Ranking) -> Iterator[tuple[str, str]]:
-    words, keys = document.words, set(ranking.candidates.keys)
+    words = document.words
+    keys = set(ranking.candidates.keys)
     for name in _NAME.finditer(document.roles):
         start, end = name.span(1)
         full = "".join(document.keys[start:end])
@@ -133,13 +138,16 @@ def _full_names(document: Document, ranking: Ranking) -> Iterator[tuple[str, str
 
 def _long_forms(document: Document, ranking: Ranking, acronyms: set[str]) -> Iterator[tuple[str, str, int]]:
     """The phrases that spell an acronym of the same document, if they define it or are names."""
-    candidates, words = ranking.candidates, document.words
+    candidates = ranking.candidates
+    words = document.words
     initials = {acronym[0] for acronym in acronyms}
     # A definition that is no candidate, or does not spell the acronym, is still a rival meaning.
     unexplained = acronyms.intersection(word.key for before, word in pairwise(words) if before.text == "(")
     for phrase, key in enumerate(candidates.keys):
+        if key[0] not in initials:
+            continue
         start, end = candidates.span(phrase)
-        for acronym in sorted(acronyms.intersection(acronyms_of(words[start:end]))) if key[0] in initials else ():
+        for acronym in sorted(acronyms.intersection(acronyms_of(words[start:end]))):
             if ["(", acronym] in (document.keys[stop : stop + 2] for _, stop in candidates.spans(phrase)):
                 unexplained.discard(acronym)
                 yield acronym, key, _DEFINITION

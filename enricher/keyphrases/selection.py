@@ -2,26 +2,26 @@
 
 import heapq
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from enricher.keyphrases.labels import Span, label_of, shared_label
 from enricher.methods.ranking import Ranking
+from enricher.nlp.acronyms import acronyms_of
 from enricher.nlp.candidates import MAX_PHRASE_WORDS
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role, role_pattern
-from enricher.nlp.lang.shared import NAME_PARTICLES
-from enricher.nlp.name_boundaries import start_of_full_name
-from enricher.nlp.words import FUNCTION_WORDS, IS_PLURAL, Kind, Word
+from enricher.nlp.lang.shared import NAME_PARTICLES, PLACE_MODIFIERS
+from enricher.nlp.person_names import start_of_full_name
+from enricher.nlp.words import FUNCTION_WORDS, IS_PLURAL, Kind
 from enricher.rules.rules import Rules
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
 NESTED_DISCOUNT = 0.75
 # A word that is only ever part of one longer phrase gives way to it, if that has at least this share of its score.
 _FULLER_SHARE = 0.25
-_PLACE_MODIFIERS = frozenset("north south east west northern southern eastern western central new upper lower".split())
 # Two words that are both commoner than this are no person: "Canada" is not short for "Air Canada".
 _COMMONEST_NAME = 4.7
 _COMPARED_OCCURRENCES = 50
@@ -50,18 +50,19 @@ class Selection:
 
 def select(document: Document, ranking: Ranking, top: int, rules: Rules | None = None) -> Selection:
     selection = Selection()
-    chosen, labels = selection.choices, set()
+    chosen = selection.choices
+    labels = set()
     # Phrases that were blocked, or were another's twin. Their fragments must not take their place.
-    passed_over: list[Choice] = []
+    rejected: list[Choice] = []
     for choice in _best_first(document, ranking, chosen):
-        if not choice.is_protected and _is_redundant(document, choice, chosen, passed_over):
+        if not choice.is_protected and _is_redundant(document, choice, chosen, rejected):
             continue
         label: str | None = _label(document, ranking, choice)
         if rule := rules and rules.changing(label or "", document.language.code):
             selection.rules.append(rule.id)
             label = rule.label
         if label is None or label.lower() in labels:
-            passed_over.append(choice)
+            rejected.append(choice)
             continue
         choice.label = label
         labels.add(label.lower())
@@ -79,11 +80,11 @@ def _label(document: Document, ranking: Ranking, choice: Choice) -> str:
     return shared_label(document, choice.spans, own, document.profile) if document.profile else own
 
 
-def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], passed_over: list[Choice]) -> bool:
+def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], rejected: list[Choice]) -> bool:
     stems = choice.stems
     for other in chosen:
         if stems == other.stems or (len(stems) != len(other.stems) and _abbreviates(document, choice, other)):
-            passed_over.append(choice)
+            rejected.append(choice)
             return True
         if other.is_protected and stems > other.stems:
             continue
@@ -91,12 +92,14 @@ def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], pass
             _is_inseparable(choice, other) or _is_loose_part(document, choice, other)
         ):
             return True
-    return any(stems < other.stems and _always_touches(choice.spans, other.spans) for other in passed_over)
+    return any(stems < other.stems and _always_touches(choice.spans, other.spans) for other in rejected)
 
 
 def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> Iterator[Choice]:
     """Yield candidates by score, which falls for those that are nested with a phrase chosen meanwhile."""
-    scores, words, is_probability = ranking.scores, document.words, ranking.is_probability
+    scores = ranking.scores
+    words = document.words
+    is_probability = ranking.is_probability
     order = (-scores).argsort(kind="stable")[: np.count_nonzero(scores > ranking.least)]
     discounted: list[tuple[float, int, Choice]] = []
     for rank, (phrase, score) in enumerate(zip(order.tolist(), scores[order].tolist(), strict=True)):
@@ -122,25 +125,34 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
 
 def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
     """What a single word stands for: a surname for the name that introduced it, "calor" for "bomba de calor"."""
-    (start, end), roles, candidates = spans[0], document.roles, ranking.candidates
+    (start, end) = spans[0]
+    roles = document.roles
+    candidates = ranking.candidates
     if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME and (name := _full_name(document, spans)):
         return phrase, name
-    is_name, count = roles[start] == Role.NAME, candidates.counts[phrase]
-    best, least = None, 0 if is_name else _FULLER_SHARE * ranking.scores[phrase]
+    is_name = roles[start] == Role.NAME
+    count = candidates.counts[phrase]
+    best = None
+    least = 0 if is_name else _FULLER_SHARE * ranking.scores[phrase]
     for begin, finish, other in candidates.within(start - 2, end):
         if finish > start and other != phrase and candidates.counts[other] >= count and ranking.scores[other] >= least:
             around = roles[begin:finish]
             if _is_term(around, count) if is_name else _is_compound(document, around, start - begin, count):
-                best, least = other, ranking.scores[other]
+                best = other
+                least = ranking.scores[other]
     return (phrase, spans) if best is None else (best, candidates.spans(best)[:_COMPARED_OCCURRENCES])
 
 
 def _full_name(document: Document, spans: list[Span]) -> list[Span]:
     """Where the name stands that the first of these words ends, if it is a person's."""
-    (start, end), words, keys = spans[0], document.words, document.keys
-    before, last, begin = words[start - 1], words[start], start_of_full_name(document, end)
+    (start, end) = spans[0]
+    words = document.words
+    keys = document.keys
+    before = words[start - 1]
+    last = words[start]
+    begin = start_of_full_name(document, end)
     is_name = (before.text.istitle() or before.text in NAME_PARTICLES) and last.text.istitle()
-    is_name = is_name and before.lower not in _PLACE_MODIFIERS and before.kind != Kind.ACRONYM
+    is_name = is_name and before.lower not in PLACE_MODIFIERS and before.kind != Kind.ACRONYM
     if (
         not (is_name and begin < start and words[begin].text.istitle())
         or min(before.zipf, last.zipf) >= _COMMONEST_NAME
@@ -152,10 +164,14 @@ def _full_name(document: Document, spans: list[Span]) -> list[Span]:
 
 def _with_its_number(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
     """A name that always has the same number after it is a model: "Tesla Model 3", "Boeing 737 MAX"."""
-    (start, end), candidates, words = spans[0], ranking.candidates, document.words
+    (start, end) = spans[0]
+    candidates = ranking.candidates
+    words = document.words
     counts_something = document.roles[end + 1] == Role.NOUN and document.traits[end + 1, IS_PLURAL]
     is_a_measure = words[end].text[-1].isalpha() or words[end + 1].text in _SIGNS_OF_A_MEASURE
-    for _, finish, other in () if counts_something or is_a_measure else reversed(candidates.within(start, start + 1)):
+    if counts_something or is_a_measure:
+        return phrase, spans
+    for _, finish, other in reversed(candidates.within(start, start + 1)):
         is_always = finish > end and candidates.counts[other] >= candidates.counts[phrase]
         if is_always and _MODEL.fullmatch(document.roles, start, finish) and document.roles[finish] != Role.NUMBER:
             return other, candidates.spans(other)[:_COMPARED_OCCURRENCES]
@@ -167,12 +183,12 @@ def _is_term(roles: str, count: int) -> bool:
     return roles == Role.NAME + Role.NUMBER or (roles == Role.NAME + Role.NOUN and count > 1)
 
 
-def _is_compound(document: Document, roles: str, place: int, count: int) -> bool:
-    """Whether the word at `place` among these means little without the rest, as with the "heat" of "heat pump"."""
+def _is_compound(document: Document, roles: str, index: int, count: int) -> bool:
+    """Whether the word at `index` among these means little without the rest, as with the "heat" of "heat pump"."""
     if document.language.adjectives_follow:
-        return roles == Role.NOUN + Role.LINKER + Role.NOUN and place == 2
+        return roles == Role.NOUN + Role.LINKER + Role.NOUN and index == 2
     return (
-        document.language.code == "en"
+        document.language.has_open_compounds
         and len(roles) == 2
         and (roles == 2 * Role.NOUN or (count > 1 and Role.NAME not in roles))
     )
@@ -213,11 +229,3 @@ def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
     word = document.words[short.spans[0][0]]
     is_acronym = word.kind == Kind.ACRONYM and len(short.stems) == 1
     return is_acronym and word.key in acronyms_of(document.words[slice(*long.spans[0])])
-
-
-def acronyms_of(words: Sequence[Word]) -> tuple[str, ...]:
-    """A phrase's initials, with and without those of its small words."""
-    parts = [(part[0], word.kind in FUNCTION_WORDS) for word in words for part in word.lower.split("-") if part]
-    if len(parts) < 2:
-        return ()
-    return "".join(initial for initial, _ in parts), "".join(initial for initial, is_small in parts if not is_small)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from enricher.profile.profile import Profile
 
 # Raise this whenever the same text and settings would give other phrases: jobs then enrich their documents again.
-EXTRACTOR_VERSION = 3
+EXTRACTOR_VERSION = 4
 ENTRY_POINT_GROUP = "enricher.methods"
 # The parts of a profile that only some methods read.
 METHOD_PARTS = ("words", "neighbours", "topics")
@@ -75,10 +75,10 @@ def needed_parts(*names: str) -> set[str]:
 
 def is_served_by(name: str, profile: "Profile | None") -> bool:
     """Whether the profile has what the method needs, in at least one language."""
-    return all(
-        profile is not None and any(profile.part(f"{code}/{part}.json") is not None for code in profile.languages)
-        for part in needed_parts(name)
-    )
+    for part in needed_parts(name):
+        if profile is None or all(profile.part(f"{code}/{part}.json") is None for code in profile.languages):
+            return False
+    return True
 
 
 def require_profile(name: str, profile: "Profile | None") -> None:

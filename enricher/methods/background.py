@@ -1,4 +1,4 @@
-"""Read what a profile knows of a collection's words, neighbourhoods and topics. `facets/method_parts.py` learns it.
+"""Read what a profile knows of a collection's words, neighbourhoods and topics. `extraction/method_parts.py` learns it.
 
 A document in a language that the profile never met gets an empty answer, and is ranked by its own text alone.
 """
@@ -22,15 +22,17 @@ def collection_size(document: Document) -> int:
     return document.profile.languages.get(document.language.code, 0) if document.profile else 0
 
 
-def inverse_frequency(document: Document, holders: np.ndarray | int) -> np.ndarray:
+def inverse_frequency(document: Document, document_frequency: np.ndarray | int) -> np.ndarray:
     """The IDF of what so many documents hold. It is smoothed to stay above 0, even with no collection."""
-    return np.log2((collection_size(document) + 2) / (holders + 1))
+    return np.log2((collection_size(document) + 2) / (document_frequency + 1))
 
 
 def word_idf(document: Document, terms: Terms) -> np.ndarray:
     """A word that the profile left out is taken to be in one document."""
-    holders = _part(document, "words").get("documents", {})
-    return inverse_frequency(document, np.array([holders.get(stem, _rare(document)) for stem in terms.stems]))
+    document_frequency = _part(document, "words").get("documents", {})
+    return inverse_frequency(
+        document, np.array([document_frequency.get(stem, _rare(document)) for stem in terms.stems])
+    )
 
 
 def compound_idf(document: Document) -> float:
@@ -72,7 +74,8 @@ def topics_of(document: Document, terms: Terms) -> tuple[np.ndarray, np.ndarray]
     given_topic = np.exp(document.profile.part(f"{document.language.code}/topics.npy")[found].astype(np.float64))
     given_topic[found < 0] = 0
     # By EM from an even start, since gensim's inference starts at random and would vary from call to call.
-    mixture, counts = np.full(given_topic.shape[1], 1 / given_topic.shape[1]), terms.counts
+    mixture = np.full(given_topic.shape[1], 1 / given_topic.shape[1])
+    counts = terms.counts
     for _ in range(_INFERENCE_STEPS):
         mixture = mixture * ((counts / (given_topic @ mixture + 1e-30)) @ given_topic) + 1 / len(mixture)
         mixture /= mixture.sum()

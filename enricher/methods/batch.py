@@ -1,6 +1,6 @@
 """Several documents laid end to end, so that one array operation serves them all.
 
-Only operations whose result for a row does not depend on the other rows belong on a stack. A matrix product's does,
+Only operations whose result for a row does not depend on the other rows belong on a batch. A matrix product's does,
 in its last bit, and a document's result must be the same in any batch.
 """
 
@@ -53,7 +53,7 @@ class BatchTerms:
 
 
 class Batch:
-    """The documents' words. Places and sentences are numbered through all of them."""
+    """The documents' words. Words and sentences are numbered through all of them."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
@@ -61,19 +61,20 @@ class Batch:
         self.sentences = Offsets(document.sentence_of[-1] + 1 for document in documents)
         self.traits = np.concatenate([document.traits for document in documents])
         self.probabilities = np.concatenate([document.probabilities for document in documents])
-        # Each word's sentence, counted from its own document's start, and from the stack's.
+        # Each word's sentence, counted from its own document's start, and from the batch's.
         self.own_sentence = np.concatenate([document.sentence_of for document in documents])
         self.sentence_of = self.own_sentence + self.sentences.starts[self.words.document_of]
         self.title_lengths = np.array([document.title_length for document in documents])
 
 
 class BatchCandidates:
-    """The arrays of `Candidates`, numbered through all the documents of a stack."""
+    """The arrays of `Candidates`, numbered through all the documents of a batch."""
 
-    def __init__(self, stack: Batch, candidates: Sequence[Candidates]) -> None:
+    def __init__(self, batch: Batch, candidates: Sequence[Candidates]) -> None:
         self.phrases = Offsets(map(len, candidates))
         self.occurrences = Offsets(len(one.starts) for one in candidates)
-        owner, words = self.occurrences.document_of, stack.words.starts[self.occurrences.document_of]
+        owner = self.occurrences.document_of
+        words = batch.words.starts[self.occurrences.document_of]
         self.starts = np.concatenate([one.starts for one in candidates]) + words
         self.ends = np.concatenate([one.ends for one in candidates]) + words
         self.phrase_of = np.concatenate([one.phrase_of for one in candidates]) + self.phrases.starts[owner]

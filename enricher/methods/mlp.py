@@ -1,4 +1,4 @@
-"""A small fitted network that turns a row of features into log-odds. `training/mlp.py` fits one."""
+"""A multilayer perceptron that turns a row of features into log-odds. `training/mlp.py` fits one."""
 
 from dataclasses import dataclass, fields
 from typing import Any
@@ -29,7 +29,7 @@ class MLP:
         return {"names": self.names} | {name: array.round(5).tolist() for name, array in arrays.items()}
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
-        features = self._cut(features)
+        features = self._clip(features)
         units = np.maximum(features @ self.hidden + self.hidden_bias, 0)
         return units @ self.output + features @ self.linear + self.bias
 
@@ -38,12 +38,12 @@ class MLP:
 
         Each hidden unit's change is shared among its inputs in proportion, so the parts add up exactly.
         """
-        features = self._cut(features).astype(np.float64)
+        features = self._clip(features).astype(np.float64)
         average = features.mean(axis=0)
         before, after = (values @ self.hidden + self.hidden_bias for values in (average, features))
         change = after - before
         slopes = np.divide(np.maximum(after, 0) - np.maximum(before, 0), change, out=0 * change, where=change != 0)
         return (features - average) * ((slopes * self.output) @ self.hidden.T + self.linear)
 
-    def _cut(self, features: np.ndarray) -> np.ndarray:
+    def _clip(self, features: np.ndarray) -> np.ndarray:
         return np.minimum(np.maximum(features, self.lowest), self.highest)

@@ -10,7 +10,7 @@ from enricher.nlp.words import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD
 
 @dataclass(frozen=True)
 class WordStatistics:
-    # The term of each word of the stack. The other arrays have an entry for each term.
+    # The term of each word of the batch. The other arrays have an entry for each term.
     term_of: np.ndarray
     count: np.ndarray
     is_content: np.ndarray
@@ -27,17 +27,21 @@ class WordStatistics:
         return numerator / (self.case + (self.frequency + self.spread) / self.relatedness)
 
 
-def word_statistics(stack: Batch, numbered: BatchTerms, window: int) -> WordStatistics:
+def word_statistics(batch: Batch, numbered: BatchTerms, window: int) -> WordStatistics:
     """Compute the features of the terms that the words are numbered as, with neighbours within `window` words."""
-    term_of, runs, size = numbered.numbers, numbered.offsets, len(numbered.offsets)
-    places = stack.traits[:, IS_WORD].nonzero()[0]
-    terms, sentences, traits = term_of[places], stack.sentence_of[places], stack.traits[places]
+    term_of = numbered.numbers
+    runs = numbered.offsets
+    size = len(numbered.offsets)
+    indices = batch.traits[:, IS_WORD].nonzero()[0]
+    terms = term_of[indices]
+    sentences = batch.sentence_of[indices]
+    traits = batch.traits[indices]
     seen = np.bincount(terms, minlength=size)
     # Punctuation has terms too; counting them once keeps the divisions below defined.
     count = np.maximum(seen, 1)
     is_content = np.bincount(terms, traits[:, IS_CONTENT], size) > 0
-    lengths = np.bincount(sentences, minlength=len(stack.sentences))
-    sentence_count = np.maximum(stack.sentences.sums(lengths > 0), 1)
+    lengths = np.bincount(sentences, minlength=len(batch.sentences))
+    sentence_count = np.maximum(batch.sentences.sums(lengths > 0), 1)
 
     mid_sentence = np.zeros(len(terms), bool)
     mid_sentence[1:] = sentences[1:] == sentences[:-1]
@@ -45,11 +49,14 @@ def word_statistics(stack: Batch, numbered: BatchTerms, window: int) -> WordStat
     case = np.maximum(capitalised, np.bincount(terms, traits[:, ACRONYM], size)) / (1 + np.log(count))
 
     term_in_pair, sentence_in_pair = np.divmod(_distinct(terms * len(lengths) + sentences), len(lengths))
-    held_by = np.bincount(term_in_pair, minlength=size)
-    first_pair = held_by.cumsum() - held_by
+    sentence_frequency = np.bincount(term_in_pair, minlength=size)
+    first_pair = sentence_frequency.cumsum() - sentence_frequency
     sentence_in_pair = np.concatenate([sentence_in_pair, [0]])
-    middle = (sentence_in_pair[first_pair + (held_by - 1) // 2] + sentence_in_pair[first_pair + held_by // 2]) / 2
-    median = (middle - stack.sentences.starts[runs.document_of]) * (held_by > 0)
+    middle = (
+        sentence_in_pair[first_pair + (sentence_frequency - 1) // 2]
+        + sentence_in_pair[first_pair + sentence_frequency // 2]
+    ) / 2
+    median = (middle - batch.sentences.starts[runs.document_of]) * (sentence_frequency > 0)
 
     is_counted = is_content | (runs.sums(is_content) == 0)[runs.document_of]
     counted = runs.sums(is_counted)
@@ -64,7 +71,7 @@ def word_statistics(stack: Batch, numbered: BatchTerms, window: int) -> WordStat
         position=np.log(np.log(3 + median)),
         frequency=count / (mean + deviation),
         relatedness=1 + _variety_of_neighbours(terms, sentences, size, window) * count / runs.largest(count),
-        spread=held_by / sentence_count[runs.document_of],
+        spread=sentence_frequency / sentence_count[runs.document_of],
         information=np.bincount(terms, lengths[sentences], size) / count / mean_length[runs.document_of],
     )
 

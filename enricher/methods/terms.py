@@ -32,12 +32,12 @@ class Terms:
         return len(self.stems)
 
     @property
-    def places(self) -> np.ndarray:
+    def indices(self) -> np.ndarray:
         return (self.term_of >= 0).nonzero()[0]
 
     @property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.term_of[self.places], minlength=len(self))
+        return np.bincount(self.term_of[self.indices], minlength=len(self))
 
     def sum_over(self, candidates: Candidates, scores: np.ndarray) -> np.ndarray:
         """Each candidate's sum of its terms' scores. Its other words add nothing."""
@@ -65,7 +65,8 @@ def _numbered(stems: list[str | None], most: int | None) -> Terms:
 def cooccurrences(term_of: np.ndarray, window: int) -> np.ndarray:
     """Two rows, with a column for each time that two different terms fall within a window; the lower comes first."""
     pairs = np.concatenate([np.stack([term_of[:-gap], term_of[gap:]]) for gap in range(1, window)], axis=1)
-    lower, higher = pairs.min(axis=0), pairs.max(axis=0)
+    lower = pairs.min(axis=0)
+    higher = pairs.max(axis=0)
     return np.stack([lower, higher])[:, (lower >= 0) & (lower != higher)]
 
 

@@ -27,8 +27,9 @@ class _OneThread:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
-            for library, limit in self._limits if self._users == 0 else ():
-                library.set_num_threads(limit)
+            if self._users == 0:
+                for library, limit in self._limits:
+                    library.set_num_threads(limit)
 
 
 one_thread = cache(_OneThread)

@@ -23,10 +23,16 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 # Part of the folder's name: a model of another format is never opened, but built anew.
 MODEL_FORMAT = 1
+# The tables that need no download have a format of their own.
+TABLE_FORMAT = 2
 
 
 def model_folder(code: str) -> Path:
     return home() / "models" / f"{code}-{MODEL_FORMAT}"
+
+
+def table_folder(name: str) -> Path:
+    return home() / "models" / f"{name}-{TABLE_FORMAT}"
 
 
 def installed_languages() -> list[str]:
@@ -82,6 +88,7 @@ def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
     from filelock import FileLock
 
     log.info("Installing %s in %s", what, folder)
+    # By name, since building imports spaCy and gensim.
     module, function = step.split(":")
     build = getattr(import_module(f"enricher.models.{module}"), function)
 
@@ -121,8 +128,9 @@ def open_inflection(code: str) -> Inflection:
     """It needs no download, so a watcher that has no language model can have it too."""
     if code not in LANGUAGES:
         return Inflection(get_language(code), {}, {}, (), ())
-    language, step = LANGUAGES[code], "inflection_table:build_inflection_table"
-    folder = _built(model_folder(f"{code}-plurals"), f"the table of {language.name} plurals", step, language)
+    language = LANGUAGES[code]
+    step = "inflection_table:build_inflection_table"
+    folder = _built(table_folder(f"{code}-plurals"), f"the table of {language.name} plurals", step, language)
     return Inflection(language, **json.loads((folder / "inflection.json").read_bytes()))
 
 

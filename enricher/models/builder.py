@@ -19,6 +19,7 @@ from enricher.models.spacy_download import fetch_spacy_model
 from enricher.models.tagger_export import export_tagger
 from enricher.nlp.lang.base import Language
 from enricher.nlp.language_id import COMPARED, UNLISTED_ZIPF
+from enricher.nlp.languages import get_language
 from enricher.nlp.spacy_tagger import load_pipeline
 from enricher.nlp.table import WordTable
 from enricher.nlp.vectors import normalise
@@ -46,7 +47,7 @@ def build_model(folder: Path, language: Language) -> None:
     export_tagger(pipeline, folder, list(islice(wordfreq_zipf(language.code, "best"), _EMBEDDED_WORDS)))
     build_word_tables(folder, pipeline)
     licences = {language.spacy_model: pipeline.meta["license"], "wordfreq": "CC BY-SA 4.0"}
-    if language.code == "en":
+    if language.has_encoder_vectors:
         licences[_ENGLISH_ENCODER.repository] = _ENGLISH_ENCODER.licence
     (folder / "model.json").write_text(json.dumps({"language": language.code, "licences": licences}), encoding="utf-8")
 
@@ -74,7 +75,7 @@ def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:
     by_zipf = [[round(value, 2), " ".join(words)] for value, words in groupby(zipf, zipf.__getitem__)]
     (folder / "words.json").write_text(json.dumps({"stop": sorted(stop_words), "by_zipf": by_zipf}), encoding="utf-8")
     WordTable.save(folder, "capitalised", {})
-    if code == "en":
+    if get_language(code).has_encoder_vectors:
         words = [word for word in zipf if word.isalpha()][:_ENCODED_WORDS]
         _save_vectors(folder, words, encode_words(_ENGLISH_ENCODER, words), {})
     elif pipeline.vocab.vectors.key2row:

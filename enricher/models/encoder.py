@@ -43,14 +43,14 @@ def encode_words(encoder: Encoder, words: Sequence[str]) -> np.ndarray:
     ids = [splitter.encode(word).ids for word in words]
     # Words with as many pieces go together, so that nothing needs padding.
     by_length = defaultdict(list)
-    for place, own in enumerate(ids):
-        by_length[len(own)].append(place)
+    for index, own in enumerate(ids):
+        by_length[len(own)].append(index)
     vectors = np.empty((len(words), session.get_outputs()[0].shape[-1]), np.float32)
-    for length, places in by_length.items():
+    for length, indices in by_length.items():
         step = _TOKENS_AT_ONCE // length
-        for start in range(0, len(places), step):
-            batch = places[start : start + step]
-            pieces = np.array([ids[place] for place in batch], np.int64)
+        for start in range(0, len(indices), step):
+            batch = indices[start : start + step]
+            pieces = np.array([ids[index] for index in batch], np.int64)
             inputs = {"input_ids": pieces, "attention_mask": np.ones_like(pieces), "token_type_ids": 0 * pieces}
             vectors[batch] = session.run(None, inputs)[0].mean(axis=1)
     return vectors

@@ -1,12 +1,10 @@
 """Make a language's table of plurals from simplemma's lemmas. Nothing is downloaded."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import wordfreq
-from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from enricher.nlp.lang.base import Language
@@ -17,10 +15,7 @@ _ANOTHER_WORD_LEAD = 1.3
 # The least Zipf frequency is about 1, so a word that the list lacks may be nearly that common.
 _UNLISTED_ZIPF = 1.0
 _SHORTEST_PLURAL = 4
-# "Phonetics" is not several of a "phonetic".
-_SCIENCE = re.compile(r".{6,}ics$")
-# How English makes an adjective of a place or a person. The dictionary has "Italian" in both cases, like "Brown".
-_FROM_A_NAME = re.compile(r".{2,}(?:an|ese|ish|i|ic|ch|ek|iss)$")
+_TOO_LONG_FOR_CHANCE = 9
 # Other languages have too many forms to keep those that nobody writes.
 _MOST_WORDS = 300_000
 _MOST_ORDINARY_WORDS = 60_000
@@ -31,26 +26,32 @@ def build_inflection_table(folder: Path, language: Language) -> None:
     zipf = wordfreq_zipf(language.code, "best")
     singulars = dict(_singulars(language, lemmas, zipf))
     ordinary = [word for word in list(zipf)[:_MOST_ORDINARY_WORDS] if lemmas.get(word, "").islower()]
-    from_names = [word for word in ordinary if _FROM_A_NAME.match(word) and lemmas.get(word.title(), "").istitle()]
+    from_names = []
+    if language.proper_adjective:
+        for word in filter(language.proper_adjective.match, ordinary):
+            if lemmas.get(word.title(), "").istitle():
+                from_names.append(word)
     table = {
         "singulars": singulars,
-        "spellings": dict(_spellings(singulars, zipf)) if language.code == "en" else {},
+        "spellings": dict(_spellings(language, lemmas, singulars, zipf)),
         "ordinary": ordinary,
-        "from_names": from_names if language.code == "en" else [],
+        "from_names": from_names,
     }
     (folder / "inflection.json").write_text(json.dumps(table), encoding="utf-8")
 
 
 def _singulars(language: Language, lemmas: Mapping[str, str], zipf: Mapping[str, float]) -> Iterator[tuple[str, str]]:
-    words = [*list(zipf)[:_MOST_WORDS], *(word for word in lemmas if language.code == "en" and word.islower())]
+    words = list(zipf)[:_MOST_WORDS]
+    if language.keeps_rare_plurals:
+        words += filter(str.islower, lemmas)
     endings = tuple(plural for plural, _ in language.plural_endings)
     for word in words:
         if not word.endswith(endings) or not word.isalpha():
             continue
         singular = _singular(word, language, lemmas, zipf)
-        is_doubtful = zipf.get(word, 0) - zipf.get(singular or "", _UNLISTED_ZIPF) > _PLURAL_LEAD or _SCIENCE.match(
-            word
-        )
+        is_doubtful = zipf.get(word, 0) - zipf.get(singular or "", _UNLISTED_ZIPF) > _PLURAL_LEAD
+        if language.false_plural and language.false_plural.match(word):
+            is_doubtful = True
         if singular and not is_doubtful:
             yield word, singular
         elif not singular and word.endswith("s") and (word in lemmas or word.capitalize() in lemmas):
@@ -87,16 +88,25 @@ def _singular(word: str, language: Language, lemmas: Mapping[str, str], zipf: Ma
     return max([lemma, *rivals], key=lambda form: zipf.get(form, 0))
 
 
-def _spellings(singulars: Mapping[str, str], zipf: Mapping[str, float]) -> Iterator[tuple[str, str]]:
-    """Without the British words that are spelt like a far commoner word in America, as "storey" is like "story"."""
-    for british, american in BRITISH_ENGLISH_SPELLINGS.items():
-        is_rare = zipf.get(american, 0) - zipf.get(british, 0) > _ANOTHER_WORD_LEAD
-        is_another_word = is_rare and british.replace("s", "z") != american.replace("s", "z")
-        if singulars.get(british, british) == british and american.isalpha() and not is_another_word:
-            yield british, american
+def _spellings(
+    language: Language, lemmas: Mapping[str, str], singulars: Mapping[str, str], zipf: Mapping[str, float]
+) -> Iterator[tuple[str, str]]:
+    """Without the words that are respelt as a far commoner, other word, as "timbre" would be as "timber"."""
+    words = [word for word in zipf if word.isalpha() and singulars.get(word, word) == word]
+    for regional, usual in language.spelling_variants(words, zipf):
+        is_rare = zipf[usual] - zipf[regional] > _ANOTHER_WORD_LEAD
+        if regional.replace("s", "z") == usual.replace("s", "z"):
+            is_variant = usual in lemmas or regional in lemmas or len(regional) >= _TOO_LONG_FOR_CHANCE
+        else:
+            is_variant = usual in lemmas and not is_rare
+        if is_variant:
+            yield regional, usual
 
 
 def wordfreq_zipf(code: str, size: str) -> dict[str, float]:
     """Words by how common they are, commonest first: log10 of their count in a billion words."""
     bins = wordfreq.read_cBpack(wordfreq.available_languages(size)[code])
-    return {word: 9 - centibels / 100 for centibels, words in enumerate(bins) for word in words}
+    zipf: dict[str, float] = {}
+    for centibels, words in enumerate(bins):
+        zipf.update(dict.fromkeys(words, 9 - centibels / 100))
+    return zipf

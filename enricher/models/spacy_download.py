@@ -1,6 +1,7 @@
 """Fetch spaCy's models."""
 
 import logging
+from itertools import chain
 from pathlib import Path
 
 import rattler
@@ -15,9 +16,10 @@ def fetch_spacy_model(name: str, version: str, folder: Path) -> Path:
     """Unpack a spaCy model under `folder`, and return the path that `spacy.load` takes."""
 
     async def fetch() -> None:
-        client, specs = conda.client(), [f"spacy-model-{name}=={version}"]
+        client = conda.client()
+        specs = [f"spacy-model-{name}=={version}"]
         found = await rattler.Gateway(client=client).query(conda.channels(), ["noarch"], specs, recursive=False)
-        record = next((record for records in found for record in records), None)
+        record = next(chain.from_iterable(found))
         if record is None:
             raise LookupError(f"it has no {specs[0]}")
         log.info("Downloading the spaCy model %s (%d MB) from conda-forge", name, (record.size or 0) // 10**6)

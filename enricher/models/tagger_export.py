@@ -14,7 +14,8 @@ from spacy.symbols import IDS
 from enricher.nlp.hashing import four_hashes
 from enricher.nlp.spacy_tagger import tag_of
 from enricher.nlp.table import WordTable
-from enricher.nlp.tagger import NO_STATIC_VECTOR, TAG_NAMES, FastTagger
+from enricher.nlp.tagger import NO_STATIC_VECTOR, FastTagger
+from enricher.nlp.tags import TAG_NAMES
 
 # Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
 _LARGEST_WEIGHT = 63
@@ -40,11 +41,11 @@ def _export_common_words(folder: Path, words: list[str]) -> None:
     """Embed the commonest words ahead, with and without a space after them, by the code that embeds all others."""
     WordTable.save(folder, "common", {})
     np.save(folder / "common.npy", np.zeros((1, 2, 1), np.float32))
-    tagger, starts = FastTagger(folder), range(0, len(words), 1000)
-    by_space = [
-        np.concatenate([tagger.compute(some := words[start : start + 1000], [space] * len(some)) for start in starts])
-        for space in (False, True)
-    ]
+    tagger = FastTagger(folder)
+    batches = [words[start : start + 1000] for start in range(0, len(words), 1000)]
+    by_space = []
+    for space in (False, True):
+        by_space.append(np.concatenate([tagger.compute(batch, [space] * len(batch)) for batch in batches]))
     np.save(folder / "common.npy", np.stack(by_space, axis=1))
     WordTable.save(folder, "common", {word: row for row, word in enumerate(words)})
 
@@ -75,10 +76,10 @@ def _export_embedding(pipeline: spacy.Language, embed: Any, folder: Path) -> Non
 
     # The remaining features are whether a space follows, and whether the word is a space, which ours never are.
     names = _layers(embed, "extract_features")[0].attrs["columns"]
-    by_space = [
-        bias + sum(constant(feature, space * (names[feature] == "SPACY")) for feature in range(4, len(names)))
-        for space in (0, 1)
-    ]
+    by_space = []
+    for space in (0, 1):
+        rows_to_add = [constant(feature, space * (names[feature] == "SPACY")) for feature in range(4, len(names))]
+        by_space.append(bias + sum(rows_to_add))
     parts = [np.array([*by_space, 0 * bias]), static, *mixed[:4]]
     np.save(folder / "embedding.npy", np.concatenate(parts).astype(np.float32))
     norm = _layers(embed, "layernorm")[0]
@@ -100,8 +101,11 @@ def _norms(pipeline: spacy.Language, words: list[str]) -> dict[str, str]:
     exceptions = pipeline.vocab.lookups.get_table("lexeme_norm", {})
     norms = BASE_NORMS | {word: exceptions[word] for word in words if word in exceptions}
     rules = getattr(pipeline.tokenizer, "rules", {})
-    clitics = (token for tokens in rules.values() for token in tokens if token[ORTH] in ("n't", "'re", "'ll", "'ve"))
-    return norms | {token[ORTH]: token[NORM] for token in clitics if NORM in token}
+    for tokens in rules.values():
+        for token in tokens:
+            if token[ORTH] in ("n't", "'re", "'ll", "'ve") and NORM in token:
+                norms[token[ORTH]] = token[NORM]
+    return norms
 
 
 class _Network:

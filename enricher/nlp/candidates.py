@@ -10,8 +10,8 @@ import numpy as np
 from enricher.nlp.document import Document, Protected
 from enricher.nlp.grammar import NOMINAL, Role, role_pattern
 from enricher.nlp.name_boundaries import find_bounds
-from enricher.nlp.tagger import Tag
-from enricher.nlp.words import IS_SPECIFIC, Kind
+from enricher.nlp.tags import Tag
+from enricher.nlp.words import IS_SPECIFIC, Kind, Word
 
 MAX_PHRASE_WORDS = 6
 _LONGEST_RUN = 24
@@ -74,10 +74,15 @@ def group(document: Document, spans: Iterable[tuple[int, int]]) -> Candidates:
 
     A protected phrase takes the place of whatever would cut it in two. Longer phrases around it stay.
     """
-    word_keys, spans = document.keys, list(spans)
+    word_keys = document.keys
+    spans = list(spans)
     if document.protected:
-        whole = {span: key for key, phrase in document.protected.items() for span in phrase.spans}
-        inside = {place for start, end in whole for place in range(start + 1, end)}
+        whole: dict[tuple[int, int], str] = {}
+        inside: set[int] = set()
+        for key, phrase in document.protected.items():
+            for start, end in phrase.spans:
+                whole[start, end] = key
+                inside.update(range(start + 1, end))
         spans = sorted({*whole, *(span for span in spans if inside.isdisjoint(span))})
         keys = [whole.get(span) or "".join(word_keys[slice(*span)]) for span in spans]
     else:
@@ -93,40 +98,50 @@ def protect(document: Document, phrases: Iterable[str]) -> None:
     for label in phrases:
         # Also as plain lower case, where "Windows" or "AIDS" has another key.
         spellings = document.lexicon.words([label, label.lower()] if " " in label else [label])
-        wanted = ["".join(word.key for word in words) for words in spellings]
-        spans = [
-            (start, end)
-            for start, first in enumerate(keys)
-            if wanted[0].startswith(first) or wanted[-1].startswith(first)
-            for end in range(start + 1, min(start + 2 * MAX_PHRASE_WORDS, len(keys) - 1) + 1)
-            if "".join(keys[start:end]) in wanted and (len(spellings[0]) > 1 or _is_meant(document, start, label))
-        ]
+        wanted = [_key_of(words) for words in spellings]
+        is_one_word = len(spellings[0]) == 1
+        spans = []
+        for start, first in enumerate(keys):
+            if not (wanted[0].startswith(first) or wanted[-1].startswith(first)):
+                continue
+            for end in range(start + 1, min(start + 2 * MAX_PHRASE_WORDS, len(keys) - 1) + 1):
+                if "".join(keys[start:end]) in wanted and (not is_one_word or _is_meant(document, start, label)):
+                    spans.append((start, end))
         if spans:
             document.protected[wanted[0]] = Protected(label, spans)
 
 
-def _is_meant(document: Document, place: int, label: str) -> bool:
+def _key_of(words: list[Word]) -> str:
+    return "".join([word.key for word in words])
+
+
+def _is_meant(document: Document, index: int, label: str) -> bool:
     """Whether a word is the protected one, and not an everyday word of the same letters: Go and go, IT and it."""
-    word, tag, before = document.words[place], document.tags[place], document.roles[place - 1]
-    if not document.is_ordinary(place) and word.lower not in document.lexicon.stop_words:
+    word = document.words[index]
+    tag = document.tags[index]
+    before = document.roles[index - 1]
+    if not document.is_ordinary(index) and word.lower not in document.lexicon.stop_words:
         return True
-    is_noun = tag in (Tag.NOUN, Tag.NAME) or document.roles[place] in NOMINAL
+    is_noun = tag in (Tag.NOUN, Tag.NAME) or document.roles[index] in NOMINAL
     if label.islower():
         return is_noun or tag != Tag.VERB
     if before != Role.PUNCTUATION:
         return word.text != word.lower or (is_noun and word.kind != Kind.STOP)
     # Any word has a capital at the start of a sentence. As a subject, it is followed by a verb.
-    following = document.words[place + 1]
-    is_subject = document.tags[place + 1] == Tag.VERB and following.lower.endswith("s")
+    following = document.words[index + 1]
+    is_subject = document.tags[index + 1] == Tag.VERB and following.lower.endswith("s")
     return word.text == label and (is_noun or label.isupper() or is_subject)
 
 
 def grammar_spans(document: Document) -> list[tuple[int, int]]:
     """Every stretch that fits the language's grammar, also inside a longer one, and that says something."""
-    language, roles = document.language, document.roles
+    language = document.language
+    roles = document.roles
     specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
     bounds = find_bounds(document)
-    no_start, no_end, breaks = bounds.no_start, bounds.no_end, bounds.breaks
+    no_start = bounds.no_start
+    no_end = bounds.no_end
+    breaks = bounds.breaks
     spans = []
     for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
         offset = run.start()
@@ -144,7 +159,9 @@ def noun_phrases(document: Document) -> Candidates:
 
     The bounds only keep a list of words from becoming one phrase.
     """
-    pattern = "adjective{0,6} [noun name]{1,10}" + "adjective{0,6}" * document.language.adjectives_follow
+    pattern = "adjective{0,6} [noun name]{1,10}"
+    if document.language.adjectives_follow:
+        pattern += " adjective{0,6}"
     return group(document, (match.span() for match in role_pattern(pattern).finditer(document.roles)))
 
 
@@ -158,9 +175,9 @@ def _fitting(roles: str, grammar: str) -> tuple[tuple[int, int], ...]:
 @lru_cache(maxsize=20_000)
 def _cached_fitting(roles: str, grammar: str, longest: int) -> tuple[tuple[int, int], ...]:
     fits = role_pattern(grammar).fullmatch
-    return tuple(
-        (start, end)
-        for start in range(len(roles))
-        for end in range(start + 1, min(start + longest, len(roles)) + 1)
-        if fits(roles[start:end])
-    )
+    spans = []
+    for start in range(len(roles)):
+        for end in range(start + 1, min(start + longest, len(roles)) + 1):
+            if fits(roles[start:end]):
+                spans.append((start, end))
+    return tuple(spans)

@@ -10,14 +10,15 @@ _CONJUNCTIONS = frozenset("and or to nor vs versus et ou und oder bzw sowie bis 
 _COMMON = 3.0
 
 
-def mend_hyphens(blocks: Sequence[str], zipf: Mapping[str, float]) -> list[str]:
+def dehyphenate(blocks: Sequence[str], zipf: Mapping[str, float]) -> list[str]:
     """Close each parted word or keep its hyphen: as the document writes it elsewhere, or as the language does."""
     if not any("- " in block for block in blocks):
         return list(blocks)
     written = set(re.findall(r"[\w-]+", " ".join(blocks).lower()))
 
-    def mend(match: re.Match[str]) -> str:
-        front, back = match[1].lower(), match[2]
+    def join(match: re.Match[str]) -> str:
+        front = match[1].lower()
+        back = match[2]
         if back in _CONJUNCTIONS or not back.islower():
             return match[0]
         if f"{front}-{back}" in written or front + back in written:
@@ -29,4 +30,4 @@ def mend_hyphens(blocks: Sequence[str], zipf: Mapping[str, float]) -> list[str]:
             )
         return match[1] + ("" if is_closed else "-") + back
 
-    return [_PARTED.sub(mend, block) if "- " in block else block for block in blocks]
+    return [_PARTED.sub(join, block) if "- " in block else block for block in blocks]

@@ -10,12 +10,14 @@ from enricher.nlp.language_id import LanguageFrequencies
 from enricher.nlp.words import CAPITAL, IS_CONTENT, ZIPF
 
 # Only a sentence with so many content words, whose mean Zipf frequency is this low, is worth asking about.
-_FEWEST_WORDS, _UNFAMILIAR = 3, 3.6
+_FEWEST_WORDS = 3
+_UNFAMILIAR = 3.6
 _LONGEST_SAMPLE = 40
 
 
 def mask_foreign_sentences(document: Document, frequencies: Callable[[], LanguageFrequencies]) -> None:
-    traits, sentence_of = document.traits, document.sentence_of
+    traits = document.traits
+    sentence_of = document.sentence_of
     if ":" in document.keys:
         # What follows a colon is often quoted, as an error message is.
         sentence_of = sentence_of + np.cumsum([key == ":" for key in document.keys])

@@ -30,6 +30,8 @@ class Role:
 
 NOMINAL = frozenset([Role.NOUN, Role.NAME])
 NOMINAL_OR_ADJECTIVE = NOMINAL | {Role.ADJECTIVE}
+# A word's index, and its true role.
+Correction = tuple[int, str]
 _LETTERS = {name.lower(): letter for name, letter in vars(Role).items() if name.isupper()}
 
 
@@ -37,3 +39,6 @@ _LETTERS = {name.lower(): letter for name, letter in vars(Role).items() if name.
 def role_pattern(pattern: str) -> re.Pattern[str]:
     """Compile a regular expression whose words are the names of roles. Spaces mean nothing."""
     return re.compile(re.sub("[a-z]+", lambda name: re.escape(_LETTERS[name[0]]), pattern).replace(" ", ""))
+
+
+NUMBER_BEFORE_A_NOUN = role_pattern("number (?=[noun name adjective participle gerund other])")

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from enricher.nlp.inflection import Inflection
+from enricher.nlp.morphology import Morphology
 from enricher.nlp.table import WordTable
 from enricher.nlp.tagger import Tagger
 from enricher.nlp.tokeniser import join_set_phrases, split_chunk
 from enricher.nlp.vectors import WordVectors
-from enricher.nlp.words import NON_WORDS, Kind, Morphology, Word
+from enricher.nlp.words import NON_WORDS, Kind, Word
 
 # Chunks are the pieces of text between spaces. Those with a word that the language's list lacks are kept for less
 # long, so that an endless supply of ids and typing mistakes cannot push out the words that will come again.
@@ -48,7 +49,8 @@ class Lexicon:
 
     def words(self, blocks: Sequence[str]) -> list[list[Word]]:
         """Split blocks of plain text into words."""
-        language, segment = self.language, self._segment
+        language = self.language
+        segment = self._segment
         split = [segment(block) if segment else join_set_phrases(block, language).split() for block in blocks]
         with self._lock:
             self._make_room()
@@ -60,9 +62,12 @@ class Lexicon:
 
     def bare_words(self, label: str) -> list[Word]:
         """The words of a label, without what tagging needs. They are not kept."""
-        pieces = [piece for chunk in label.split() for piece in (self._segment(chunk) if self._segment else [chunk])]
+        chunks = self._segment(label) if self._segment else label.split()
+        words = []
         with self._lock:  # The stemmer is not safe for threads.
-            return [self._morphology.describe(text, True) for one in pieces for text in split_chunk(one, self.language)]
+            for chunk in chunks:
+                words += [self._morphology.describe(text, True) for text in split_chunk(chunk, self.language)]
+        return words
 
     @cached_property
     def common_words(self) -> frozenset[str]:
@@ -74,7 +79,9 @@ class Lexicon:
         lower = word.lower()
         if lower in self.stop_words:
             return lower
-        if self.zipf.get(lower, 0) < _LOWER_CASE_FROM_ZIPF + (word.isupper() and len(word) <= 4):
+        may_be_acronym = word.isupper() and len(word) <= 4
+        least_zipf = _LOWER_CASE_FROM_ZIPF + 1 if may_be_acronym else _LOWER_CASE_FROM_ZIPF
+        if self.zipf.get(lower, 0) < least_zipf:
             return word if len(word) <= 5 else word.capitalize()
         return word.capitalize() if self._capitalised.find([lower], 0)[0] else lower
 
@@ -93,7 +100,8 @@ class Lexicon:
             self.forget()
 
     def _learn(self, chunks: list[str]) -> None:
-        known, has_spaces = self._chunks, self._segment is None
+        known = self._chunks
+        has_spaces = self._segment is None
         new: list[Word] = []
         try:
             for chunk in chunks:
@@ -120,11 +128,13 @@ class Lexicon:
             word = twin.with_space(space)
         else:
             word = self._morphology.describe(text, space)
-            word.vector = self.vectors.find(word.lower, word.singular) if word.kind not in NON_WORDS else 0
+            if word.kind not in NON_WORDS:
+                word.vector = self.vectors.find(word.lower, word.singular)
         new.append(word)
         if not space:
             self._glued[text] = word
-            self._rare += [] if word.zipf or word.kind == Kind.PUNCTUATION else [text]
+            if not word.zipf and word.kind != Kind.PUNCTUATION:
+                self._rare.append(text)
         elif len(text) == 1:
             self._chunks[text] = (word,)
         return word
@@ -137,4 +147,11 @@ def _chinese_segmenter(folder: Path) -> Callable[[str], list[str]]:
     tokenizer.from_disk(folder / "tokenizer")
     cut = tokenizer.pkuseg_seg.cut
     runs = re.compile(r"([\u3400-\u9fff]{1,500})|[^\s\u3400-\u9fff]+")
-    return lambda block: [word for run in runs.finditer(block) for word in (cut(run[1]) if run[1] else [run[0]])]
+
+    def segment(block: str) -> list[str]:
+        words: list[str] = []
+        for run in runs.finditer(block):
+            words += cut(run[1]) if run[1] else [run[0]]
+        return words
+
+    return segment

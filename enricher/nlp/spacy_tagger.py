@@ -1,6 +1,6 @@
 """Tagging by spaCy itself: for a pipeline of the user's own, and as the reference for the fast tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,8 @@ import spacy
 from spacy.tokens import Doc
 
 from enricher.errors import ConfigurationError
-from enricher.nlp.tagger import TAG_NAMES, Tag
+from enricher.nlp.languages import get_language
+from enricher.nlp.tags import TAG_NAMES, Tag
 from enricher.nlp.words import Word
 
 _UNIVERSAL = {
@@ -22,44 +23,25 @@ _UNIVERSAL = {
     Tag.ARTICLE: "DET",
     Tag.PUNCTUATION: "PUNCT SYM SPACE",
 }
-_TREEBANK = {
-    "en": {
-        Tag.NOUN: "NN NNS",
-        Tag.NAME: "NNP NNPS FW",
-        Tag.ADJECTIVE: "JJ JJR JJS AFX",
-        Tag.GERUND: "VBG",
-        Tag.PARTICIPLE: "VBN",
-        Tag.VERB: "VB VBD VBP VBZ",
-        Tag.ADVERB: "RB RBR RBS",
-        Tag.NUMBER: "CD",
-        Tag.PREPOSITION: "IN TO",
-        Tag.ARTICLE: "DT",
-        Tag.PUNCTUATION: "HYPH",
-    },
-    "zh": {
-        Tag.NOUN: "NN",
-        Tag.NAME: "NR FW",
-        Tag.ADJECTIVE: "JJ VA",
-        Tag.VERB: "VV",
-        Tag.ADVERB: "AD",
-        Tag.NUMBER: "CD OD",
-        Tag.PREPOSITION: "P",
-        Tag.ARTICLE: "DT",
-        Tag.PUNCTUATION: "PU",
-    },
-}
 _WINDOW = 5000
 
 
-def tag_of(label: str, language: str) -> int:
+def tag_of(label: str, code: str) -> int:
     """Read a treebank's tag, or a morphologizer's label such as `POS=VERB|VerbForm=Part`."""
     if "POS=" not in label:
-        other = Tag.OTHER if label[0].isalpha() else Tag.PUNCTUATION
-        return next((tag for tag, labels in _TREEBANK[language].items() if label in labels.split()), other)
+        default = Tag.OTHER if label[0].isalpha() else Tag.PUNCTUATION
+        return _look_up(label, get_language(code).treebank_tags, default)
     features = dict(feature.split("=") for feature in label.split("|") if feature)
     if features["POS"] == "VERB" and features.get("VerbForm") == "Part":
         return Tag.GERUND if features.get("Tense") == "Pres" else Tag.PARTICIPLE
-    return next((tag for tag, labels in _UNIVERSAL.items() if features["POS"] in labels.split()), Tag.OTHER)
+    return _look_up(features["POS"], _UNIVERSAL, Tag.OTHER)
+
+
+def _look_up(label: str, tagset: Mapping[int, str], default: int) -> int:
+    for tag, labels in tagset.items():
+        if label in labels.split():
+            return tag
+    return default
 
 
 def load_pipeline(name: str | Path) -> spacy.Language:
@@ -81,13 +63,15 @@ class SpacyTagger:
         return [form.encode() for form in forms]
 
     def tag(self, words: Sequence[Word]) -> np.ndarray:
+        code = self.pipeline.lang or ""
         classes: list[int] = []
         for start in range(0, len(words), _WINDOW):
             window = words[start : start + _WINDOW]
-            forms, spaces = [word.embedding.decode() for word in window], [word.space for word in window]
+            forms = [word.embedding.decode() for word in window]
+            spaces = [word.space for word in window]
             with self.pipeline.memory_zone():
                 for token in self.pipeline(Doc(self.pipeline.vocab, forms, spaces)):
-                    uses_treebank = token.tag_ and self.pipeline.lang in _TREEBANK
+                    uses_treebank = token.tag_ and get_language(code).treebank_tags
                     label = token.tag_ if uses_treebank else f"POS={token.pos_}|{token.morph}"
-                    classes.append(tag_of(label, self.pipeline.lang or ""))
+                    classes.append(tag_of(label, code))
         return np.eye(len(TAG_NAMES), dtype=np.float32)[classes]

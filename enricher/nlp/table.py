@@ -25,8 +25,8 @@ class WordTable:
 
     def find(self, words: Sequence[str], default: int) -> np.ndarray:
         keys = _hashes(words)
-        places = self._keys.searchsorted(keys)
-        return np.where(self._keys[places] == keys, self._values[places], default)
+        indices = self._keys.searchsorted(keys)
+        return np.where(self._keys[indices] == keys, self._values[indices], default)
 
     @staticmethod
     def save(folder: Path, name: str, values: Mapping[str, int]) -> None:

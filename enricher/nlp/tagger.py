@@ -5,16 +5,14 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, Protocol
+from typing import Protocol
 
 import numpy as np
 import onnxruntime
 
 from enricher.nlp.hashing import four_hashes, string_id
 from enricher.nlp.table import WordTable, map_array
-
-if TYPE_CHECKING:
-    from enricher.nlp.words import Word
+from enricher.nlp.words import Word
 
 # How many words on each side the network sees: four layers, each one word wider.
 CONTEXT = 4
@@ -24,38 +22,22 @@ _WINDOW = 1000
 _LONG_RUN = re.compile(r"(.)\1{4,}")
 
 
-class Tag:
-    """The tagger's classes, which number the columns of its probabilities. NumPy is slow to take an enum's members."""
-
-    NOUN: Final = 0
-    NAME: Final = 1
-    ADJECTIVE: Final = 2
-    GERUND: Final = 3
-    PARTICIPLE: Final = 4
-    VERB: Final = 5
-    ADVERB: Final = 6
-    NUMBER: Final = 7
-    PREPOSITION: Final = 8
-    ARTICLE: Final = 9
-    OTHER: Final = 10
-    PUNCTUATION: Final = 11
-
-
-TAG_NAMES = [name for name in vars(Tag) if name.isupper()]
-
-
 class Tagger(Protocol):
     def embed(self, forms: Sequence[str], spaces: Sequence[bool]) -> list[bytes]:
         """Compute what depends on the word alone, for the lexicon to keep."""
 
-    def tag(self, words: Sequence["Word"]) -> np.ndarray:
+    def tag(self, words: Sequence[Word]) -> np.ndarray:
         """Return each word's probability of each `Tag`."""
 
 
 class _Shapes(dict[int, str]):
+    """For `str.translate`: each character's class, as in spaCy's word shapes."""
+
     def __missing__(self, code: int) -> str:
         letter = chr(code)
-        return ("X" if letter.isupper() else "x") if letter.isalpha() else "d" if letter.isdigit() else letter
+        if letter.isalpha():
+            return "X" if letter.isupper() else "x"
+        return "d" if letter.isdigit() else letter
 
 
 _SHAPES = _Shapes()
@@ -88,8 +70,11 @@ class FastTagger:
         rows = self._common_rows.find(forms, -1)
         embedded = self._common[rows, np.array(spaces, np.intp)]
         if others := (rows < 0).nonzero()[0].tolist():
-            embedded[others] = self.compute([forms[at] for at in others], [spaces[at] for at in others])
-        data, size = embedded.tobytes(), self._gain.nbytes
+            embedded[others] = self.compute(
+                [forms[position] for position in others], [spaces[position] for position in others]
+            )
+        data = embedded.tobytes()
+        size = self._gain.nbytes
         return [data[start : start + size] for start in range(0, len(data), size)]
 
     def compute(self, forms: Sequence[str], spaces: Sequence[bool]) -> np.ndarray:
@@ -97,7 +82,8 @@ class FastTagger:
         ids = np.array([self._feature_ids(form) for form in forms], np.uint64)
         rows = np.empty((18, len(forms)), np.intp)
         rows[:16] = (four_hashes(ids, self._seeds) % self._sizes + self._offsets).reshape(-1, 16).T
-        rows[16], rows[17] = spaces, self._static_rows.find(forms, NO_STATIC_VECTOR)
+        rows[16] = spaces
+        rows[17] = self._static_rows.find(forms, NO_STATIC_VECTOR)
         # The table's rows are already multiplied by the mixing layer. Sums of rows, unlike matrix products, come out
         # the same to the last bit whichever words are embedded together.
         mixed = np.add.reduce(self._table[rows], axis=0)
@@ -108,7 +94,7 @@ class FastTagger:
         )
         return best * self._gain + self._bias
 
-    def tag(self, words: Sequence["Word"]) -> np.ndarray:
+    def tag(self, words: Sequence[Word]) -> np.ndarray:
         rows = [*self._padding, *[word.embedding for word in words], *self._padding]
         windows = [self._run(rows[start : start + _WINDOW + 2 * CONTEXT]) for start in range(0, len(words), _WINDOW)]
         return windows[0] if len(windows) == 1 else np.concatenate(windows)
@@ -118,10 +104,12 @@ class FastTagger:
         return self._network.run(None, {"words": embedded})[0]
 
     def _feature_ids(self, form: str) -> tuple[int, int, int, int]:
-        is_plain = form.isalpha() and form.islower() and form.isascii()
-        shape = "xxxx"[: len(form)] if is_plain else _LONG_RUN.sub(lambda run: run[1] * 4, form.translate(_SHAPES))
-        common = self._ending_ids
-        return self._symbol_id(self._norms.get(form) or form.lower()), common(form[0]), common(form[-3:]), common(shape)
+        if form.isalpha() and form.islower() and form.isascii():
+            shape = "xxxx"[: len(form)]
+        else:
+            shape = _LONG_RUN.sub(lambda run: run[1] * 4, form.translate(_SHAPES))
+        norm = self._norms.get(form) or form.lower()
+        return self._symbol_id(norm), self._ending_ids(form[0]), self._ending_ids(form[-3:]), self._ending_ids(shape)
 
     def _symbol_id(self, text: str) -> int:
         return self._symbols.get(text) or string_id(text)

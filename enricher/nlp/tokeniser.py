@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from enricher.nlp.lang.base import Language
 
@@ -13,22 +14,16 @@ _INITIAL_DOT = "\u2024"
 
 _MIDDLE_INITIAL = re.compile(r"\b([A-Z][a-z]++) ([A-Z])\.(?= [A-Z][a-z])")
 _LONE_CAPITAL = re.compile(r" [A-Z]\. ")
-_ECHO = re.compile(r" to (\w{3,12})(?= [a-z]{3})")
-# A unit of several words: "2 c. à soupe".
-_SPOONFUL = re.compile(r"(?<=\d )(?:c|cuil\w*+)\.? ?à\.? ?(?:soupe|café|thé|[sc]\b\.?)")
 _BEFORE_A_LETTER = frozenset(
     "Vitamin Hepatitis Influenza Type Plan Series Class Model Grade Appendix Annex Section Group Phase Table "
     "Figure Gate Terminal Building Block Part Option Size Zone Level Category Generation War The In".split()
 )
-# German writes "Mieter:innen" or "Mieter*innen" for people of any gender.
-GENDER_MARK = re.compile(r"(?<=[a-zäöüß]{2})[*:_/]in(?:nen)?\b")
 DOMAIN = re.compile(r"[a-z\d-]+\.(?:com|org|net|edu|gov|info|io|co|ai|dev|app|uk|de|fr|au|ca)")
 _TOKEN = re.compile(
     rf"(?:[^\W\d_]\.){{2,}}(?!\w)|[A-Z]{_INITIAL_DOT}|(?<!\w)\.(?:NET|Net|net)\b"
     r"|\w+(?:(?:[-'./&]|(?<=\d),(?=\d)|(?<=[A-Z])\+(?=[A-Z]))\w+)*(?:\+\+\d*|(?<=[A-Z\d])[#+](?!\w))?"
     r"|[.!?]+|(\W)\1*"
 )
-_GERMAN_TOKEN = re.compile(rf"[\w-]+{GENDER_MARK.pattern}|{_TOKEN.pattern}")
 _NOT_LANGUAGE = re.compile(
     r"_|\.(?:pdf|png|jpe?g|gif|svg|md|txt|html?|php|aspx?|docx?|xlsx?|csv|json|xml|ya?ml|zip|exe|log|py|java|sh)$"
     rf"|^[^A-Z]*\.{DOMAIN.pattern}$|{DOMAIN.pattern}/"
@@ -47,16 +42,14 @@ def join_set_phrases(block: str, language: Language) -> str:
         block = _MIDDLE_INITIAL.sub(
             lambda name: name[0] if name[1] in _BEFORE_A_LETTER else f"{name[1]} {name[2]}{_INITIAL_DOT}", block
         )
-    if language.code == "en":
-        block = _ECHO.sub(_hyphenate_echo, block)
-    elif language.code == "fr":
-        block = _SPOONFUL.sub("cuillère", block)
-    return block
+    return language.join_multiword_expressions(block)
 
 
-def _hyphenate_echo(match: re.Match[str]) -> str:
-    *earlier, before = match.string[max(match.start() - 20, 0) : match.start()].lower().split(" ")
-    return f"-to-{match[1]}" if before == match[1] and earlier[-1:] != ["from"] else match[0]
+@cache
+def _token_pattern(language: Language) -> re.Pattern[str]:
+    if language.gender_mark:
+        return re.compile(rf"[\w-]+{language.gender_mark.pattern}|{_TOKEN.pattern}")
+    return _TOKEN
 
 
 def split_chunk(chunk: str, language: Language) -> list[str]:
@@ -68,7 +61,7 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
     if len(chunk) > 4 * LONGEST_WORD or _PATH_OR_CALL.search(chunk):
         return [JUNK, "."] if chunk.endswith(".") else [JUNK]
     tokens: list[str] = []
-    for match in (_GERMAN_TOKEN if language.code == "de" else _TOKEN).finditer(chunk):
+    for match in _token_pattern(language).finditer(chunk):
         if match[0] == "." and tokens and tokens[-1].lower() in language.abbreviations:
             tokens[-1] += "."
         else:
@@ -77,13 +70,17 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
 
 
 def _split_word(word: str, language: Language) -> Iterator[str]:
-    if (word.isalnum() and len(word) < 12) or (language.code == "de" and GENDER_MARK.search(word, 0, LONGEST_WORD)):
+    has_gender_mark = language.gender_mark and language.gender_mark.search(word, 0, LONGEST_WORD)
+    if (word.isalnum() and len(word) < 12) or has_gender_mark:
         yield word
     elif len(word) > LONGEST_WORD or _NOT_LANGUAGE.search(word):
         yield JUNK
     elif "'" in word and language.clitics and (halves := re.fullmatch(language.clitics, word)):
         for half in halves.groups():
-            yield from _split_word(half, language) if half[0] != "'" and half != "n't" else [half]
+            if half[0] == "'" or half == "n't":
+                yield half
+            else:
+                yield from _split_word(half, language)
     elif "/" in word.strip("/") and not _SLASHED_NAME.fullmatch(word):
         for part in re.split("(/)", word):
             yield from _split_word(part, language)

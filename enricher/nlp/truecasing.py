@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 
 _SHOUTED = re.compile(r"(?<!\S)(?:[^\sa-zß-ÿ]*[A-ZÀ-Þ]{2}[^\sa-zß-ÿ]*+(?: [^\sa-zß-ÿA-Z]++| [AI])*+(?: |$)){3,}+")
 _THREE_SHOUTED_WORDS = re.compile(r"[A-Z] [A-ZÀ-Þ]++ [A-ZÀ-Þ]")
@@ -22,7 +23,7 @@ def restore_case(blocks: list[str], usual_form: Callable[[str], str]) -> tuple[l
     ordinary = " ".join(block for block, odd in zip(blocks, is_odd, strict=True) if not odd)
     has_shouting = _THREE_SHOUTED_WORDS.search(ordinary)
     evidence = _SHOUTED.sub(" . ", ordinary) if has_shouting else ordinary
-    names = {name.lower(): name for run in _CAPITALISED_MID_SENTENCE.findall(evidence) for name in run}
+    names = {name.lower(): name for name in chain.from_iterable(_CAPITALISED_MID_SENTENCE.findall(evidence))}
     lower_case = set(evidence.split())
     written: dict[str, str] = {}
 
@@ -30,7 +31,8 @@ def restore_case(blocks: list[str], usual_form: Callable[[str], str]) -> tuple[l
         is_shouted = text.isupper()
 
         def restore_word(match: re.Match[str]) -> str:
-            word, lower = match[0], match[0].lower()
+            word = match[0]
+            lower = match[0].lower()
             if not word.isalpha() or (len(word) == 1 and word not in "AILD") or not (is_shouted or word.istitle()):
                 return word
             restored = lower if lower in lower_case and word not in ("US", "IT") else names.get(lower)

@@ -48,15 +48,17 @@ class WordVectors:
         if bytes not in map(type, found):
             return self.matrix.take(np.array(found, np.intp), axis=0)
         vectors = self.matrix.take(np.array([row if type(row) is int else 0 for row in found]), axis=0)
-        for place in [place for place, vector in enumerate(found) if type(vector) is bytes]:
-            vectors[place] = np.frombuffer(found[place], np.float32)  # type: ignore[arg-type]
+        for index in [index for index, vector in enumerate(found) if type(vector) is bytes]:
+            vectors[index] = np.frombuffer(found[index], np.float32)  # type: ignore[arg-type]
         return vectors
 
     def unit_vectors(self, words: Sequence[str]) -> np.ndarray:
         return self.gather([self.find(word) for word in words])
 
     def _compose(self, word: str) -> np.ndarray:
-        pieces = [row for part in _SEPARATORS.split(word) for row in self._pieces(part)]
+        pieces = []
+        for part in _SEPARATORS.split(word):
+            pieces += self._pieces(part)
         noise = np.frombuffer(hashlib.shake_128(word.encode()).digest(self.matrix.shape[1]), np.int8)
         vector = (noise.astype(np.float32) @ self._noise_basis) * np.float32(len(pieces) or 1) ** 0.5
         for row in pieces:
@@ -66,14 +68,19 @@ class WordVectors:
 
     def _pieces(self, word: str) -> list[int]:
         """Cover the word from the left with the longest known words."""
-        find, shortest = self.rows.get, min(_SHORTEST_PIECE, len(word) or 1) if word < "\u2e80" else 1
-        pieces, start = [], 0
+        find = self.rows.get
+        shortest = min(_SHORTEST_PIECE, len(word) or 1) if word < "\u2e80" else 1
+        pieces = []
+        start = 0
         while start <= len(word) - shortest:
             end = len(word)
             while end - start >= shortest and (row := find(word[start:end])) is None:
                 end -= 1
-            pieces += [] if row is None else [row]
-            start = start + 1 if row is None else end
+            if row is None:
+                start += 1
+            else:
+                pieces.append(row)
+                start = end
         return pieces
 
 

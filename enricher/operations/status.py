@@ -14,7 +14,7 @@ from enricher.jobs.job import Job
 from enricher.jobs.neighbours import owned_by_others
 from enricher.jobs.reports import Problem, read_report, with_redis_of
 from enricher.jobs.store import Store
-from enricher.nlp.language_id import DETECTED_LANGUAGES
+from enricher.nlp.language_id import detectable_languages
 from enricher.operations.profiling import why_relearn
 from enricher.preprocess.fields import read_texts
 from enricher.queue.broker import Broker
@@ -70,7 +70,7 @@ def measure_coverage(store: Store, job: Job) -> Coverage:
         {"all": {"match_all": {}}, "waiting": {"prefix": {field: job.waiting_state("")}}}
         | {outcome: {"term": {field: job.state(outcome)}} for outcome in ("ok", "skipped")}
     )
-    by_language = {code: {"term": {field: job.waiting_state(code)}} for code in DETECTED_LANGUAGES}
+    by_language = {code: {"term": {field: job.waiting_state(code)}} for code in detectable_languages()}
     return Coverage(
         documents=counts["all"],
         enriched=counts["ok"],

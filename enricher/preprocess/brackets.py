@@ -52,7 +52,8 @@ def _shown_of_wiki_link(link: re.Match[str]) -> str:
 
 def _without_shortcode(tag: re.Match[str], closed: set[str]) -> str:
     """A shortcode is known by its end tag or its attributes."""
-    name, is_link = tag["name"].lower(), tag.string.startswith("(", tag.end())
+    name = tag["name"].lower()
+    is_link = tag.string.startswith("(", tag.end())
     if not is_link and (name in closed or "=" in tag["rest"] or ("_" in name and not tag["rest"])):
         return "" if name in _INLINE else BREAK
     return tag[0]
@@ -60,11 +61,9 @@ def _without_shortcode(tag: re.Match[str], closed: set[str]) -> str:
 
 def _is_direction(tag: re.Match[str], count: int) -> bool:
     """Such as [Music] or [citation needed]: short, and alone on its line, repeated, shouted or stuck to a sentence."""
-    text, before, after = (
-        tag[0],
-        tag.string[max(tag.start() - 1, 0) : tag.start()],
-        tag.string[tag.end() : tag.end() + 1],
-    )
+    text = tag[0]
+    before = tag.string[max(tag.start() - 1, 0) : tag.start()]
+    after = tag.string[tag.end() : tag.end() + 1]
     is_alone = before in ("", "\n") and after in ("", "\n") and len(tag.string) > len(text)
     is_shouted = text.isupper() and len(text) > 8
     return len(text) <= _LONGEST_DIRECTION and (is_alone or count > 1 or is_shouted or before in (".", ","))

@@ -25,7 +25,7 @@ _MOST_MARKS = 30
 _LONG_RUN = re.compile(rf"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){{{_MOST_MARKS + 1},}}+")
 
 
-def mend_mojibake(text: str) -> str:
+def fix_mojibake(text: str) -> str:
     """UTF-8 that was stored as if it were Latin-1: "cafÃ©"."""
     if "Ã" not in text and "â€" not in text:
         return text

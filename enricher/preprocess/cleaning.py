@@ -2,15 +2,15 @@
 
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from enricher.preprocess.characters import mend_mojibake, plain_characters
+from enricher.preprocess.characters import fix_mojibake, plain_characters
 from enricher.preprocess.mail import strip_closing, strip_subject_marks
 from enricher.preprocess.marks import GAP
 from enricher.preprocess.markup import strip_markup, strip_spelt_addresses
 from enricher.preprocess.pii import strip_identifiers
-from enricher.preprocess.repeats import strip_line_furniture
+from enricher.preprocess.repeats import strip_line_boilerplate
 
 # Most text holds nothing but these, and so no markup.
 _PROSE = (string.ascii_letters + string.digits + " .,;!?'\"()%/+=-").encode()
@@ -26,14 +26,22 @@ _SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 _SPACED_CAPITALS = re.compile(r"[A-Z](?<!\S[A-Z])(?: [A-Z]){4,}+(?!\S)")
 
 
+def blocks_of(fields: Iterable[str]) -> list[str]:
+    """The blocks of all of a document's fields."""
+    blocks = []
+    for field in fields:
+        blocks += plain_blocks(field)
+    return blocks
+
+
 def plain_blocks(text: str) -> list[str]:
     """Return the blocks of `text`, each on one line with single spaces. No phrase may cross from one to the next."""
     if text.isascii() and not text.encode().translate(None, _PROSE) and "www." not in text.lower():
         block = strip_closing(_without_item_mark(" ".join(strip_spelt_addresses(text).split())))
         return strip_identifiers([block]) if block else []
-    text = mend_mojibake(text).replace("\r\n", "\n").replace("\r", "\n")
+    text = fix_mojibake(text).replace("\r\n", "\n").replace("\r", "\n")
     text = strip_closing(_SPACED_CAPITALS.sub(lambda word: word[0][::2], plain_characters(strip_markup(text))))
-    text = strip_line_furniture(text) if "\n" in text else strip_subject_marks(text)
+    text = strip_line_boilerplate(text) if "\n" in text else strip_subject_marks(text)
     paragraphs = _PARAGRAPH_END.split(text) if "\n" in text or "\f" in text else [text]
     blocks = (" ".join(block.split()) for paragraph in paragraphs for block in _unwrap(paragraph))
     return strip_identifiers([block if block.isascii() else _closed_up(block) for block in blocks if block])
@@ -83,7 +91,7 @@ def _join_run(lines: list[str]) -> list[str]:
     for far, (above, line) in zip(reach, pairwise(lines), strict=True):
         continues = line[:1].islower() and (far > 0.6 or above.count(" ") >= 3) and (is_prose or width >= 50)
         if above.endswith("-") and above[-2:-1].isalnum():
-            # With a space, where `mend_hyphens` must judge whether the hyphen belongs to the word.
+            # With a space, where `dehyphenate` must judge whether the hyphen belongs to the word.
             blocks[-1].append(" " * (above[-2].isalpha() and line[:2].isalpha() and line[:2].islower()) + line)
         elif continues or (is_wrapped and far > 0.85):
             blocks[-1].append(" " + line)

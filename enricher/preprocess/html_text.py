@@ -41,34 +41,39 @@ _SENTENCE_GOES_ON = re.compile(r"[`'\",.;:)] |[ \n][a-z]+[ ,.]")
 _UP_TO_PROSE = re.compile(r"(?:(?!\n[ \t]*+\n|<[A-Za-z/]|(?<=\s)[A-Z][a-z]*+(?: [a-z]++){2}).)*+", re.S)
 
 
-def html_text(text: str) -> str:
-    """Entities are decoded too. In a page, though not in Markdown, a line break is only a space."""
+def html_text(text: str, for_reader: bool = False) -> str:
+    """Entities are decoded too. In a page, though not in Markdown, a line break is only a space.
+
+    A reader also wants code and superscripts.
+    """
     text = _CUT_OFF_TAG.sub(lambda tag: tag[0] if is_prose(tag[0]) else "", text)
     sound = _Sieve(text.replace("<![CDATA[", "").replace("]]>", "")).sound_markup()
     is_page = _PAGE_START.match(text) is not None
     root = LexborHTMLParser(f"<body>{sound}").body
     pieces: list[str] = []
     if root is not None:
-        _gather(root, is_page, pieces)
+        _gather(root, is_page, for_reader, pieces)
     return "".join(pieces)
 
 
-def _gather(parent: LexborNode, joins_lines: bool, pieces: list[str]) -> None:
+def _gather(parent: LexborNode, joins_lines: bool, for_reader: bool, pieces: list[str]) -> None:
     for node in parent.iter(include_text=True):
         tag = node.tag
         if tag == "-text":
             text = node.text_content or ""
             pieces.append(text.replace("\n", " ") if joins_lines else text)
-        elif tag == "sup" and not node.text().isalpha():
+        elif tag == "sup" and not for_reader and not node.text().isalpha():
             pieces.append(GAP)
         elif tag in _INLINE:
             pieces.append(BREAK * _stands_apart(node))
-            _gather(node, joins_lines, pieces)
+            _gather(node, joins_lines, for_reader, pieces)
         else:
             pieces.append(BREAK)
             # Mail archives and ticket systems wrap plain prose in <pre>.
-            if tag not in _HIDDEN and (tag != "pre" or (node.css_first("code") is None and is_prose(node.text()))):
-                _gather(node, joins_lines and tag != "pre", pieces)
+            if tag not in _HIDDEN and (
+                for_reader or tag != "pre" or (node.css_first("code") is None and is_prose(node.text()))
+            ):
+                _gather(node, joins_lines and tag != "pre", for_reader, pieces)
                 pieces.append(BREAK)
 
 
@@ -95,12 +100,14 @@ class _Sieve:
         self._depth = 0
 
     def sound_markup(self) -> str:
-        text, pieces, place = self._text, [], 0
-        while match := _OPENER.search(text, place):
+        text = self._text
+        pieces = []
+        index = 0
+        while match := _OPENER.search(text, index):
             markup, end = self._tag(match) if match["name"] else self._other(match)
-            pieces += [text[place : match.start()], markup]
-            place = end
-        return "".join([*pieces, text[place:]])
+            pieces += [text[index : match.start()], markup]
+            index = end
+        return "".join([*pieces, text[index:]])
 
     def _other(self, match: re.Match[str]) -> tuple[str, int]:
         if match[0] == "<!--" and match.end() <= self._last_comment_end:
@@ -108,7 +115,8 @@ class _Sieve:
         return ("" if match[0].endswith(">") else html.escape(match[0])), match.end()
 
     def _tag(self, match: re.Match[str]) -> tuple[str, int]:
-        name, attributes = match["name"].lower(), match["attributes"]
+        name = match["name"].lower()
+        attributes = match["attributes"]
         is_closed = self._last_end.get(name, -1) > match.start()
         if match["end"]:
             self._depth -= self._open[name] > 0
@@ -130,7 +138,8 @@ class _Sieve:
         """Code is dropped, up to its end tag or else as far as it goes. Prose after such a tag stays."""
         if name not in _HIDDEN:
             return "<br>" if is_closed else html.escape(match[0]), match.end()
-        text, start = self._text, match.end()
+        text = self._text
+        start = match.end()
         opening = text[start : start + 80].partition("</")[0]
         if not _CODE.search(opening) and (
             not is_closed or (_SENTENCE_GOES_ON.match(opening) and not match["attributes"])

@@ -1,4 +1,4 @@
-"""The frame of a letter or e-mail: headers, greetings and signatures."""
+"""Mail boilerplate: headers, greetings and signatures."""
 
 import re
 
@@ -49,7 +49,8 @@ _BUSINESS_CARD = re.compile(
 _LEGAL_WORDS = re.compile(
     r"confidenti|intended (?:only|solely|for|recipient)|privileged|addressee|vertraulich|in error", re.I
 )
-_SIGNATURE_LINES, _WORDS_IN_A_SIGNATURE_LINE = 12, 8
+_SIGNATURE_LINES = 12
+_WORDS_IN_A_SIGNATURE_LINE = 8
 
 
 def strip_subject_marks(text: str) -> str:
@@ -61,7 +62,7 @@ def strip_closing(text: str) -> str:
     return text[: closing.start()].rstrip() if closing else text
 
 
-def strip_mail_furniture(text: str) -> str:
+def strip_mail_boilerplate(text: str) -> str:
     if ":" in text:
         text = _HEADERS.sub(
             lambda block: "\n".join([*map(strip_subject_marks, _SUBJECT.findall(block[0])), "\n"]), text
@@ -70,12 +71,14 @@ def strip_mail_furniture(text: str) -> str:
     if (card := _BUSINESS_CARD.search(text)) and is_prose(text[: card.start()]):
         text = text[: card.start()]
     # Thanks that come before anything is said end nothing.
-    pieces, place, opening = [], 0, len(text) - len(text.lstrip())
+    pieces = []
+    index = 0
+    opening = len(text) - len(text.lstrip())
     for sign_off in _SIGN_OFF.finditer(text):
-        if sign_off.start() >= max(place, opening + 1) and _is_sign_off(sign_off[0].strip("> \t\n")):
-            pieces.append(text[place : sign_off.start()])
-            place = _end_of_signature(text, sign_off.end())
-    return "\n".join([*pieces, text[place:]])
+        if sign_off.start() >= max(index, opening + 1) and _is_sign_off(sign_off[0].strip("> \t\n")):
+            pieces.append(text[index : sign_off.start()])
+            index = _end_of_signature(text, sign_off.end())
+    return "\n".join([*pieces, text[index:]])
 
 
 def _is_sign_off(line: str) -> bool:
@@ -83,13 +86,13 @@ def _is_sign_off(line: str) -> bool:
     return line == "--" or (line[0].isupper() and (line[-1] in ",!" or "best" not in line.lower() or "ards" in line))
 
 
-def _end_of_signature(text: str, place: int) -> int:
+def _end_of_signature(text: str, index: int) -> int:
     """A signature is short lines that are no sentences, and then perhaps a legal notice."""
-    for line in text[place : place + 4000].split("\n")[:_SIGNATURE_LINES]:
+    for line in text[index : index + 4000].split("\n")[:_SIGNATURE_LINES]:
         words = line.strip("> \t").split()
         is_sentence = len(words) > 3 and (words[-1][-1] in ".?!:" or sum(map(str.islower, words)) > len(words) / 2)
         if len(words) > _WORDS_IN_A_SIGNATURE_LINE or is_sentence or line.startswith(("#", "- ", "* ")):
-            paragraph = text[place : place + 2000].partition("\n\n")[0]
-            return place + len(paragraph) * (len(_LEGAL_WORDS.findall(paragraph)) > 1)
-        place += len(line) + 1
-    return place
+            paragraph = text[index : index + 2000].partition("\n\n")[0]
+            return index + len(paragraph) * (len(_LEGAL_WORDS.findall(paragraph)) > 1)
+        index += len(line) + 1
+    return index

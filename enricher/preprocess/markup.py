@@ -96,24 +96,26 @@ def _without_html(text: str) -> str:
 
 def _without_fenced_code(text: str) -> str:
     """A fence hides what lies before its partner. A row of marks under a heading is no fence."""
-    pieces, place = [], 0
+    pieces = []
+    index = 0
     opened: re.Match[str] | None = None
     for fence in _FENCE.finditer(text):
         kind = next((name for name in ("ticks", "tildes", "dashes", "braces", "brackets") if fence[name]), None)
         if opened and kind and opened[kind] and not (fence["info"] or "").strip():
-            pieces += [text[place : opened.start()], BREAK]
-            place, opened = fence.end(), None
+            pieces += [text[index : opened.start()], BREAK]
+            index = fence.end()
+            opened = None
         elif not opened and kind is None:
-            pieces += [text[place : fence.start()], GAP]
-            place = fence.end()
+            pieces += [text[index : fence.start()], GAP]
+            index = fence.end()
         elif not opened and _opens_code(text, fence):
             opened = fence
     if opened:
         # The text was cut short, or the writer forgot: the code ends where prose begins.
         after = text[opened.end() :].split(BREAK)
         prose = next((number for number, paragraph in enumerate(after) if not _is_snippet(paragraph)), len(after))
-        return BREAK.join(["".join(pieces) + text[place : opened.start()], *after[prose:]])
-    return "".join([*pieces, text[place:]])
+        return BREAK.join(["".join(pieces) + text[index : opened.start()], *after[prose:]])
+    return "".join([*pieces, text[index:]])
 
 
 def _is_snippet(paragraph: str) -> bool:

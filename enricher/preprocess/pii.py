@@ -1,4 +1,4 @@
-"""Numbers and codes that identify a person, an account or an order. A facet is public, so none may reach a phrase."""
+"""PII: numbers and codes that identify a person, an account or an order. A facet is public, so they are left out."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +31,8 @@ _ANNOUNCES_LETTERS = re.compile(
 # British and Canadian postcodes, and a telephone's extension.
 _KNOWN_SHAPE = re.compile(r"\d[A-Z]? \d[A-Z]{2}\Z|\A[A-Z]\d[A-Z] \d[A-Z]\d\Z|\Ax\d{4,5}\Z")
 _DECIMAL_OR_VERSION = re.compile(r"\d{1,4}(?:\.\d{1,3}){1,2}")
-_DIGIT, _DIGITS = re.compile(r"\d"), re.compile(r"\d+")
+_DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"\d+")
 _LOOK_BEHIND = 28
 
 
@@ -52,13 +53,14 @@ def _without_numbers(block: str, announced: set[str]) -> str:
     if not _DIGIT.search(block):
         return block
     block = _IBAN.sub(lambda iban: GAP.strip() if len(_DIGIT.findall(iban[0])) > 5 else iban[0], block)
-    pieces, place = [], 0
+    pieces = []
+    index = 0
     for numbers in _NUMBERS.finditer(block):
         start, end = numbers.span()
-        prefix = _WORD_START.search(block, max(start - 12, place), start) if block[start - 1 : start] != " " else None
+        prefix = _WORD_START.search(block, max(start - 12, index), start) if block[start - 1 : start] != " " else None
         start = prefix.start() if prefix else start
         text = block[start:end]
-        if start < place or len(text) <= 2 or _DECIMAL_OR_VERSION.fullmatch(text):
+        if start < index or len(text) <= 2 or _DECIMAL_OR_VERSION.fullmatch(text):
             continue
         if announcement := _ANNOUNCEMENT.search(before := _before(block, start)):
             announced.update([text] * (not text.isdigit()))
@@ -66,13 +68,13 @@ def _without_numbers(block: str, announced: set[str]) -> str:
             end = letters.end() if (letters := _LETTERS_AFTER.match(block, end)) and not text.isdigit() else end
         elif text not in announced and not _is_identifier(text, before):
             continue
-        pieces.append(block[place:start].strip())
-        place = end
-    return GAP.join([*pieces, block[place:].strip()]).strip() if pieces else block
+        pieces.append(block[index:start].strip())
+        index = end
+    return GAP.join([*pieces, block[index:].strip()]).strip() if pieces else block
 
 
-def _before(block: str, place: int) -> str:
-    return block[max(place - _LOOK_BEHIND, 0) : place]
+def _before(block: str, index: int) -> str:
+    return block[max(index - _LOOK_BEHIND, 0) : index]
 
 
 def _is_identifier(text: str, before: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from enricher.preprocess.mail import strip_mail_furniture
+from enricher.preprocess.mail import strip_mail_boilerplate
 
 _TIME = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?"
 _CUE = re.compile(rf"(?:^\n)?(?:^[\w-]{{1,40}}\n)?^{_TIME} --> {_TIME}[^\n]*+\n?", re.M)
@@ -21,15 +21,17 @@ _LONGEST_REPEATED_LINE = 100
 _FEWEST_STAMPS = 3
 
 
-def strip_line_furniture(text: str) -> str:
-    text, least = strip_mail_furniture(text), 3
+def strip_line_boilerplate(text: str) -> str:
+    text = strip_mail_boilerplate(text)
+    least = 3
     if " --> " in text:
         # A sentence runs on from one caption to the next.
         return _without_speakers(_join_captions(_CUE.sub("", _CAPTION_HEAD.sub("", text))))
     if ":" in text:
         unstamped, stamps = _STAMP.subn("\n", text)
         if stamps >= _FEWEST_STAMPS:
-            text, least = _PLACEHOLDER.sub("", unstamped), 2
+            text = _PLACEHOLDER.sub("", unstamped)
+            least = 2
         text = _without_speakers(text)
     if "\f" not in text:
         return _without_repeated_lines(text, least)
@@ -64,5 +66,5 @@ def _without_repeated_lines(text: str, least: int) -> str:
 
 def _shape(line: str) -> str:
     line = line.strip()
-    may_be_furniture = 0 < len(line) <= _LONGEST_REPEATED_LINE and line[0].isalnum() and not line[0].islower()
-    return _DIGITS.sub("0", line) if may_be_furniture else ""
+    may_be_boilerplate = 0 < len(line) <= _LONGEST_REPEATED_LINE and line[0].isalnum() and not line[0].islower()
+    return _DIGITS.sub("0", line) if may_be_boilerplate else ""

@@ -12,7 +12,9 @@ WINDOW = 8
 _SHORTEST_OPENING = 4
 _LEAST_DOCUMENTS = 5
 # The share of the documents that must have it. A short one may well be a category or a common subject line.
-_SHARE, _SHARE_IF_SHORT, _SHARE_EVERYWHERE = 0.02, 0.25, 0.5
+_SHARE = 0.02
+_SHARE_IF_SHORT = 0.25
+_SHARE_EVERYWHERE = 0.5
 _FEWEST_WORDS_LEFT = 12
 _DIGITS = re.compile(r"\d+")
 _MIXERS = np.cumprod(np.full(WINDOW, 0x9E3779B97F4A7C15, np.uint64))
@@ -27,14 +29,21 @@ class Boilerplate:
     @classmethod
     def learn(cls, documents: Sequence[Sequence[str]]) -> "Boilerplate":
         """`documents` are lists of blocks."""
-        of_windows, of_sentences = [np.zeros(0, np.uint64)], [np.zeros(0, np.uint64)]
+        of_windows = [np.zeros(0, np.uint64)]
+        of_sentences = [np.zeros(0, np.uint64)]
         for blocks in documents:
-            passages = [passage for block in blocks for passage in _passages(_chunks(block))]
-            of_windows.append(np.array(list({key for key, start, end in passages if end - start == WINDOW}), np.uint64))
-            of_sentences.append(
-                np.array(list({key for key, start, end in passages if end - start < WINDOW}), np.uint64)
-            )
-        hashes, everywhere = [], []
+            windows = set()
+            sentences = set()
+            for block in blocks:
+                for key, start, end in _passages(_chunks(block)):
+                    if end - start == WINDOW:
+                        windows.add(key)
+                    else:
+                        sentences.add(key)
+            of_windows.append(np.array(list(windows), np.uint64))
+            of_sentences.append(np.array(list(sentences), np.uint64))
+        hashes = []
+        everywhere = []
         for found, share in ((of_windows, _SHARE), (of_sentences, _SHARE_IF_SHORT)):
             keys, counts = np.unique(np.concatenate(found), return_counts=True)
             hashes += keys[counts >= max(_LEAST_DOCUMENTS, share * len(documents))].tolist()
@@ -46,25 +55,28 @@ class Boilerplate:
         if not self.hashes:
             return blocks
         for hashes, fewest in ((self.hashes, _FEWEST_WORDS_LEFT), (self.everywhere, 1)):
-            kept = [text for block in blocks for is_repeated, text in _split(block, hashes) if not is_repeated]
+            kept = [text for is_repeated, text in _split(blocks, hashes) if not is_repeated]
             if kept == blocks or sum(text.count(" ") + 1 for text in kept) >= fewest:
                 return kept
         return blocks
 
     def passages_in(self, blocks: Sequence[str]) -> list[str]:
-        return [text for block in blocks for is_repeated, text in _split(block, self.hashes) if is_repeated]
+        return [text for is_repeated, text in _split(blocks, self.hashes) if is_repeated]
 
 
-def _split(block: str, hashes: frozenset[int]) -> list[tuple[bool, str]]:
-    chunks = _chunks(block)
-    found = [(start, end) for key, start, end in _passages(chunks) if key in hashes]
-    if not found:
-        return [(False, block)]
-    is_repeated = [False] * len(chunks)
-    for start, end in found:
-        is_repeated[start:end] = [True] * (end - start)
-    runs = groupby(zip(is_repeated, chunks, strict=True), key=lambda pair: pair[0])
-    return [(flag, " ".join(chunk for _, chunk in run)) for flag, run in runs]
+def _split(blocks: Sequence[str], hashes: frozenset[int]) -> Iterator[tuple[bool, str]]:
+    """The blocks' pieces, each with whether it is boilerplate."""
+    for block in blocks:
+        chunks = _chunks(block)
+        is_repeated = [False] * len(chunks)
+        for key, start, end in _passages(chunks):
+            if key in hashes:
+                is_repeated[start:end] = [True] * (end - start)
+        if not any(is_repeated):
+            yield False, block
+            continue
+        for flag, run in groupby(zip(is_repeated, chunks, strict=True), key=lambda pair: pair[0]):
+            yield flag, " ".join(chunk for _, chunk in run)
 
 
 def _chunks(block: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from enricher import models
+from enricher.nlp.acronyms import acronyms_of_label
 from enricher.nlp.languages import get_language
 from enricher.rules.rule import SEPARATORS
 
@@ -46,8 +47,9 @@ def _long_forms(groups: list[list[str]]) -> dict[str, list[list[str]]]:
     """The groups that spell each acronym of three letters or more."""
     spelling = defaultdict(list)
     for group in groups:
-        if len(words := [word for word in SEPARATORS.split(group[0]) if len(word) > 3 or word.istitle()]) > 2:
-            spelling["".join(word[0] for word in words).lower()].append(group)
+        acronyms = acronyms_of_label(group[0])
+        if acronyms and len(acronyms[-1]) > 2:
+            spelling[acronyms[-1]].append(group)
     return spelling
 
 

@@ -12,7 +12,7 @@ from enricher.methods.ranking import Ranking
 from enricher.nlp.candidates import MAX_PHRASE_WORDS
 from enricher.nlp.document import Document
 from enricher.nlp.lexicon import Lexicon
-from enricher.nlp.tagger import Tag
+from enricher.nlp.tags import Tag
 from enricher.nlp.words import IS_CONTENT, ZIPF
 
 # Columns of `DocumentFeatures.of_terms`. A term's weight is the sum of the scores of the phrases that hold it.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from enricher.nlp.acronyms import acronyms_of_label
 from enricher.nlp.folding import fold
 from enricher.rules.rules import Rules, loose_key
 
@@ -32,7 +33,11 @@ class Highlighter:
         self._rules = rules if rules and rules.ids else None
         self._labels = {self._key(label): label for label in reversed(labels)}
         self._starts = {key[:length] for key in self._labels for length in range(1, len(key) + 1)}
-        self._acronyms = {acronym: label for label in reversed(labels) for acronym in _acronyms_of(label)}
+        self._acronyms: dict[str, str] = {}
+        for label in labels:
+            for acronym in acronyms_of_label(label):
+                if len(acronym) > 1:
+                    self._acronyms.setdefault(acronym.upper(), label)
         # After "Mr", a text may give only the surname of a label's full name.
         names = (label for label in reversed(labels) if label.istitle() and " " in label)
         self._surnames = {name.rpartition(" ")[2]: name for name in names if self._owns_surname(name)}
@@ -91,9 +96,3 @@ class Highlighter:
 def _base_form(word: str, code: str | None) -> str:
     """Alike for a singular and its plural."""
     return loose_key(word.lower(), code)
-
-
-def _acronyms_of(label: str) -> set[str]:
-    words = re.split(r"[ '-]+", label.strip(" '-"))
-    choices = (words, [word for word in words if len(word) > 3 or word[:1].isupper()])
-    return {"".join(word[:1] for word in some).upper() for some in choices if len(some) > 1}

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from selectolax.lexbor import LexborHTMLParser
+
+from enricher.preprocess.html_text import html_text
 
 # Prose may mention a tag, as in "List<String>", but seldom closes one.
 _HTML = re.compile(r"</[a-z][a-z\d]*+\s*+>|<(?:br|hr|p|li)\s*+/?>|<[a-z]++\s++[\w-]++=", re.I)
-_UNSEEN = ["script", "style", "template", "noscript", "svg", "head", "nav", "select", "iframe"]
-_BLOCKS = "p,div,br,hr,li,dt,dd,td,th,h1,h2,h3,h4,h5,h6,pre,blockquote,section,article,header,footer,figcaption"
-_BREAK = "\u2029"
+_PARAGRAPH_END = re.compile(r"\n[ \t\r]*+\n")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
@@ -24,12 +23,7 @@ def paragraphs_of(text: str) -> list[str]:
 
 
 def _from_html(text: str) -> list[str]:
-    page = LexborHTMLParser(text)
-    page.strip_tags(_UNSEEN)
-    for block in page.css(_BLOCKS):
-        block.insert_before(_BREAK)
-        block.insert_after(_BREAK)
-    return re.split(rf"{_BREAK}|\n[ \t\r]*+\n", page.text())
+    return _PARAGRAPH_END.split(html_text(text, for_reader=True))
 
 
 def _from_markdown(text: str) -> list[str]:

@@ -34,8 +34,8 @@ def test_a_language_that_cannot_be_installed_stops_a_worker_only_if_it_has_no_ot
             (tmp_path / "models" / folder.name).symlink_to(folder)
     monkeypatch.setenv("ENRICHER_HOME", str(tmp_path))
     # Unlike a folder's permissions, this also stops root.
-    for name in ("fr", "fr-plurals", "en"):
-        models.model_folder(name).with_suffix(".lock").mkdir()
+    for folder in (models.model_folder("fr"), models.table_folder("fr-plurals"), models.model_folder("en")):
+        folder.with_suffix(".lock").mkdir()
     install_languages(None)
     assert models.installed_languages()[0] == "en"
     assert "fr" not in models.installed_languages()

@@ -197,7 +197,7 @@ def test_keycluster(scores):
 
 def test_communitycluster(scores, extractor):
     vectors = at_angles(cat=0, dog=0, horse=60, bank=180, loan=180, mortgage=180)
-    rarity = {word: 8 - extractor.lexicon("en").zipf[word] for word in vectors}
+    rarity = {word: 7 - extractor.lexicon("en").zipf[word] for word in vectors}
     expected = {}
     for words, edges in (("cat dog horse".split(), 1 + 0.5 + 0.5), ("bank loan mortgage".split(), 1 + 1 + 1)):
         expected |= dict.fromkeys(words, edges / 3 * sum(map(rarity.get, words)) / 3)

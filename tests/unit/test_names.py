@@ -72,7 +72,7 @@ def test_names_do_not_depend_on_how_the_axes_of_the_vectors_lie(named):
     documents = [named.analyse(text) for text in NEWS[:5]]
     expected, found = ([name for names in one.find(documents) for name in names] for one in (own, turned))
     assert len(expected) > 40
-    assert [name.chances for name in found] == [pytest.approx(name.chances, abs=1e-3) for name in expected]
+    assert [name.probabilities for name in found] == [pytest.approx(name.probabilities, abs=1e-3) for name in expected]
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

@@ -1,4 +1,4 @@
-"""Code, identifiers and the frames around a text stay out of its phrases. The inputs are model-written."""
+"""Code, identifiers and the boilerplate around a text stay out of its phrases. The inputs are model-written."""
 
 import pytest
 
@@ -43,10 +43,10 @@ def test_code_and_addresses_never_reach_a_phrase(phrases, noise):
         *("\\begin{equation}", "<script>var a = 1;", "\n-- \n"),
     ],
 )
-@pytest.mark.parametrize("frame", ["{}", "<div><p>{}</p></div>"])
-def test_no_unclosed_opener_swallows_the_rest(phrases, opener, frame):
+@pytest.mark.parametrize("template", ["{}", "<div><p>{}</p></div>"])
+def test_no_unclosed_opener_swallows_the_rest(phrases, opener, template):
     text = f"Somebody typed {opener} The session cookie was stolen, and the session cookie opens the account."
-    assert "session cookie" in phrases(frame.format(text))
+    assert "session cookie" in phrases(template.format(text))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_no_unclosed_opener_swallows_the_rest(phrases, opener, frame):
         "Springfield IL 62704",
     ],
 )
-def test_an_identifier_never_reaches_a_phrase(phrases, identifier):
+def test_common_identifiers_reach_no_phrase(phrases, identifier):
     found = phrases(identifier, f"The refund for {identifier} is late. Please check {identifier} today.")
     assert "refund" in found
     assert not any(character.isdigit() for character in "".join(found)), found
@@ -84,7 +84,7 @@ def test_no_announces_a_number_only_as_an_abbreviation():
 
 
 @pytest.mark.parametrize(
-    "frame",
+    "template",
     [
         "{}\n\nOn Tue, Mar 3, 2026 at 10:12 AM Orla Brandvik <orla@example.com>\nwrote:",
         "{} Kind regards, Orla Brandvik",
@@ -98,9 +98,9 @@ def test_no_announces_a_number_only_as_an_abbreviation():
         "<nav><p>{}</p>",
     ],
 )
-def test_a_frame_adds_nothing_and_takes_nothing(phrases, frame):
+def test_boilerplate_adds_nothing_and_takes_nothing(phrases, template):
     text = "The heat pump has had a new compressor since the installer came."
-    assert set(phrases(frame.format(text))) == set(phrases(text))
+    assert set(phrases(template.format(text))) == set(phrases(text))
 
 
 def test_a_quoted_message_in_another_language_is_left_out(phrases):

@@ -248,3 +248,15 @@ def test_a_power_is_not_run_into_its_base(phrases):
 
 def test_a_run_of_combining_marks_is_cut_short():
     assert len(plain_blocks("a" + "\u0316\u0301" * 40_000)[0]) < 40
+
+
+@pytest.mark.parametrize(
+    "pair", ["colours color", "tyre tire", "virtualisation virtualization", "anaemia anemia", "travellers traveler"]
+)
+def test_british_and_american_spellings_share_a_key(pair):
+    assert len(set(map(models.open_inflection("en").phrase_key, pair.split()))) == 1
+
+
+@pytest.mark.parametrize("pair", ["timbre timber", "filled filed", "four for", "mourning morning", "paella pella"])
+def test_words_that_only_look_like_two_spellings_keep_their_own_keys(pair):
+    assert len(set(map(models.open_inflection("en").phrase_key, pair.split()))) == 2

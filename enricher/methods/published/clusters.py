@@ -9,6 +9,7 @@ from enricher.methods.ranking import Ranking
 from enricher.methods.terms import lengths_of, nouns_and_adjectives, sum_over_words, whole_phrases
 from enricher.nlp.candidates import Candidates
 from enricher.nlp.document import Document
+from enricher.nlp.rarity import word_rarity
 from enricher.nlp.vectors import normalise
 from enricher.nlp.words import IS_CONTENT, ZIPF
 
@@ -20,8 +21,8 @@ _OCCURRENCES_AT_ONCE = 1000
 _TOPIC_DISTANCE = 0.74
 _PROMOTION = 1.1
 _CLUSTERS_FOR_A_WORD = 2 / 3
-# On the Zipf scale: once in 10,000 words, and the commonest that a word can be.
-_FREQUENT_WORD, _COMMONEST_WORD = 5.0, 8.0
+# On the Zipf scale: once in 10,000 words.
+_FREQUENT_WORD = 5.0
 _RELATED = 0.4
 
 
@@ -51,11 +52,13 @@ def multipartiterank(document: Document) -> Ranking:
 
 def keycluster(document: Document) -> Ranking:
     """Liu et al. (2009): cluster the words by meaning, and keep the phrases that hold a cluster's exemplar."""
-    candidates, terms = whole_phrases(document), nouns_and_adjectives(document, _MOST_NODES)
+    candidates = whole_phrases(document)
+    terms = nouns_and_adjectives(document, _MOST_NODES)
     if not terms:
         return Ranking(candidates, np.full(len(candidates), -np.inf))
-    _, firsts = np.unique(terms.term_of[terms.places], return_index=True)
-    vectors, counts = document.vectors_of(terms.places[firsts]), terms.counts
+    _, firsts = np.unique(terms.term_of[terms.indices], return_index=True)
+    vectors = document.vectors_of(terms.indices[firsts])
+    counts = terms.counts
     cosines = vectors @ vectors.T
     cluster_of = _cluster(1 - cosines, max(round(_CLUSTERS_FOR_A_WORD * len(terms)), 1), "maxclust")
     # Rounded, so that the two words of a pair tie, and the commoner wins.
@@ -82,7 +85,7 @@ def communitycluster(document: Document) -> Ranking:
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, 0)
     weights = cosines * (cosines > _RELATED)
-    rarity = (_COMMONEST_WORD - document.traits[:, ZIPF]) * document.traits[:, IS_CONTENT]
+    rarity = word_rarity(document.traits[:, ZIPF]) * document.traits[:, IS_CONTENT]
     keyphraseness = sum_over_words(candidates, rarity)
     for community in louvain_communities(as_networkx(weights, range(len(candidates))), seed=0):
         members = sorted(community)
@@ -94,12 +97,15 @@ def communitycluster(document: Document) -> Ranking:
 
 def _topics(document: Document, candidates: Candidates) -> np.ndarray:
     """Each phrase's topic, by the Jaccard distance between their stems."""
-    stems = [{word.stem for word in document.words[slice(*candidates.span(one))]} for one in range(len(candidates))]
+    stems = []
+    for start, end in map(candidates.span, range(len(candidates))):
+        stems.append({word.stem for word in document.words[start:end]})
     columns = {stem: column for column, stem in enumerate(set().union(*stems))}
-    holds = np.zeros((len(stems), len(columns)))
+    incidence = np.zeros((len(stems), len(columns)))
     for row, own in enumerate(stems):
-        holds[row, [columns[stem] for stem in own]] = 1
-    shared, sizes = holds @ holds.T, holds.sum(axis=1)
+        incidence[row, [columns[stem] for stem in own]] = 1
+    shared = incidence @ incidence.T
+    sizes = incidence.sum(axis=1)
     return _cluster(1 - shared / (np.add.outer(sizes, sizes) - shared), _TOPIC_DISTANCE, "distance")
 
 
@@ -120,7 +126,8 @@ def _nearness(candidates: Candidates, node_of: np.ndarray) -> np.ndarray:
     weights = np.zeros(size * size)
     for start in range(0, len(candidates.starts), _OCCURRENCES_AT_ONCE):
         stretch = slice(start, start + _OCCURRENCES_AT_ONCE)
-        places, nodes = candidates.starts[stretch], node_of[candidates.phrase_of[stretch]]
-        inverse = 1 / np.maximum(np.abs(np.subtract.outer(places, places)), 1)
+        indices = candidates.starts[stretch]
+        nodes = node_of[candidates.phrase_of[stretch]]
+        inverse = 1 / np.maximum(np.abs(np.subtract.outer(indices, indices)), 1)
         weights += np.bincount(np.add.outer(nodes * size, nodes).ravel(), inverse.ravel(), size * size)
     return weights.reshape(size, size) * (1 - np.eye(size))

@@ -13,16 +13,21 @@ from enricher.nlp.candidates import Candidates, grammar_spans, group
 from enricher.nlp.document import Document
 
 # KP-Miner: a phrase must first occur within so many words, and so many of the best are refined.
-_CUTOFF, _REFINED = 400, 10
-_BOOST_DIVISOR, _LEAST_BOOST, _GREATEST_BOOST = 2.3, 1.0, 3.0
+_CUTOFF = 400
+_REFINED = 10
+_BOOST_DIVISOR = 2.3
+_LEAST_BOOST = 1.0
+_GREATEST_BOOST = 3.0
 # The published least frequency of 3 is for whole papers: a text earns a step towards it with each so many words.
-_LEAST_FREQUENCY, _WORDS_FOR_A_STEP = 3, 1500
+_LEAST_FREQUENCY = 3
+_WORDS_FOR_A_STEP = 1500
 _YAKE_WINDOW = 1
 
 
 def tfidf(document: Document) -> Ranking:
     """A phrase's count, also inside longer ones, times its IDF: the sum of its words', as if they were independent."""
-    candidates, terms = whole_phrases(document), content_words(document)
+    candidates = whole_phrases(document)
+    terms = content_words(document)
     nested = group(document, grammar_spans(document))
     count_of = dict(zip(nested.keys, nested.counts.tolist(), strict=True))
     counts = np.maximum(candidates.counts, [count_of.get(key, 0) for key in candidates.keys])
@@ -31,8 +36,10 @@ def tfidf(document: Document) -> Ranking:
 
 def kpminer(document: Document) -> Ranking:
     """El-Beltagy and Rafea (2009): TF-IDF of early and frequent phrases, with a boost for those of several words."""
-    candidates, terms = short_phrases(document), content_words(document)
-    counts, is_compound = candidates.counts, lengths_of(candidates) > 1
+    candidates = short_phrases(document)
+    terms = content_words(document)
+    counts = candidates.counts
+    is_compound = lengths_of(candidates) > 1
     least_frequency = min(1 + word_count(document) // _WORDS_FOR_A_STEP, _LEAST_FREQUENCY, counts.max(initial=1))
     is_kept = (counts >= least_frequency) & (candidates.starts[candidates.first] < _CUTOFF)
     compounds = max(counts[is_kept & is_compound].sum(), 1)
@@ -46,7 +53,10 @@ def kpminer(document: Document) -> Ranking:
 def _counts_apart(document: Document, candidates: Candidates, best: np.ndarray) -> np.ndarray:
     """KP-Miner's refinement: each of the best phrases loses the count of those among them that contain it."""
     counts = candidates.counts.copy()
-    spaced = {one: f" {' '.join(word.key for word in document.words[slice(*candidates.span(one))])} " for one in best}
+    spaced = {}
+    for phrase in best:
+        start, end = candidates.span(phrase)
+        spaced[phrase] = f" {' '.join(document.keys[start:end])} "
     for part, whole in permutations(best, 2):
         if spaced[part] in spaced[whole]:
             counts[part] -= candidates.counts[whole]
@@ -66,7 +76,9 @@ def yake(document: Document) -> Ranking:
 
 def language_model(document: Document) -> Ranking:
     """Tomokiyo and Hurst (2003): pointwise KL divergences, with the document as the foreground."""
-    candidates, terms, size = whole_phrases(document), content_words(document), word_count(document)
+    candidates = whole_phrases(document)
+    terms = content_words(document)
+    size = word_count(document)
     as_a_phrase = candidates.counts / size
     log_as_words = terms.sum_over(candidates, np.log(terms.counts / size))
     log_in_collection = terms.sum_over(candidates, np.log(word_probabilities(document, terms)))

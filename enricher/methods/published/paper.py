@@ -28,7 +28,8 @@ def yrank_paper(document: Document) -> Ranking:
     nodes = choose_nodes(document, candidates, statistical)
     weights = similarity_weights(document, candidates, nodes)
     ranks = text_rank(as_networkx(weights, nodes))
-    semantic, scores = np.zeros(len(candidates)), np.full(len(candidates), -np.inf)
+    semantic = np.zeros(len(candidates))
+    scores = np.full(len(candidates), -np.inf)
     semantic[nodes] = [ranks[node] for node in nodes]
     scores[nodes] = fuse(semantic, statistical)[nodes]
 
@@ -58,10 +59,10 @@ def choose_nodes(document: Document, candidates: Candidates, statistical: np.nda
     texts = [document.text_of(*candidates.span(phrase)).lower() for phrase in best]
     alike = cdist(texts, texts, scorer=Levenshtein.normalized_similarity, dtype=np.float64) > SAME_SPELLING
     kept: list[int] = []
-    for place in range(len(best)):
-        if not alike[place, kept].any():
-            kept.append(place)
-    return [best[place] for place in kept]
+    for index in range(len(best)):
+        if not alike[index, kept].any():
+            kept.append(index)
+    return [best[index] for index in kept]
 
 
 def similarity_weights(document: Document, candidates: Candidates, nodes: list[int]) -> np.ndarray:

@@ -45,7 +45,7 @@ def expandrank(document: Document) -> Ranking:
 def positionrank(document: Document) -> Ranking:
     """Florescu and Caragea (2017): the walk restarts at a word by the sum of its inverse positions."""
     terms, counts = _word_graph(document)
-    bias = np.bincount(terms.term_of[terms.places], 1 / (terms.places + 1), len(terms))
+    bias = np.bincount(terms.term_of[terms.indices], 1 / (terms.indices + 1), len(terms))
     ranking = _rank_phrases(document, terms, counts, bias)
     is_short = lengths_of(ranking.candidates) <= SHORT_PHRASE
     return Ranking(ranking.candidates, np.where(is_short, ranking.scores, -np.inf))

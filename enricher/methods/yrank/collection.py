@@ -7,7 +7,7 @@ import numpy as np
 from enricher.methods.mlp import MLP
 from enricher.nlp.candidates import Candidates
 from enricher.nlp.document import Document
-from enricher.nlp.tagger import Tag
+from enricher.nlp.tags import Tag
 from enricher.nlp.words import IS_CONTENT, LETTERS, Kind
 from enricher.profile.profile import Profile
 
@@ -29,24 +29,25 @@ class _SharedPhrases:
     """A profile's phrases in one language, with a row of features for each. Row 0 is for all other phrases."""
 
     def __init__(self, profile: Profile, document: Document) -> None:
-        phrases, total = profile.phrases(document.language.code), profile.languages.get(document.language.code, 1)
+        phrases = profile.phrases(document.language.code)
+        total = profile.languages.get(document.language.code, 1)
         self.rows = {key: row for row, key in enumerate(phrases, 1)}
         self.is_generic = np.array([False, *(one.is_generic for one in phrases.values())])
         counts = np.array([(one.documents, one.occurrences, one.weight) for one in phrases.values()], float)
-        held_by, occurrences, weight = counts.reshape(-1, 3).T
+        document_frequency, occurrences, weight = counts.reshape(-1, 3).T
         zipf = np.array([document.lexicon.zipf.get(key, 0) for key in phrases])
         own = [
-            np.log1p(held_by / total * 100),
-            np.log((weight + 0.2) / (held_by + 2)),
+            np.log1p(document_frequency / total * 100),
+            np.log((weight + 0.2) / (document_frequency + 2)),
             np.log1p(weight / total * 500),
-            np.log((occurrences + 1) / (held_by + 1)),
+            np.log((occurrences + 1) / (document_frequency + 1)),
             (np.log10(occurrences / max(occurrences.sum(), 1)) + 9 - zipf) * (zipf > 0),
         ]
         self.features = np.pad(np.array(own, np.float32), ((0, 0), (1, 0)))
 
 
 def collection_features(
-    document: Document, candidates: Candidates, alone: np.ndarray, evidence: np.ndarray
+    document: Document, candidates: Candidates, alone: np.ndarray, document_features: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`COLLECTION_FEATURES` with a row for each candidate, and whether the profile shares, and suppresses, each."""
     profile = document.profile
@@ -56,26 +57,28 @@ def collection_features(
     rows = np.fromiter(map(find, candidates.keys, repeat(0)), np.intp, len(candidates))
     is_excluded = shared.is_generic[rows]
     acronyms = profile.acronyms(document.language.code)
-    for key in acronyms.keys() & candidates.keys if acronyms else ():
+    for key in filter(acronyms.__contains__, candidates.keys):
         phrase = candidates.keys.index(key)
         if document.words[candidates.span(phrase)[0]].kind == Kind.ACRONYM:
             # With no long form it would fall into the bucket of an ordinary word, as CAT would into "cat".
-            rows[phrase], is_excluded[phrase] = find(acronyms[key] or "", 0), acronyms[key] is None
-    features = [alone[None], evidence, _genre(document).repeat(len(rows), axis=1), shared.features[:, rows]]
+            rows[phrase] = find(acronyms[key] or "", 0)
+            is_excluded[phrase] = acronyms[key] is None
+    features = [alone[None], document_features, _genre(document).repeat(len(rows), axis=1), shared.features[:, rows]]
     return np.concatenate(features, dtype=np.float32).T, rows > 0, is_excluded
 
 
 def _genre(document: Document) -> np.ndarray:
     """People label a paper with longer phrases than a question or a listing, and its words tell which it is."""
-    is_content, tags = document.traits[:, IS_CONTENT], document.probabilities.sum(axis=0).tolist()
+    is_content = document.traits[:, IS_CONTENT]
+    tags = document.probabilities.sum(axis=0).tolist()
     word_length = is_content @ document.traits[:, LETTERS] / (is_content.sum() + 1)
     names = tags[Tag.NAME] / (tags[Tag.NOUN] + tags[Tag.NAME] + 1)
     return np.array([[word_length], [names], [tags[Tag.OTHER] / len(is_content)]])
 
 
 def collection_offsets(
-    document: Document, candidates: Candidates, alone: np.ndarray, evidence: np.ndarray, network: MLP
+    document: Document, candidates: Candidates, alone: np.ndarray, document_features: np.ndarray, network: MLP
 ) -> np.ndarray:
     """What to add to each candidate's log-odds. A phrase that the collection does not share gets nothing."""
-    features, is_shared, is_excluded = collection_features(document, candidates, alone, evidence)
+    features, is_shared, is_excluded = collection_features(document, candidates, alone, document_features)
     return np.where(is_excluded, _EXCLUDED, is_shared * network.log_odds(features))

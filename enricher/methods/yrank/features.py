@@ -11,7 +11,7 @@ from enricher.nlp.candidates import MAX_PHRASE_WORDS, Candidates
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role
 from enricher.nlp.rarity import word_rarity
-from enricher.nlp.tagger import Tag
+from enricher.nlp.tags import Tag
 from enricher.nlp.words import ACRONYM, CAPITAL, CUE, CUES, HAS_DIGIT, HYPHEN, IS_CONTENT, IS_PLURAL, LETTERS, ZIPF
 
 _OFFSETS = np.arange(MAX_PHRASE_WORDS)
@@ -69,9 +69,9 @@ class Phrases(NamedTuple):
 
     document: Document
     candidates: Candidates
-    # The places of each phrase's words at its first occurrence, padded by repeating the last; which of those are
+    # The indices of each phrase's words at its first occurrence, padded by repeating the last; which of those are
     # content words; and each one's share among them.
-    places: np.ndarray
+    indices: np.ndarray
     is_content: np.ndarray
     shares: np.ndarray
     # For each word, near the log of inverse document frequency, from how common it is in the language.
@@ -84,46 +84,45 @@ class Phrases(NamedTuple):
 
 def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candidates]) -> Iterator[Phrases]:
     """Each document must have a candidate."""
-    stack = Batch(documents)
-    stacked = BatchCandidates(stack, candidates)
-    found = _StackedPhrases(stack, stacked)
+    batch = Batch(documents)
+    batch_candidates = BatchCandidates(batch, candidates)
+    found = _BatchPhrases(batch, batch_candidates)
     features = np.concatenate([found.word_features(), found.phrase_features()], dtype=np.float32)
-    places, is_whole = (
-        found.places - stack.words.starts[stacked.phrases.document_of, None],
-        found.occurrences[:, _WHOLE],
-    )
-    runs = stack.words.slices(), stacked.phrases.slices(), stacked.occurrences.slices()
+    indices = found.indices - batch.words.starts[batch_candidates.phrases.document_of, None]
+    is_whole = found.occurrences[:, _WHOLE]
+    runs = batch.words.slices(), batch_candidates.phrases.slices(), batch_candidates.occurrences.slices()
     for document, own, words, rows, occurrences in zip(documents, candidates, *runs, strict=True):
-        of_words = places[rows], found.is_content[rows], found.shares[rows], found.rarity[words]
+        of_words = indices[rows], found.is_content[rows], found.shares[rows], found.rarity[words]
         yield Phrases(document, own, *of_words, is_whole[occurrences], features[:, rows])
 
 
-class _StackedPhrases:
-    def __init__(self, stack: Batch, candidates: BatchCandidates) -> None:
-        self.stack = stack
+class _BatchPhrases:
+    def __init__(self, batch: Batch, candidates: BatchCandidates) -> None:
+        self.batch = batch
         self.candidates = candidates
         self.start = candidates.starts[candidates.first]
         self.last = candidates.ends[candidates.first] - 1
         reach = self.start[:, None] + _OFFSETS
-        self.places = np.minimum(reach, self.last[:, None])
-        self.is_content = (reach == self.places) * stack.traits[:, IS_CONTENT][self.places]
+        self.indices = np.minimum(reach, self.last[:, None])
+        self.is_content = (reach == self.indices) * batch.traits[:, IS_CONTENT][self.indices]
         self.length = self.is_content.sum(axis=1)
         self.shares = self.is_content / np.maximum(self.length, 1)[:, None]
-        self.rarity = word_rarity(stack.traits[:, ZIPF])
+        self.rarity = word_rarity(batch.traits[:, ZIPF])
         # These three have an entry for each document.
-        self.adjectives_follow = np.array([one.language.adjectives_follow for one in stack.documents])
-        self.capitalises_nouns = np.array([one.language.capitalises_nouns for one in stack.documents])
-        self.has_no_spaces = np.array([not one.language.word_separator for one in stack.documents])
+        self.adjectives_follow = np.array([one.language.adjectives_follow for one in batch.documents])
+        self.capitalises_nouns = np.array([one.language.capitalises_nouns for one in batch.documents])
+        self.has_no_spaces = np.array([not one.language.word_separator for one in batch.documents])
         self.occurrences = self._describe_occurrences()
 
     def word_features(self) -> np.ndarray:
         """The first of `PHRASE_FEATURES`, as rows: means and extremes over each phrase's words."""
-        stack, traits, tags = self.stack, self.stack.traits, self.stack.probabilities
-        terms = BatchTerms([word.stem for word in document.words] for document in stack.documents)
-        statistics, term_of = word_statistics(stack, terms, window=1), terms.numbers
+        batch, traits, tags = self.batch, self.batch.traits, self.batch.probabilities
+        terms = BatchTerms(document.stems for document in batch.documents)
+        statistics = word_statistics(batch, terms, window=1)
+        term_of = terms.numbers
         first_place = np.empty(len(terms.offsets))
         first_place[term_of[::-1]] = np.arange(len(term_of) - 1, -1, -1)
-        first_place -= stack.words.starts[terms.offsets.document_of]
+        first_place -= batch.words.starts[terms.offsets.document_of]
         of_terms = np.array(
             [
                 np.log(statistics.score()),
@@ -132,7 +131,7 @@ class _StackedPhrases:
                 statistics.relatedness,
                 statistics.position,
                 statistics.case,
-                first_place < stack.title_lengths[terms.offsets.document_of],
+                first_place < batch.title_lengths[terms.offsets.document_of],
                 np.log1p(first_place),
                 np.log(statistics.count),
             ],
@@ -146,28 +145,32 @@ class _StackedPhrases:
             tags[:, Tag.VERB],
             traits[:, HAS_DIGIT],
             traits[:, HYPHEN],
-            traits[:, CAPITAL] * ~self.capitalises_nouns[stack.words.document_of],
+            traits[:, CAPITAL] * ~self.capitalises_nouns[batch.words.document_of],
             np.log(traits[:, LETTERS]),
             self.rarity * np.log1p(statistics.count)[term_of],
         ]
         table = np.concatenate([of_terms[:, term_of], np.array(of_words, np.float32)]).T.copy()
-        means = (self.shares[:, None] @ table.take(self.places, axis=0))[:, 0].T
+        means = (self.shares[:, None] @ table.take(self.indices, axis=0))[:, 0].T
         means[_TF_IDF] = np.log(means[_TF_IDF] * self.length + 0.01)
         # A linking word would otherwise be every phrase's commonest word.
-        values = table[:, _EXTREMES_OF][np.where(self.is_content, self.places, self.last[:, None]).T]
+        values = table[:, _EXTREMES_OF][np.where(self.is_content, self.indices, self.last[:, None]).T]
         return np.concatenate([means, values.min(axis=0).T, values.max(axis=0).T, values[0].T, values[-1].T])
 
     def _describe_occurrences(self) -> np.ndarray:
-        stack, traits, tags = self.stack, self.stack.traits, self.stack.probabilities
-        starts, ends, owner = self.candidates.starts, self.candidates.ends, self.candidates.occurrences.document_of
-        kinds = _NEIGHBOUR_OF_ROLE[np.frombuffer("".join([one.roles for one in stack.documents]).encode(), np.uint8)]
+        batch, traits, tags = self.batch, self.batch.traits, self.batch.probabilities
+        starts = self.candidates.starts
+        ends = self.candidates.ends
+        owner = self.candidates.occurrences.document_of
+        kinds = _NEIGHBOUR_OF_ROLE[np.frombuffer("".join([one.roles for one in batch.documents]).encode(), np.uint8)]
         kinds = np.concatenate([kinds, _CUE_COLUMNS[traits[:, CUE].astype(np.intp)]], axis=1)
         # A document ends with a full stop, which so also stands before the first word of each.
-        before, after, lasts = kinds[starts - 1], kinds[ends], ends - 1
+        before = kinds[starts - 1]
+        after = kinds[ends]
+        lasts = ends - 1
         is_name = traits[:, CAPITAL] * (tags[:, Tag.NAME] > 0.5)
         modifier_follows = (after[:, _ADJECTIVE] + after[:, _PARTICIPLE]) * self.adjectives_follow[owner]
         nothing_follows = 1 - after[:, _NOUN] - modifier_follows
-        leads = [one.sentence_of[one.title_length] + 1 if one.title_length else 0 for one in stack.documents]
+        leads = [one.sentence_of[one.title_length] + 1 if one.title_length else 0 for one in batch.documents]
         own = [
             tags[lasts, Tag.NOUN] + tags[lasts, Tag.NAME],
             traits[:, IS_PLURAL][lasts],
@@ -175,15 +178,16 @@ class _StackedPhrases:
             np.maximum(is_name[starts - 1] * is_name[starts], is_name[lasts] * is_name[ends]),
             nothing_follows * (1 - before[:, _NOUN] - before[:, _ADJECTIVE]),
             nothing_follows,
-            stack.own_sentence[starts] == np.array(leads)[owner],
+            batch.own_sentence[starts] == np.array(leads)[owner],
         ]
         return np.concatenate([before, after, tags[starts, _OPENING_TAGS], np.array(own, np.float32).T], axis=1)
 
     def phrase_features(self) -> np.ndarray:
         """The rest of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
-        stack, candidates, counts = self.stack, self.candidates, self.candidates.counts
+        batch, candidates, counts = self.batch, self.candidates, self.candidates.counts
         owner = candidates.phrases.document_of
-        start, words = self.start - stack.words.starts[owner], stack.words.sizes[owner]
+        start = self.start - batch.words.starts[owner]
+        words = batch.words.sizes[owner]
         sums = np.add.reduceat(self.occurrences[candidates.by_phrase], candidates.offsets).T
         means = sums / counts
         means[_IN_THE_LEAD] = sums[_IN_THE_LEAD] > 0
@@ -199,8 +203,8 @@ class _StackedPhrases:
             np.log1p(start),
             start / words,
             (last_start - self.start) / words,
-            start < stack.title_lengths[owner],
-            np.log1p(stack.own_sentence[self.start]),
+            start < batch.title_lengths[owner],
+            np.log1p(batch.own_sentence[self.start]),
             *(self.length == length for length in (1, 2, 3)),
             self.length,
             self.last - self.start >= self.length,
@@ -212,10 +216,13 @@ class _StackedPhrases:
     def _longer_counts(self) -> np.ndarray:
         """The count of the commonest candidate that is each phrase with something added at one end."""
         candidates = self.candidates
-        starts, ends, phrase_of = candidates.starts, candidates.ends, candidates.phrase_of
+        starts = candidates.starts
+        ends = candidates.ends
+        phrase_of = candidates.phrase_of
         longer = np.zeros(len(candidates.phrases), np.intp)
         # Sorted by one end and then by length, each occurrence is followed by its next longer one.
         for shared, order in ((starts, np.arange(len(starts))), (ends, np.lexsort((-starts, ends)))):
-            shared, phrases = shared[order], phrase_of[order]
+            shared = shared[order]
+            phrases = phrase_of[order]
             np.maximum.at(longer, phrases[:-1], candidates.counts[phrases[1:]] * (shared[:-1] == shared[1:]))
         return longer

@@ -15,14 +15,15 @@ from enricher.nlp.document import Document
 # A book's keyphrases are among its commonest phrases.
 _MOST_CANDIDATES = 3000
 # A phrase less likely than this would only pad the list.
-LEAST_SCORE = 0.02
+MIN_SCORE = 0.02
 # In log-odds: what protection adds, and the least that it leaves a phrase with, a score of 0.1.
-_PROTECTION, _LEAST_IF_PROTECTED = 1.0, -2.2
+_PROTECTION = 1.0
+_LEAST_IF_PROTECTED = -2.2
 FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES)
-_SEEN_WITH_A_PROFILE = [FEATURES.index(name) for name in FROM_THE_DOCUMENT]
+_FOR_COLLECTION = [FEATURES.index(name) for name in FROM_THE_DOCUMENT]
 
 
-class Evidence:
+class RankerFeatures:
     """Everything that the fusion weighs, for a document with at least one candidate."""
 
     def __init__(self, phrases: Phrases, graph: SemanticGraph, features: np.ndarray) -> None:
@@ -40,22 +41,25 @@ class Evidence:
         """From the document alone, with no profile and no rules."""
         return fusion.alone.log_odds(self.features.T) + self.word_priors(fusion)
 
-    def seen_with_a_profile(self) -> np.ndarray:
-        return self.features[_SEEN_WITH_A_PROFILE]
+    def features_for_collection(self) -> np.ndarray:
+        return self.features[_FOR_COLLECTION]
 
     def ranking(self, fusion: Fusion) -> Ranking:
         alone = self.log_odds_alone(fusion).astype(np.float64)
         profile = self.document.profile
         added = {}
         if profile:
-            evidence = self.seen_with_a_profile()
-            added["collection"] = collection_offsets(self.document, self.candidates, alone, evidence, fusion.collection)
+            extracted = self.features_for_collection()
+            added["collection"] = collection_offsets(
+                self.document, self.candidates, alone, extracted, fusion.collection
+            )
         if self.document.protected:
             is_protected = np.array([key in self.document.protected for key in self.candidates.keys])
             added = {name: offsets * ~is_protected for name, offsets in added.items()}
             added["protection"] = is_protected * np.maximum(_PROTECTION, _LEAST_IF_PROTECTED - alone)
-        scores, unaided = 1 / (1 + np.exp(-np.array([sum(added.values(), alone), alone])))
-        return Ranking(self.candidates, scores, LEAST_SCORE, lambda: self._workings(fusion, alone, added), unaided)
+        log_odds = np.array([sum(added.values(), alone), alone])
+        scores, base_scores = 1 / (1 + np.exp(-log_odds))
+        return Ranking(self.candidates, scores, MIN_SCORE, lambda: self._workings(fusion, alone, added), base_scores)
 
     def _workings(self, fusion: Fusion, log_odds: np.ndarray, added: dict[str, np.ndarray]) -> Workings:
         parts = {"word priors": self.word_priors(fusion).astype(np.float64)}
@@ -77,32 +81,34 @@ def find_candidates(document: Document) -> Candidates:
     return group(document, grammar_spans(document)).commonest(_MOST_CANDIDATES)
 
 
-def gather_evidence(found: Sequence[tuple[Document, Candidates]]) -> list[Evidence]:
-    phrases = list(describe_phrases(*zip(*found, strict=True))) if found else []
-    graphs = [SemanticGraph(one) for one in phrases]
-    features = [
-        np.concatenate([one.features, graph.features()], dtype=np.float32)
-        for one, graph in zip(phrases, graphs, strict=True)
-    ]
-    return list(map(Evidence, phrases, graphs, features))
+def extract_features(found: Sequence[tuple[Document, Candidates]]) -> list[RankerFeatures]:
+    if not found:
+        return []
+    documents, candidates = zip(*found, strict=True)
+    extracted = []
+    for phrases in describe_phrases(documents, candidates):
+        graph = SemanticGraph(phrases)
+        features = np.concatenate([phrases.features, graph.features()], dtype=np.float32)
+        extracted.append(RankerFeatures(phrases, graph, features))
+    return extracted
 
 
 class _YRank:
-    """A score estimates the chance that a person would choose the phrase."""
+    """A score estimates the probability that a person would choose the phrase."""
 
     def __call__(self, document: Document) -> Ranking:
         return self.many([document])[0]
 
     def many(self, documents: Sequence[Document]) -> list[Ranking]:
-        found, fusion = (
-            [(document, find_candidates(document)) for document in documents],
-            fitted_fusion(),
-        )
-        rankings = iter([one.ranking(fusion) for one in gather_evidence([pair for pair in found if pair[1]])])
-        return [
-            next(rankings) if candidates else Ranking(candidates, np.zeros(0), base_scores=np.zeros(0))
-            for _, candidates in found
-        ]
+        found = [(document, find_candidates(document)) for document in documents]
+        extracted = iter(extract_features([(document, candidates) for document, candidates in found if candidates]))
+        rankings = []
+        for _, candidates in found:
+            if candidates:
+                rankings.append(next(extracted).ranking(fitted_fusion()))
+            else:
+                rankings.append(Ranking(candidates, np.zeros(0), base_scores=np.zeros(0)))
+        return rankings
 
 
 yrank = _YRank()

@@ -6,11 +6,11 @@ from enricher.methods.graph import DAMPING, solve_text_rank
 from enricher.methods.yrank.features import Phrases
 from enricher.nlp.vectors import normalise
 
-# Only the weightiest phrases are nodes, which keeps the cost linear. The others are ranked by their edges to those.
+# Only the top-scoring phrases are nodes, which keeps the cost linear. The others are ranked by their edges to those.
 MOST_NODES = 32
 SIMILAR_MEANING = 0.1
 # An occurrence this many words into the text counts 0.7 times as much as the first word.
-_FADING = 15
+_POSITION_DECAY = 15
 _CENTRES = ("top ranks", "title's top ranks", "centre", "title")
 _CENTRE = _CENTRES.index("centre")
 GRAPH_FEATURES = (
@@ -30,13 +30,13 @@ class SemanticGraph:
         self._phrases = phrases
         candidates = phrases.candidates
         in_use = np.zeros(len(phrases.document.words), bool)
-        in_use[phrases.places] = True
+        in_use[phrases.indices] = True
         # The vectors of the words that the phrases use, and each phrase's rows among them.
         self.word_vectors = phrases.document.vectors_of(in_use.nonzero()[0].tolist())
-        self.word_rows = (in_use.cumsum() - 1)[phrases.places]
-        weights = phrases.is_content * phrases.rarity[phrases.places]
+        self.word_rows = (in_use.cumsum() - 1)[phrases.indices]
+        weights = phrases.is_content * phrases.rarity[phrases.indices]
         self.vectors = normalise((weights[:, None] @ self.word_vectors.take(self.word_rows, axis=0))[:, 0])
-        occurrences = (phrases.is_whole + 0.1) / np.sqrt(1 + candidates.starts / _FADING)
+        occurrences = (phrases.is_whole + 0.1) / np.sqrt(1 + candidates.starts / _POSITION_DECAY)
         self._seeds = (np.bincount(candidates.phrase_of, occurrences) * weights.sum(axis=1) + 1e-6).astype(np.float32)
         self.nodes = (-self._seeds).argsort(kind="stable")[:MOST_NODES]
         cosines = self.vectors @ self.vectors[self.nodes].T
@@ -46,9 +46,10 @@ class SemanticGraph:
 
     def features(self) -> np.ndarray:
         """`GRAPH_FEATURES`, as rows."""
-        phrases, nodes = self._phrases, self.nodes
+        phrases = self._phrases
+        nodes = self.nodes
         opening = phrases.document.title_length or phrases.document.sentence_of.searchsorted(1)
-        seeds = np.array([self._seeds, self._seeds * ((phrases.places[:, 0] < opening) + np.float32(0.01))]).T
+        seeds = np.array([self._seeds, self._seeds * ((phrases.indices[:, 0] < opening) + np.float32(0.01))]).T
         seeds *= len(nodes) / seeds[nodes].sum(axis=0)
         among_nodes = self.edges[nodes]
         # Equation 6, biased once to early and frequent phrases and once to the title.

@@ -13,7 +13,7 @@ def pairs(text: str) -> tuple[tuple[str, str], ...]:
     """Read "ies>y s>" as (("ies", "y"), ("s", ""))."""
     result = []
     for pair in text.split():
-        left, _, right = pair.partition(">")
+        left, _, right = pair.rpartition(">")
         result.append((left, right))
     return tuple(result)
 
@@ -73,6 +73,7 @@ class Language:
     irregular_plurals: tuple[tuple[str, str], ...] = ()
     # Nouns that have no singular, or mean something else in it.
     not_plurals: frozenset[str] = frozenset()
+    false_plural: re.Pattern[str] | None = None
     # Plurals that are usually written with a capital, as names, though their singular is not.
     names_in_s: frozenset[str] = frozenset()
     # Where case or gender changes a word too, its stem tells variants apart, and only a lone noun is made singular.
@@ -124,8 +125,8 @@ class Language:
         """Whether word frequencies show that a form is more often a verb than a noun or adjective."""
         return False
 
-    def spelling_variants(self) -> Iterable[tuple[str, str]]:
-        """Regional spellings, each with the one that its key uses."""
+    def spelling_variants(self, words: Iterable[str], zipf: Mapping[str, float]) -> Iterable[tuple[str, str]]:
+        """Those of the words that are regional spellings, each with the spelling that its key uses."""
         return ()
 
 

@@ -1,5 +1,7 @@
 """German."""
 
+import re
+
 from enricher.nlp.lang.base import Language, pairs, words
 from enricher.nlp.lang.shared import GERMANIC_NAME
 
@@ -14,6 +16,8 @@ class German(Language):
     plural_endings = pairs("n> en> e> er> s> nen> se>")
     not_plurals = words("daten medien")
     is_richly_inflected = True
+    # "Mieter:innen", "Mieter*innen"
+    gender_mark = re.compile(r"(?<=[a-zäöüß]{2})[*:_/]in(?:nen)?\b")
     abbreviations = words("dr prof st nr bzw ca usw vgl ggf inkl mio mrd")
 
     not_stop_words = words("recht mensch menschen zeit teil tag")

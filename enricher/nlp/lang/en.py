@@ -1,6 +1,26 @@
 """English."""
 
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
 from enricher.nlp.lang.base import Language, pairs, words
+from enricher.nlp.tags import Tag
+
+_ECHO = re.compile(r" to (\w{3,12})(?= [a-z]{3})")
+# How British spelling regularly differs from American, and the stems that differ irregularly.
+_SPELLING_RULES = pairs(
+    r"""
+    (?<=...)([iy])s(?=e[dr]?s?$|ing|abl|ation)>\1z ([aeiou].+)our>\1or (?<=..[bt])re(?=s?$)>er (?<=nt)red$>ered
+    (?<!^d)[ao]e(?=[^aeiou]..|ol)>e ([aeiou].*[^aeiouf][aeiou]|[iu][ae])ll(?=ed|ing|er|or|ous|ist|en|ation)>\1l
+    (?<=..[cft])ence(?=s?$)>ense (?<=...)ogue(?=s?$)>og (?<=fi|ta|ro|ti)l(?=ment)>ll (?<=gram)me> grey>gray
+    disc(?=s?$)>disk judge(?=ment)>judg aluminium>aluminum tonne>ton ^tyre>tire (?<=^m)ould>old ageing>aging
+    ^cosy>cozy chilli$>chili moustache>mustache artefact>artifact sulph>sulf aeroplane>airplane plough>plow
+    sceptic>skeptic draught>draft manoeuvre>maneuver yoghurt>yogurt pyjama>pajama omelette>omelet practise>practice
+    jewellery>jewelry ^(enro|fulfi)l$>\1ll diarrhoea>diarrhea centre(?=...)>center sheikh>sheik
+    """
+)
+# On the Zipf scale. A form that is rarer than the British by more than this is a misspelling: "surprize".
+_RAREST_AMERICAN = 1.1
 
 
 class English(Language):
@@ -8,6 +28,28 @@ class English(Language):
     name = "English"
     spacy_model = "en_core_web_md"
     stemmer = "english"
+    evaluation_stemmer = "porter"
+    treebank_tags = {
+        Tag.NOUN: "NN NNS",
+        Tag.NAME: "NNP NNPS FW",
+        Tag.ADJECTIVE: "JJ JJR JJS AFX",
+        Tag.GERUND: "VBG",
+        Tag.PARTICIPLE: "VBN",
+        Tag.VERB: "VB VBD VBP VBZ",
+        Tag.ADVERB: "RB RBR RBS",
+        Tag.NUMBER: "CD",
+        Tag.PREPOSITION: "IN TO",
+        Tag.ARTICLE: "DT",
+        Tag.PUNCTUATION: "HYPH",
+    }
+    has_encoder_vectors = True
+    has_span_classifier = True
+    tags_last_part = True
+    has_open_compounds = True
+    names_take_articles = False
+    keeps_rare_plurals = True
+    # The dictionary has "Italian" in both cases, like "Brown".
+    proper_adjective = re.compile(r".{2,}(?:an|ese|ish|i|ic|ch|ek|iss)$")
     grammar = (
         "(?:[noun name adjective gerund participle] | (?<=name) number)*"
         " (?:[noun name] | (?<=[noun name adjective]) gerund | (?<=name) number)"
@@ -38,6 +80,8 @@ class English(Language):
         spectacles belongings surroundings valuables refreshments condolences damages billiards grits suds tropics
         """
     )
+    # "Phonetics" is not several of a "phonetic".
+    false_plural = re.compile(r".{6,}ics$")
     names_in_s = words("Windows Teams Times Rails Jobs Gates States Nations")
     clitics = r"(?i)(.+?)(n't|'s|'re|'ve|'ll|'d|'m)"
     abbreviations = words(
@@ -168,3 +212,30 @@ class English(Language):
         "EU": "European Union",
         "UN": "United Nations",
     }
+
+    def join_multiword_expressions(self, block: str) -> str:
+        return _ECHO.sub(_hyphenate_echo, block)
+
+    def is_mostly_verb(self, lower: str, zipf: Mapping[str, float]) -> bool:
+        past = lower.removesuffix("s").removesuffix("e") + "ed"
+        return zipf.get(past, 0) > zipf.get(lower, 0)
+
+    def spelling_variants(self, words: Iterable[str], zipf: Mapping[str, float]) -> Iterator[tuple[str, str]]:
+        rules = [(re.compile(british), american) for british, american in _SPELLING_RULES]
+        any_rule = re.compile("|".join(british for british, _ in _SPELLING_RULES))
+        for word in filter(any_rule.search, words):
+            variant = word
+            for british, american in rules:
+                respelt = british.sub(american, variant)
+                if zipf.get(respelt, 0) > max(zipf.get(word, 0) - _RAREST_AMERICAN, 0):
+                    variant = respelt
+            if variant != word:
+                yield word, variant
+
+
+def _hyphenate_echo(match: re.Match[str]) -> str:
+    """ "End to end" is one word, unless it follows "from"."""
+    *earlier, before = match.string[max(match.start() - 20, 0) : match.start()].lower().split(" ")
+    if before == match[1] and earlier[-1:] != ["from"]:
+        return f"-to-{match[1]}"
+    return match[0]

@@ -1,7 +1,13 @@
 """French."""
 
+import re
+from collections.abc import Mapping
+
 from enricher.nlp.lang.base import Language, pairs, words
 from enricher.nlp.lang.shared import ROMANCE_ABBREVIATIONS, ROMANCE_GRAMMAR
+
+# A unit of several words: "2 c. à soupe".
+_SPOONFUL = re.compile(r"(?<=\d )(?:c|cuil\w*+)\.? ?à\.? ?(?:soupe|café|thé|[sc]\b\.?)")
 
 
 class French(Language):
@@ -73,3 +79,9 @@ class French(Language):
         ),
     }
     short_names = {"USA": "États-Unis", "UE": "Union européenne"}
+
+    def join_multiword_expressions(self, block: str) -> str:
+        return _SPOONFUL.sub("cuillère", block)
+
+    def is_mostly_verb(self, lower: str, zipf: Mapping[str, float]) -> bool:
+        return lower[-1] == "e" and zipf.get(lower + "nt", 0) > zipf.get(lower + "s", 0)
