@@ -27,6 +27,7 @@ from enricher.nlp.languages import get_language
 from enricher.nlp.lexicon import Lexicon
 from enricher.nlp.pipeline import analyse
 from enricher.preprocess.cleaning import blocks_of
+from enricher.preprocess.secrets import strip_secrets
 from enricher.profile.profile import Profile
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings, validated
@@ -160,7 +161,7 @@ class Extractor:
         lexicon = self.lexicon(code)
         if lexicon is None:
             return Extraction(language=code, skip=Skip(SkipCause.NO_MODEL, models.describe_missing(code)))
-        return lexicon, blocks
+        return lexicon, strip_secrets(blocks, lexicon.zipf)
 
     def lexicon(self, code: str) -> Lexicon | None:
         """Load a language with its topics and names, if its model is there."""

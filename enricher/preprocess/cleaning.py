@@ -8,8 +8,8 @@ from itertools import pairwise
 from enricher.preprocess.characters import fix_mojibake, plain_characters
 from enricher.preprocess.mail import strip_closing, strip_subject_marks
 from enricher.preprocess.marks import GAP
-from enricher.preprocess.markup import strip_markup, strip_spelt_addresses
-from enricher.preprocess.pii import strip_identifiers
+from enricher.preprocess.markup import strip_markup
+from enricher.preprocess.pii import strip_addresses, strip_numbers
 from enricher.preprocess.repeats import strip_line_boilerplate
 
 # Most text holds nothing but these, and so no markup.
@@ -37,14 +37,14 @@ def blocks_of(fields: Iterable[str]) -> list[str]:
 def plain_blocks(text: str) -> list[str]:
     """Return the blocks of `text`, each on one line with single spaces. No phrase may cross from one to the next."""
     if text.isascii() and not text.encode().translate(None, _PROSE) and "www." not in text.lower():
-        block = strip_closing(_without_item_mark(" ".join(strip_spelt_addresses(text).split())))
-        return strip_identifiers([block]) if block else []
+        block = strip_closing(_without_item_mark(" ".join(strip_addresses(text).split())))
+        return [strip_numbers(block)] if block else []
     text = fix_mojibake(text).replace("\r\n", "\n").replace("\r", "\n")
     text = strip_closing(_SPACED_CAPITALS.sub(lambda word: word[0][::2], plain_characters(strip_markup(text))))
     text = strip_line_boilerplate(text) if "\n" in text else strip_subject_marks(text)
     paragraphs = _PARAGRAPH_END.split(text) if "\n" in text or "\f" in text else [text]
     blocks = (" ".join(block.split()) for paragraph in paragraphs for block in _unwrap(paragraph))
-    return strip_identifiers([block if block.isascii() else _closed_up(block) for block in blocks if block])
+    return [strip_numbers(block if block.isascii() else _closed_up(block)) for block in blocks if block]
 
 
 def _closed_up(block: str) -> str:

@@ -12,6 +12,7 @@ from enricher.preprocess.brackets import strip_brackets
 from enricher.preprocess.html_text import html_text
 from enricher.preprocess.latex import strip_commands
 from enricher.preprocess.marks import BREAK, CODE_SIGNS, GAP, is_prose
+from enricher.preprocess.pii import strip_addresses
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")
 _FENCE = re.compile(
@@ -37,20 +38,6 @@ _LIST_ITEM = re.compile(r"\s*+(?:[-*+•]|\d++[.)])\s")
 # With a role before it, as in :ref:`timeouts`, it is the name of a target or of code.
 _INLINE_CODE = re.compile(r"(?P<role>(?<![\w:])(?::[a-z]++){1,2}:)?`{1,2}+(?P<code>[^`\n]++)`{1,2}+_{0,2}")
 _EMPHASIS = re.compile(r"(?<![\w*~])[*_~]{1,3}+(?=[^\s*_~])|(?<=[^\s*_~])[*_~]{1,3}+(?![\w*~])|''++")
-_MAILBOX = r"\w.+%'’À-ɏ-"
-_ADDRESS = re.compile(
-    r"(?<![a-z])(?:[a-z]{2,12}+://|www\.|mailto:|data:[a-z]++/)[^\s<>\"\u3000-\u9fff]*[^\s<>\"\u3000-\u9fff.,;:!?)]"
-    rf"|(?<![{_MAILBOX}])[{_MAILBOX}]{{1,64}}+@\n?(?:[\w-]|(?<=-)\n)++(?:\.[\w-]++)*+|(?:\bRT )?(?<![\w@])@\w++",
-    re.I | re.A,
-)
-# "jo [at] example [dot] com", and "jo dot okafor at example dot com".
-_SPELT_DOT = r"(?: ?[\[({]dot[\])}] ?| dot )"
-_SPELT_ADDRESS = re.compile(
-    rf"(?<![\w.+-])[\w.+-]{{1,64}}+(?:{_SPELT_DOT}[\w-]++){{0,3}}+"
-    rf"(?: ?[\[({{]at[\])}}] ?[\w-]++(?:(?:{_SPELT_DOT}|\.)[\w-]++){{1,3}}+"
-    rf"| at (?!the |an? )[\w-]++(?:{_SPELT_DOT}(?:com?|org|net|edu|gov|io|uk|de|fr|au|ca)\b){{1,2}}+)",
-    re.I,
-)
 # A glyph that a PDF's font did not name, with the word that it spoils.
 _LOST_GLYPH = re.compile(r"(?<!\w)\w*+(?:\(cid:\d++\)\w*+)++")
 _EMOJI_NAME = re.compile(r"(?<![\w:]):[a-z][a-z_+-]{1,30}+:(?![\w:])")
@@ -63,7 +50,7 @@ def strip_markup(text: str) -> str:
     text = (
         _without_fenced_code(text) if _has_any(text, "```", "~~~", "{code", "{noformat", "[code", "]\n----") else text
     )
-    text = strip_spelt_addresses(_LOST_GLYPH.sub(GAP, text) if "(cid:" in text else text)
+    text = _LOST_GLYPH.sub(GAP, text) if "(cid:" in text else text
     text = _without_html(text) if _has_any(text, "<", "&") else text
     text = strip_commands(text) if _has_any(text, "\\", "$") else text
     text = strip_brackets(text) if _has_any(text, "[", "{") else text
@@ -71,17 +58,12 @@ def strip_markup(text: str) -> str:
         text = _DIRECTIVE.sub(_remark_of, _without_front_matter(text))
         text = _INDENTED.sub(lambda block: BREAK if _is_code(block[0]) else block[0], text)
         text = _CODE_LINE.sub(BREAK, text)
-    if _has_any(text, "://", "www.", "WWW.", "@", "data:", "mailto:"):
-        text = _ADDRESS.sub(GAP, text)
+    text = strip_addresses(text)
     if "`" in text:
         text = _INLINE_CODE.sub(_words_of_code, text)
     if ":" in text:
         text = _EMOJI_NAME.sub(GAP, text)
     return _EMPHASIS.sub("", text) if _has_any(text, "*", "_", "~", "''") else text
-
-
-def strip_spelt_addresses(text: str) -> str:
-    return _SPELT_ADDRESS.sub(GAP, text) if _has_any(text, " dot ", "[at]", "(at)", "{at}", "[AT]", "(AT)") else text
 
 
 def _has_any(text: str, *marks: str) -> bool:

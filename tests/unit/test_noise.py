@@ -2,8 +2,6 @@
 
 import pytest
 
-from enricher.preprocess.cleaning import plain_blocks
-
 
 @pytest.mark.parametrize(
     "noise",
@@ -77,10 +75,9 @@ def test_a_code_or_an_address_leaves_no_part_behind(phrases, mention):
     assert set(phrases(f"The refund is late, so ask {mention} about the refund.")) - {"ref", "pnr"} == {"refund"}
 
 
-def test_no_announces_a_number_only_as_an_abbreviation():
-    assert plain_blocks("It has no IPv6, says account no AB1234 or no. CD5678") == [
-        "It has no IPv6, says account no | or no. |"
-    ]
+def test_no_announces_a_number_only_as_an_abbreviation(phrases):
+    found = " ".join(phrases("It has no IPv6, says account no AB1234 or no. CD5678"))
+    assert ("ipv6" in found, "1234" in found, "5678" in found) == (True, False, False)
 
 
 @pytest.mark.parametrize(
