@@ -76,3 +76,9 @@ def opensearch_site(site):
     if not site.cluster.is_opensearch:
         pytest.skip("this is a feature of OpenSearch alone")
     return site
+
+
+@pytest.fixture
+def reindex_module(site):
+    if not site.cluster.is_opensearch and "reindex" not in str(site.request("GET", "/_nodes/plugins")):
+        pytest.skip("Elastic's minimal build cannot reindex, or delete by query")

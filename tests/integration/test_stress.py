@@ -97,7 +97,7 @@ def test_an_alias_of_ours_that_is_moved_or_copied_away_parks_nothing_and_comes_b
         site.move_aliases(site.index, other)
         site.put({"1": article("gas boiler")})
         site.await_phrase("1", "gas boiler")
-        site.request("PUT", path_of(other, "_alias", guard), {"is_hidden": True})
+        site.request("POST", "/_aliases", {"actions": [{"add": {"index": other, "alias": guard, "is_hidden": True}}]})
         site.put({"2": article("solar panel")})
         site.await_phrase("2", "solar panel")
     assert (site.failures(), site.sources(other), site.aliases(other)) == ({}, before, set())
@@ -119,6 +119,7 @@ def test_we_leave_an_index_that_leaves_the_job(site, is_running):
     assert site.aliases() == set()
 
 
+@pytest.mark.usefixtures("reindex_module")
 def test_after_pause_all_a_delete_by_query_misses_nothing(site):
     site.create(documents=articles(4000), refresh_interval="30s")
     with site.watching(profile="none", max_rate=500) as watcher:
@@ -130,6 +131,7 @@ def test_after_pause_all_a_delete_by_query_misses_nothing(site):
     assert (reply["deleted"], reply["version_conflicts"]) == (4000, 0)
 
 
+@pytest.mark.usefixtures("reindex_module")
 def test_our_writes_wait_while_a_query_deletes_through_an_alias(site):
     alias, bystander = f"{site.prefix}-live", site.create(f"{site.prefix}-other")
     site.request("PUT", path_of(site.create(documents=articles(12)), "_alias", alias))

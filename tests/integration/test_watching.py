@@ -109,6 +109,7 @@ def test_a_filtered_alias_limits_what_is_touched(site):
     assert site.phrases("theirs") is None
 
 
+@pytest.mark.usefixtures("reindex_module")
 def test_enriched_documents_copied_into_an_unmapped_index_stay_up_to_date(site):
     site.create(documents=articles(2))
     site.run_once()
