@@ -40,9 +40,10 @@ def abstracts(folder: Path) -> Iterator[Row]:
             yield {"title": row["title"], "text": f"{' '.join(chosen)} We call it the {coined} model."}
 
 
-def fill(cluster: Cluster, index: str, documents: Iterator[Row], count: int) -> None:
+def fill(cluster: Cluster, index: str, documents: Iterator[Row], count: int, mapping: Row | None = None) -> None:
     cluster.request("DELETE", f"/{index}", ignore_unavailable="true")
-    cluster.request("PUT", f"/{index}", {"settings": {"number_of_shards": 2, "number_of_replicas": 0}})
+    settings = {"number_of_shards": 2, "number_of_replicas": 0}
+    cluster.request("PUT", f"/{index}", {"settings": settings, "mappings": mapping or {}})
     for start in range(0, count, 2000):
         numbered = enumerate(islice(documents, min(2000, count - start)), start)
         body = "".join(f'{{"index": {{"_id": "{number}"}}}}\n{json.dumps(document)}\n' for number, document in numbered)
