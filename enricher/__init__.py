@@ -8,10 +8,10 @@ from enricher.errors import EnricherError
 if TYPE_CHECKING:
     from enricher.extraction.extractor import Extractor
     from enricher.extraction.result import Extraction
-    from enricher.operations.push import enqueue
+    from enricher.operations.push import enqueue, enqueue_and_wait
     from enricher.search.facets import Facets
 
-__all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "enqueue"]
+__all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "enqueue", "enqueue_and_wait"]
 
 # Imported on first use, so that `enricher --help` is quick and a writer that only pushes loads no NumPy.
 _HOMES = {
@@ -19,6 +19,7 @@ _HOMES = {
     "Extractor": "enricher.extraction.extractor",
     "Facets": "enricher.search.facets",
     "enqueue": "enricher.operations.push",
+    "enqueue_and_wait": "enricher.operations.push",
 }
 
 

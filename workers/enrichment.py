@@ -22,7 +22,7 @@ from enricher.jobs.store import Store
 from enricher.jobs.write_pause import why_writes_pause
 from enricher.models import installed_languages
 from enricher.queue.broker import Broker
-from enricher.queue.messages import Receipt
+from enricher.queue.messages import DocumentOutcome, Receipt, Status
 
 # The first attempt is shared with the rest of a batch, so only the later ones prove anything.
 MOST_ATTEMPTS = 3
@@ -48,6 +48,8 @@ class Enrichment:
         self._seconds_each = task_timeout / 2
         self._receipt = Receipt()
         self._counts: Counter[str] = Counter()
+        # By id, for each document that was found.
+        self.outcomes: dict[str, DocumentOutcome] = {}
 
     def run(self, stale: Sequence[Reference], departed: Sequence[Reference] = (), seen_to: int = -1) -> Receipt:
         """Enrich the `stale` documents, and take our fields from the `departed`. For `seen_to`, see `Batch`."""
@@ -55,6 +57,8 @@ class Enrichment:
         needed, found = [*job.read_fields, *job.ours.names], 0
         for documents in fetch(self._store.cluster, self._destination.index, references, needed, seen_to):
             found += len(documents)
+            for document in documents:
+                self._note(document, "waiting")
             self._receipt.highest = max([self._receipt.highest, *(document["_seq_no"] for document in documents)])
             self._clear([one for one in documents if reference_of(one) in leaving], seen_to)
             self._enrich([one for one in documents if reference_of(one) not in leaving])
@@ -78,7 +82,12 @@ class Enrichment:
 
     def _enrich(self, documents: list[Json]) -> None:
         languages, rules = installed_languages(), self._extractor.rules
-        stale = [one for one in documents if not self._job.is_current(one["_source"], languages, rules)]
+        stale = []
+        for document in documents:
+            if self._job.is_current(document["_source"], languages, rules):
+                self._note_done(document, document["_source"][self._job.meta_field].get("reason"))
+            else:
+                stale.append(document)
         self._counts["current"] += len(documents) - len(stale)
         by_attempts = defaultdict(list)
         for document, attempts in zip(stale, self._broker.attempts(self._attempt_keys(stale)), strict=True):
@@ -147,9 +156,10 @@ class Enrichment:
             else:
                 planned.append((change, result))
         self._park(taken)
-        for (_, result), outcome in zip(planned, self._apply([change for change, _ in planned]), strict=True):
+        for (change, result), outcome in zip(planned, self._apply([change for change, _ in planned]), strict=True):
             if outcome.kind == "written":
                 self._counts["skipped" if result.reason else "enriched"] += 1
+                self._note_done(change.document, result.reason)
                 # The model may have arrived since we looked, so the watcher must see such a document again.
                 self._receipt.written += [] if result.lacks_model else [outcome.seq_no]
 
@@ -175,6 +185,15 @@ class Enrichment:
     def _park(self, failures: list[tuple[Json, str]]) -> None:
         park(self._store, self._job, self._destination, failures)
         self._counts["failed"] += len(failures)
+        for document, reason in failures:
+            self._note(document, "failed", reason)
+
+    def _note_done(self, document: Json, why_skipped: str | None) -> None:
+        self._note(document, "skipped" if why_skipped else "enriched", why_skipped)
+
+    def _note(self, document: Json, status: Status, reason: str | None = None) -> None:
+        id_ = document["_id"]
+        self.outcomes[id_] = DocumentOutcome(id=id_, job=self._job.id, status=status, reason=reason)
 
     def _attempt_keys(self, documents: list[Json]) -> list[str]:
         scope = f"{self._destination.identity}/{self._job.settings_hash}"

@@ -4,6 +4,7 @@ Everything here can be rebuilt, so losing Redis costs only the work in flight.
 """
 
 import json
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -16,20 +17,25 @@ from redis.exceptions import AskError, ClusterCrossSlotError, ClusterDownError
 from enricher.errors import ConfigurationError, UnavailableError
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.queue.connection import connect
-from enricher.queue.messages import ENRICH_TASK, Batch, Receipt, WorkerInfo
+from enricher.queue.messages import ENRICH_TASK, Batch, DocumentOutcome, Receipt, WorkerInfo
 from enricher.settings import Settings, without_credentials
 
-Lane = Literal["fresh", "backfill"]
+Lane = Literal["fresh", "push", "backfill"]
 # In the order in which workers serve them.
-LANES: tuple[Lane, ...] = ("fresh", "backfill")
+LANES: tuple[Lane, ...] = ("fresh", "push", "backfill")
 HEARTBEAT_SECONDS = 2
 _WORKER_LIFETIME = 10
 _HOUR = 3600
+# Well within the socket's timeout.
+_LONGEST_BLOCK = 5
 
 
 def queue_name(lane: Lane) -> str:
-    """Each extractor version has its own queues, so that during an upgrade no old worker gets a new job's batch."""
-    return f"{lane}.v{EXTRACTOR_VERSION}"
+    """Each extractor version has its own queues, so that during an upgrade no old worker gets a new job's batch.
+
+    Other applications name the queue for pushes, so that one has no version.
+    """
+    return lane if lane == "push" else f"{lane}.v{EXTRACTOR_VERSION}"
 
 
 class Broker:
@@ -117,6 +123,20 @@ class Broker:
             first = client.blpop([key], wait) if wait >= 0.01 else None
             rest, _ = client.pipeline().lrange(key, 0, -1).delete(key).execute()
         return [Receipt.model_validate_json(text) for text in [*(first or ())[1:], *rest]]
+
+    def post_outcomes(self, task_id: str, outcomes: Sequence[DocumentOutcome]) -> None:
+        key, text = f"{self._prefix}outcomes:{task_id}", json.dumps([one.model_dump() for one in outcomes])
+        with self._connected() as client:
+            client.pipeline(transaction=False).rpush(key, text).expire(key, _HOUR).execute()
+
+    def take_outcomes(self, task_id: str, seconds: float) -> list[DocumentOutcome] | None:
+        """None if the task has not ended within so many seconds."""
+        key, deadline = f"{self._prefix}outcomes:{task_id}", time.monotonic() + seconds
+        with self._connected() as client:
+            text = client.lpop(key)
+            while text is None and (left := deadline - time.monotonic()) >= 0.01:
+                _, text = client.blpop([key], min(left, _LONGEST_BLOCK)) or (key, None)
+        return text and [DocumentOutcome(**one) for one in json.loads(text)]
 
     def totals(self) -> dict[str, float]:
         with self._connected() as client:

@@ -1,12 +1,39 @@
 """What travels through Redis: references and counts, never text."""
 
-from pydantic import BaseModel
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from enricher.index.documents import Reference
 from enricher.index.writeback import Destination
 
 ENRICH_TASK = "enricher.enrich"
 PUSH_TASK = "enricher.push"
+# From the best to the worst, but for `missing`, to which any other is preferred.
+Status = Literal["missing", "enriched", "skipped", "waiting", "failed"]
+
+
+class Push(BaseModel):
+    """Other applications send this, as docs/python.md describes it, so it may only gain fields."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, hide_input_in_errors=True)
+
+    index: Annotated[str, Field(min_length=1)]
+    ids: Annotated[list[Annotated[str, Field(min_length=1, max_length=512)]], Field(max_length=1000)]
+    routing: str | None = None
+    # Without it, each job that covers the index.
+    job: str | None = None
+    # Whether the sender waits for the outcomes, under the task's id.
+    reply: bool = False
+
+
+class DocumentOutcome(BaseModel):
+    id: str
+    job: str | None = Field(description="Null if no job covers the index.")
+    status: Status = Field(
+        description="`waiting` means that it is not done yet, and is left to the workers or the watcher."
+    )
+    reason: str | None
 
 
 class Batch(BaseModel):

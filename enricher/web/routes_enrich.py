@@ -1,11 +1,14 @@
 """Routes that extract phrases, or have the workers do so."""
 
-from fastapi import APIRouter
+import threading
+
+from fastapi import APIRouter, HTTPException
 
 from enricher import models
 from enricher.extraction.explanation import Explanation
 from enricher.nlp.languages import LANGUAGES
 from enricher.operations import push
+from enricher.web import limits
 from enricher.web.dependencies import DocumentId, DocumentIndex, Extracting, JobName, Jobs
 from enricher.web.schemas import (
     EnqueueRequest,
@@ -18,6 +21,8 @@ from enricher.web.schemas import (
 )
 
 router = APIRouter(tags=["Enrich"])
+# Each holds one of the threads that searches need too.
+_waiting = threading.Semaphore(limits.WAITING_AT_ONCE)
 
 
 @router.post("/extract", summary="Extract keyphrases")
@@ -26,11 +31,19 @@ async def extract(request: ExtractRequest, extractions: Extracting) -> Extracted
     return await extractions.extract(request)
 
 
-@router.post("/enqueue", summary="Queue documents", status_code=202)
+@router.post("/enqueue", summary="Queue documents", status_code=202, response_model_exclude_unset=True)
 def enqueue(request: EnqueueRequest, jobs: Jobs) -> Queued:
     """Hand documents that you have just written to the workers, without waiting for the watcher to see them."""
     jobs.require_covered(request.index)
-    return Queued(queued=push.enqueue(request.index, request.ids, request.routing, jobs.settings))
+    if request.wait is None:
+        return Queued(queued=push.enqueue(request.index, request.ids, request.routing, jobs.settings))
+    if not _waiting.acquire(blocking=False):
+        raise HTTPException(429, f"{limits.WAITING_AT_ONCE} requests are already waiting.", {"Retry-After": "1"})
+    try:
+        pushed = push.Pushed(request.index, request.ids, request.routing, jobs.settings, wants_outcomes=True)
+        return Queued(queued=pushed.count, outcomes=pushed.outcomes(request.wait))
+    finally:
+        _waiting.release()
 
 
 @router.post("/explain", summary="Explain a text's keyphrases")

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from enricher.operations.status import JobStatus
+from enricher.queue.messages import DocumentOutcome
 from enricher.web import limits
 
 Json = dict[str, Any]
@@ -77,6 +78,9 @@ class EnqueueRequest(StrictRequest):
     index: Name = Field(description="The index or alias that you wrote to. A job must cover it.")
     ids: list[Id] = Field(max_length=limits.IDS)
     routing: Name | None = None
+    wait: float | None = Field(
+        default=None, ge=0, le=limits.WAIT_SECONDS, description="Wait up to so many seconds for the `outcomes`."
+    )
 
 
 class LanguageSummary(BaseModel):
@@ -86,7 +90,8 @@ class LanguageSummary(BaseModel):
 
 
 class Queued(BaseModel):
-    queued: int
+    queued: int = Field(description="How many of the documents exist.")
+    outcomes: list[DocumentOutcome] | None = Field(default=None, description="With `wait`: one for each id and job.")
 
 
 class LeftOut(BaseModel):

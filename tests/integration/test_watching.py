@@ -128,7 +128,7 @@ def test_a_pushed_document_is_enriched_with_no_watcher_and_no_refresh(site):
         enqueue(site.index, ["0"], settings=site.settings)
     site.register()
     site.bulk({"index": {"_index": site.index, "_id": "7", "routing": "r"}}, article("steam engine"))
-    assert enqueue(site.index, [7, "never-indexed"], routing="r", settings=site.settings) == 2
+    assert enqueue(site.index, [7, "never-indexed"], routing="r", settings=site.settings) == 1
     site.await_phrase("7", "steam engine", routing="r")
     assert site.mapping()["properties"]["keyphrases"]["type"] == "keyword"
     assert site.get("never-indexed", routing="r") is None
