@@ -83,7 +83,9 @@ class Pushes:
         are_all_seen = sum(receipt.counts.values()) >= len(references)
         if receipt.trouble or not are_all_seen or any(one.status == "waiting" for one in outcomes):
             self._prepared.clear()
-            cause = receipt.trouble or receipt.write_pause or "some documents changed or await a refresh, or time ran out"
+            cause = (
+                receipt.trouble or receipt.write_pause or "some documents changed or await a refresh, or time ran out"
+            )
             raise UnavailableError(f"{target.name}: {cause}.")
         return outcomes
 

@@ -29,11 +29,13 @@ class Contents:
     paths: set[str]
     # Of the numbers that no write can spell as they are.
     respelt: set[str]
-    has_decimals: bool
+    decimals: set[str]
+    # Whether a decimal has as many digits as a double keeps.
+    may_be_rounded: bool
 
     @classmethod
     def of(cls, source: Json) -> "Contents":
-        paths, respelt, has_decimals = set(), set(), False
+        paths, respelt, decimals, may_be_rounded = set(), set(), set(), False
         pending: list[tuple[str, Any]] = list(source.items())
         while pending:
             path, value = pending.pop()
@@ -43,10 +45,12 @@ class Contents:
                 pending += ((f"{path}.{key}", item) for key, item in value.items())
             elif value is not None:
                 paths.add(path)
-                has_decimals = has_decimals or isinstance(value, float)
+                if isinstance(value, float):
+                    decimals.add(path)
+                    may_be_rounded = may_be_rounded or float(f"{value:.14g}") != value or abs(value) >= 1e14
                 if isinstance(value, Fragile) and value.is_respelt:
                     respelt.add(path)
-        return cls(paths, respelt, has_decimals)
+        return cls(paths, respelt, decimals, may_be_rounded)
 
 
 class _Place(NamedTuple):
@@ -75,6 +79,10 @@ class Reindexing:
                 "numeric. Have your writer put the number in quotes"
             )
         return None
+
+    def depends_on_format(self, contents: Contents) -> bool:
+        """Whether it would matter if a read had converted it from YAML or CBOR, with each decimal as a double."""
+        return contents.may_be_rounded or any(map(self._indexes_spelling, contents.decimals))
 
     def _field_mapped_by(self, path: str) -> str | None:
         """The field that a value at this path would add to the mapping: its own, or one that it is copied to."""

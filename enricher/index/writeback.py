@@ -73,7 +73,7 @@ def _write_once(
         return []
     contents = [Contents.of(change.kept) for change in changes]
     formats = are_json(cluster, to.index, [change.document for change in changes])
-    unsent = list(map(partial(_unfit, cluster, to), changes, contents, formats))
+    unsent = list(map(partial(_unfit, cluster, to), changes, formats))
     actions = {place: _action(cluster, to, changes[place], read_fields) for place, one in enumerate(unsent) if not one}
     # Last of all, to leave the least time for anything to change.
     index = _index_if_ready(cluster, to, [changes[place] for place in actions])
@@ -83,6 +83,9 @@ def _write_once(
     for place in list(actions):
         if reason := reindexing.why_harmful(contents[place]):
             unsent[place] = Outcome("failed", reason=reason)
+            del actions[place]
+        elif formats[place] is None and reindexing.depends_on_format(contents[place]):
+            unsent[place] = Outcome("unsearchable")
             del actions[place]
     sent = iter(_write_checked(cluster, to, [changes[place] for place in actions], list(actions.values())))
     return [outcome or next(sent) for outcome in unsent]
@@ -112,9 +115,7 @@ def hides_from_us(cluster: Cluster, index: Description, field: str) -> bool:
     return bool(PARTIAL_READS.search(obstacle or ""))
 
 
-def _unfit(
-    cluster: Cluster, to: Destination, change: Change, contents: Contents, is_json: bool | None
-) -> Outcome | None:
+def _unfit(cluster: Cluster, to: Destination, change: Change, is_json: bool | None) -> Outcome | None:
     """What becomes of a change that must not be sent, whatever the mapping."""
     if PARTIAL in change.document or is_json is False:
         reason = "its source is not standard JSON in UTF-8, so we could not write it back exactly"
@@ -122,7 +123,7 @@ def _unfit(
     if to.route is Route.KEEP_VERSION and (names := reserved_names(cluster, change.document["_source"])):
         reason = f"its field {names[0]} has a name that ingest pipelines reserve, so our write would lose it"
         return Outcome("failed", reason=reason)
-    return Outcome("unsearchable") if is_json is None and contents.has_decimals else None
+    return None
 
 
 def _action(cluster: Cluster, to: Destination, change: Change, read_fields: Sequence[str]) -> str:

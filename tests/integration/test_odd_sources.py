@@ -4,6 +4,7 @@ import json
 
 import urllib3
 
+from enricher import enqueue
 from tests.support.site import article, articles
 
 FIELDS = {"code": {"type": "keyword"}, "price": {"type": "double"}}
@@ -42,3 +43,16 @@ def test_a_source_with_a_key_of_the_engines_is_parked_alone(site):
     assert site.run_once().dispatcher.counts == {"enriched": 2, "failed": 4}
     sources = site.sources()
     assert {id_: sources[id_] for id_ in site.failures()} == odd
+
+
+def test_a_document_that_is_not_searchable_yet_waits_only_if_its_format_could_matter(site):
+    site.create(documents=articles(1), mappings={"properties": FIELDS}, refresh_interval="-1")
+    site.register()
+    for id_, numbers in {"short": {"price": 19.9}, "long": {"price": 0.1 + 0.2}, "spelt": {"code": 1.5}}.items():
+        site.bulk({"index": {"_index": site.index, "_id": id_}}, article("heat pump") | numbers)
+    enqueue(site.index, ["short", "long", "spelt"], settings=site.settings)
+    site.await_phrase("short", "heat pump")
+    assert (site.phrases("long"), site.phrases("spelt")) == (None, None)
+    site.hits()
+    site.await_phrase("long", "heat pump")
+    site.await_phrase("spelt", "heat pump")
