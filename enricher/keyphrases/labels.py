@@ -32,7 +32,7 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
             texts[index] = _in_the_case_of(texts[index], words[index].singular)
     label = texts[0]
     for before, word, text in zip(words, words[1:], texts[1:], strict=False):
-        is_glued = word.kind == Kind.POSSESSIVE or (before.text[-1] == "'" and not before.space)
+        is_glued = word.kind == Kind.POSSESSIVE or (not before.space and (before.text[-1] in "'()" or text in "()"))
         label += text if is_glued else " " + text
     return label
 
@@ -95,7 +95,7 @@ def _atypicality(document: Document, span: Span) -> tuple[bool, int, int]:
     start, end = span
     capitals = sum(word.text != word.lower for word in document.words[start:end])
     is_placed = start < document.title_length or _starts_sentence(document, start)
-    return is_placed, capitals, len(document.words[end - 1].lower) > len(document.words[end - 1].key)
+    return is_placed, capitals, len(document.words[end - 1].lower)
 
 
 def _starts_sentence(document: Document, index: int) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 import wordfreq
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
+from enricher.nlp.folding import fold
 from enricher.nlp.lang.base import Language
 
 # On the Zipf scale. A plural that is six times as common as its singular may be a word of its own, as "tongs" is.
@@ -75,10 +76,13 @@ def _singular(word: str, language: Language, lemmas: Mapping[str, str], zipf: Ma
         # An adjective's lemma is its masculine, which is not the singular of its feminine.
         # And either form may have gone to a verb: "taxes" to "taxer", and "liée" to "lier" but "liées" to "lié".
         family = {lemma, lemma_of(lemma)} - {""}
-        related = (form for form in forms if not family.isdisjoint([form, lemma_of(form), lemma_of(lemma_of(form))]))
-        return next(related, None) or next(
-            (form for form in forms if lemma_of(form) == form and word == f"{form}s"), None
-        )
+        related = [form for form in forms if not family.isdisjoint([form, lemma_of(form), lemma_of(lemma_of(form))])]
+        # The accent may move: "exámenes", "examen".
+        if fold(lemma) in map(fold, forms):
+            related.append(lemma)
+        if related:
+            return max(related, key=lambda form: zipf.get(form, 0))
+        return word[:-1] if word[:-1] in forms and lemma_of(word[:-1]) == word[:-1] else None
     if lemma not in forms:
         return None
     # The table has one lemma for a form, so "skies" may have gone to "ski", and "curries" to "currie".

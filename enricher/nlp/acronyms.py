@@ -1,11 +1,9 @@
 """The acronyms that a phrase may have."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from enricher.nlp.words import FUNCTION_WORDS, Word
 
-_SEPARATORS = re.compile(r"[\s'-]+")
 _LONGEST_SMALL_WORD = 3
 
 
@@ -21,7 +19,7 @@ def acronyms_of(words: Sequence[Word]) -> tuple[str, ...]:
 def acronyms_of_label(label: str) -> tuple[str, ...]:
     """The same with no lexicon: a short word in lower case is taken for a function word."""
     parts = []
-    for part in _SEPARATORS.split(label):
+    for part in label.replace("-", " ").replace("'", " ").split():
         parts.append((part.lower(), len(part) <= _LONGEST_SMALL_WORD and not part[:1].isupper()))
     return _initials(parts)
 

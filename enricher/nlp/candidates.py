@@ -11,9 +11,9 @@ from enricher.nlp.document import Document, Protected
 from enricher.nlp.grammar import NOMINAL, Role, role_pattern
 from enricher.nlp.name_boundaries import find_bounds
 from enricher.nlp.tags import Tag
+from enricher.nlp.terms import MAX_PHRASE_WORDS, find_terms, negating_suffixes
 from enricher.nlp.words import IS_SPECIFIC, Kind, Word
 
-MAX_PHRASE_WORDS = 6
 _LONGEST_RUN = 24
 _RUN = role_pattern(
     "[noun name adjective gerund participle]"
@@ -139,6 +139,15 @@ def grammar_spans(document: Document) -> list[tuple[int, int]]:
     roles = document.roles
     specific = [0, *document.traits[:, IS_SPECIFIC].cumsum().tolist()]
     bounds = find_bounds(document)
+    terms = []
+    for start, joint, end in find_terms(document):
+        terms.append((start, end))
+        document.terms.add("".join(document.keys[start:end]))
+        bounds.no_start.update(range(start + 1, end))
+        # A name says something without its number, as "iPhone" does.
+        bounds.no_end.update(range(joint + 1 if roles[joint] == Role.NUMBER else start + 1, end))
+    for suffix in negating_suffixes(document):
+        bounds.join(suffix - 1, suffix + 1)
     no_start = bounds.no_start
     no_end = bounds.no_end
     breaks = bounds.breaks
@@ -150,8 +159,8 @@ def grammar_spans(document: Document) -> list[tuple[int, int]]:
             if specific[start] != specific[end] and end not in no_end and start not in no_start:
                 spans.append((start, end))
     if breaks:
-        return [(start, end) for start, end in spans if end - start == 1 or breaks.isdisjoint(range(start + 1, end))]
-    return spans
+        spans = [(start, end) for start, end in spans if end - start == 1 or breaks.isdisjoint(range(start + 1, end))]
+    return sorted({*spans, *terms}) if terms else spans
 
 
 def noun_phrases(document: Document) -> Candidates:

@@ -43,6 +43,8 @@ class Document:
         # The extractor sets these: the collection's `Profile`, and the protected phrases by their key.
         self.profile: Profile | None = None
         self.protected: dict[str, Protected] = {}
+        # The keys of the terms that `terms.py` kept whole.
+        self.terms: set[str] = set()
 
     @cached_property
     def stems(self) -> list[str]:

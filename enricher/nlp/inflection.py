@@ -1,12 +1,10 @@
 """The one place that turns a plural into its singular: for labels, for rules and for highlighting."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from enricher.nlp.lang.base import Language
 
-_SEPARATORS = re.compile(r"[\s-]+")
 _SHORTEST_PART = 4
 # A word that the table lacks is a plural only by its look, and these endings are a singular's.
 _SINGULAR_ENDINGS = ("ss", "is", "us", "os", "as")
@@ -52,7 +50,7 @@ class Inflection:
         return self._spellings.get(singular, singular)
 
     def phrase_key(self, phrase: str) -> str:
-        return "".join([self.key(word, self.singular(word)) for word in _SEPARATORS.split(phrase.strip())])
+        return "".join([self.key(word, self.singular(word)) for word in phrase.replace("-", " ").split()])
 
     def american_form(self, word: str) -> str | None:
         """For a word in lower case that has both a British and an American spelling, the second."""

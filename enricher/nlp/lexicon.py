@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from enricher.nlp.inflection import Inflection
+from enricher.nlp.lang.shared import CITATION_WORDS
 from enricher.nlp.morphology import Morphology
 from enricher.nlp.table import WordTable
 from enricher.nlp.tagger import Tagger
@@ -33,7 +34,7 @@ class Lexicon:
         self.tagger = tagger
         self.vectors = vectors
         listed = json.loads((folder / "words.json").read_bytes())
-        self.stop_words = frozenset(listed["stop"]) - language.not_stop_words
+        self.stop_words = CITATION_WORDS.union(listed["stop"]) - language.not_stop_words
         self.zipf: dict[str, float] = {}
         for zipf, words in listed["by_zipf"]:
             self.zipf.update(dict.fromkeys(words.split(), zipf))
@@ -51,7 +52,10 @@ class Lexicon:
         """Split blocks of plain text into words."""
         language = self.language
         segment = self._segment
-        split = [segment(block) if segment else join_set_phrases(block, language).split() for block in blocks]
+        split = [
+            segment(block) if segment else join_set_phrases(block, language, self._is_initial).split()
+            for block in blocks
+        ]
         with self._lock:
             self._make_room()
             known = self._chunks
@@ -84,6 +88,11 @@ class Lexicon:
         if self.zipf.get(lower, 0) < least_zipf:
             return word if len(word) <= 5 else word.capitalize()
         return word.capitalize() if self._capitalised.find([lower], 0)[0] else lower
+
+    def _is_initial(self, before: str, after: str) -> bool:
+        """Whether a capital and a stop between these words are as in "John F. Kennedy", not "Plan B. Costs rose"."""
+        ordinary = self.inflection.ordinary_words
+        return after.lower() not in self.stop_words and not (before.lower() in ordinary and after.lower() in ordinary)
 
     def forget(self) -> None:
         self._chunks.clear()

@@ -8,16 +8,16 @@ import Stemmer
 
 from enricher.nlp.inflection import Inflection
 from enricher.nlp.lang.shared import UNIT_SYMBOLS
-from enricher.nlp.tokeniser import DOMAIN
+from enricher.nlp.tokeniser import is_domain
 from enricher.nlp.words import CUES, FUNCTION_WORDS, KINDS, NON_WORDS, TRAIT_COUNT, Kind, Word
 
 _CONTENT = frozenset(KINDS) - FUNCTION_WORDS - NON_WORDS
 _MAY_BE_SPECIFIC = _CONTENT - {Kind.FILLER, Kind.DATE_OR_AMOUNT}
 _CUE_OF = {word: number for number, words in enumerate(CUES) for word in words.split()}
 _PACK_TRAITS = Struct(f"{TRAIT_COUNT}f").pack
-_DIGIT = re.compile(r"\d")
+# On the Zipf scale.
+_COMMON = 3.0
 _NUMBER = re.compile(r"[\d.,/⁄-]+(?:st|nd|rd|th|s|er?|ème)?\+?")
-_MEASURE = re.compile(r"[\d.,]+(?:-[a-z]+)+")
 _ACRONYM = re.compile(r"(?:[A-Z][.&/\d-]*){2,}s?")
 
 
@@ -61,7 +61,7 @@ class Morphology:
             zipf,
             text[0].isupper(),
             kind == Kind.ACRONYM,
-            not is_plain and _DIGIT.search(text) is not None,
+            not is_plain and any(map(str.isdigit, text)),
             "-" in text,
             len(text),
             kind in _MAY_BE_SPECIFIC and singular not in self._generic and (len(text) > 1 or text.isupper()),
@@ -109,7 +109,16 @@ class Morphology:
         if lower == "'s":
             return Kind.POSSESSIVE
         if (lower[-1] == "." and lower[:-1] in self._language.abbreviations) or lower in ("e.g.", "i.e."):
-            return Kind.STOP
-        if DOMAIN.fullmatch(text):
+            return self._listed_kinds.get(lower, Kind.STOP)
+        if is_domain(text):
             return Kind.DOMAIN
-        return Kind.MODIFIER if _MEASURE.fullmatch(text) else self._kind(text, lower, singular)
+        # "12-inch", but not "1,3-butadiene".
+        number, hyphen, unit = text.partition("-")
+        if (
+            hyphen
+            and _NUMBER.fullmatch(number)
+            and unit.islower()
+            and self._zipf.get(unit.partition("-")[0], 0) > _COMMON
+        ):
+            return Kind.MODIFIER
+        return self._kind(text, lower, singular)

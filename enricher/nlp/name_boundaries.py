@@ -1,6 +1,6 @@
 """Where names begin and end, so that no candidate cuts one in two, runs into one, or holds a person's title."""
 
-import re
+import string
 from dataclasses import dataclass, field
 
 from enricher.nlp.document import Document
@@ -10,7 +10,6 @@ from enricher.nlp.lang.syntax import syntax_of
 from enricher.nlp.person_names import LONGEST_NAME, is_title, start_after_title
 
 _SEVERAL_NAMES = role_pattern("name{2,}")
-_MODEL_NUMBER = re.compile(r"[A-Z]{1,3}-?\d[\w-]*")
 
 
 @dataclass
@@ -54,8 +53,14 @@ def _keep_whole(document: Document, start: int, end: int, bounds: Bounds) -> Non
         return
     # The ranker would pass over a longer one, which is then found by its surname.
     has_a_particle = bool(particles) and particles[0] > start and len(texts) < LONGEST_NAME
-    if has_a_particle or any(_MODEL_NUMBER.fullmatch(text) for text in texts[1:]):
+    if has_a_particle or any(map(_is_model_number, texts[1:])):
         bounds.join(start, end)
     elif len(texts) <= 3 or particles or is_title(words[start - 1].text, document.lexicon.titles):
         # A longer run of capitals is more often a heading.
         bounds.no_end.update(index for index in range(start + 1, end) if words[index].text.istitle())
+
+
+def _is_model_number(text: str) -> bool:
+    """Such as "S24" or "WH-1000XM5"."""
+    rest = text.lstrip(string.ascii_uppercase)
+    return 1 <= len(text) - len(rest) <= 3 and rest.removeprefix("-")[:1].isdigit()

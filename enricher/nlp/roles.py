@@ -9,12 +9,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from enricher.nlp.document import Document
-from enricher.nlp.grammar import NOMINAL, NOMINAL_OR_ADJECTIVE, NUMBER_BEFORE_A_NOUN, Correction, Role
+from enricher.nlp.grammar import NOMINAL, NOMINAL_OR_ADJECTIVE, NUMBER_BEFORE_A_NOUN, Correction, Role, role_pattern
 from enricher.nlp.lang.shared import NAME_PARTICLES
 from enricher.nlp.lang.syntax import syntax_of
 from enricher.nlp.tags import TAG_NAMES, Tag
 from enricher.nlp.words import CAPITAL, KIND, KINDS, Kind
 
+_NUMBER_IN_A_NAME = role_pattern("(?<=name) number | (?<=number) [number noun]")
+_BEFORE_A_REFERENCE = role_pattern("[noun name] (?=punctuation? number)")
+_LONGEST_ABBREVIATION = 4
+# On the Zipf scale.
+_COMMONEST_ABBREVIATION = 4.3
 _NEVER_CAPITALISED = frozenset([Role.VERB, Role.ADVERB, Role.OTHER])
 _ROLE_OF_KIND = {
     Kind.PUNCTUATION: Role.PUNCTUATION,
@@ -45,7 +50,12 @@ _ROLES = np.array([[ord(_role(kind, tag)) for tag in range(len(TAG_NAMES))] for 
 def assign_roles(document: Document) -> str:
     kinds = document.traits[:, KIND].astype(np.intp)
     roles = _ROLES[kinds, document.tags].tobytes().decode()
-    corrections = [*_names(document, roles), *_units(document, roles)]
+    corrections = [
+        *_names(document, roles),
+        *_units(document, roles),
+        *_codes(document, roles),
+        *_citations(document, roles),
+    ]
     if listed := ((kinds == Kind.DATE_OR_AMOUNT) | (kinds == Kind.DOMAIN)).nonzero()[0].tolist():
         corrections += _named_days(document, roles, listed)
         corrections += _named_domains(document, listed)
@@ -85,6 +95,27 @@ def _units(document: Document, roles: str) -> Iterator[Correction]:
         following = document.words[number.end()]
         if following.kind == Kind.UNIT and not following.text.isupper():
             yield number.end(), Role.OTHER
+
+
+def _codes(document: Document, roles: str) -> Iterator[Correction]:
+    """The tagger takes "7800X3D" for a number or a noun."""
+    for number in _NUMBER_IN_A_NAME.finditer(roles):
+        word = document.words[number.start()]
+        if word.text[0].isdigit() and word.kind != Kind.NUMBER and word.text != word.lower:
+            yield number.start(), Role.NAME
+
+
+def _citations(document: Document, roles: str) -> Iterator[Correction]:
+    """An abbreviation that leads to a number: "Art. 17", "pp. 1-88", "512 F.3d 884"."""
+    for match in _BEFORE_A_REFERENCE.finditer(roles):
+        index = match.start()
+        word = document.words[index]
+        if document.words[index + 1].text == "." and not word.space:
+            is_abbreviation = word.text.istitle() or (word.text.islower() and word.zipf < _COMMONEST_ABBREVIATION)
+            if is_abbreviation and len(word.text) <= _LONGEST_ABBREVIATION and roles[index - 1] != Role.NAME:
+                yield index, Role.OTHER
+        elif "." in word.text and roles[index - 1] == Role.NUMBER:
+            yield index, Role.OTHER
 
 
 def _named_days(document: Document, roles: str, indices: list[int]) -> Iterator[Correction]:

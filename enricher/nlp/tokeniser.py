@@ -1,7 +1,7 @@
 """Split the text between two spaces into words, keeping names such as C++, Node.js and COVID-19 whole."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from enricher.nlp.lang.base import Language
@@ -12,37 +12,41 @@ JUNK = "|"
 # Stands for the full stop of a middle initial, which ends no sentence.
 _INITIAL_DOT = "\u2024"
 
-_MIDDLE_INITIAL = re.compile(r"\b([A-Z][a-z]++) ([A-Z])\.(?= [A-Z][a-z])")
-_LONE_CAPITAL = re.compile(r" [A-Z]\. ")
-_BEFORE_A_LETTER = frozenset(
-    "Vitamin Hepatitis Influenza Type Plan Series Class Model Grade Appendix Annex Section Group Phase Table "
-    "Figure Gate Terminal Building Block Part Option Size Zone Level Category Generation War The In".split()
-)
-DOMAIN = re.compile(r"[a-z\d-]+\.(?:com|org|net|edu|gov|info|io|co|ai|dev|app|uk|de|fr|au|ca)")
+
+_MIDDLE_INITIAL = re.compile(r" [A-Z]\.(?= ([A-Z][a-z]++))")
+# With the vowel signs of Hebrew, Arabic and the scripts of India and South-East Asia, which `\w` lacks.
+_WORD = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0966-\u0e3a\u0e40-\u109f\u1780-\u17d3]+"
 _TOKEN = re.compile(
     rf"(?:[^\W\d_]\.){{2,}}(?!\w)|[A-Z]{_INITIAL_DOT}|(?<!\w)\.(?:NET|Net|net)\b"
-    r"|\w+(?:(?:[-'./&]|(?<=\d),(?=\d)|(?<=[A-Z])\+(?=[A-Z]))\w+)*(?:\+\+\d*|(?<=[A-Z\d])[#+](?!\w))?"
-    r"|[.!?]+|(\W)\1*"
+    rf"|{_WORD}(?:(?:[-'./&]|(?<=\d),(?=\d)|(?<=\b[A-Z]),(?=[A-Z]-)|(?<=\d)'-|(?<=[A-Z])\+(?=[A-Z])){_WORD})*"
+    r"(?:\+\+\d*|(?<=[A-Z\d])[#+](?!\w))?|[.!?]+|(\W)\1*"
 )
-_NOT_LANGUAGE = re.compile(
-    r"_|\.(?:pdf|png|jpe?g|gif|svg|md|txt|html?|php|aspx?|docx?|xlsx?|csv|json|xml|ya?ml|zip|exe|log|py|java|sh)$"
-    rf"|^[^A-Z]*\.{DOMAIN.pattern}$|{DOMAIN.pattern}/"
-    r"|/.*/.*/|^(?=.*\d)[\da-fA-F-]{12,}$"
+_TOP_LEVEL_DOMAINS = frozenset("com org net edu gov info io co ai dev app uk de fr au ca".split())
+_FILE_TYPES = frozenset(
+    "pdf png jpg jpeg gif svg md txt html php docx xlsx csv json xml yaml zip exe log py java sh".split()
 )
-_PATH_OR_CALL = re.compile(r"^\W*(?:~?/\w.*/|[A-Z]:\\|--[a-z])|\w\\\w|\w=\S|\w\(\)|::")
-_SLASHED_NAME = re.compile(r"[A-Z\d]{1,5}/[A-Z\d]{1,5}s?(?:-\w+)*")
-_MISSING_SPACE = re.compile(
-    r"(?<=[a-zé]{2})(\.)(?=(?:The|It|We|In|He|She|But)\b|(?<=[a-zé]{3}\.)[A-Z][a-z])(?!Net\b|Js\b)"
+# A path, an option, an assignment, a call, a hash, or a glyph that a PDF's font did not name.
+_CODE = re.compile(
+    r"^\W*(?:~?/\w.*/|[A-Z]:\\|--[a-z]|(?=.*\d)[\da-fA-F-]{12,}\W*$)|\w\\\w|\w=\S|\w\(\)|::|/.*/.*/|\(cid:"
 )
+_SHORTEST_SENTENCE_END = 3
 
 
-def join_set_phrases(block: str, language: Language) -> str:
-    """Tell the stop in "John F. Kennedy" from the one in "Vitamin C. Oranges have it", and hyphenate "end to end"."""
-    if _LONE_CAPITAL.search(block):
-        block = _MIDDLE_INITIAL.sub(
-            lambda name: name[0] if name[1] in _BEFORE_A_LETTER else f"{name[1]} {name[2]}{_INITIAL_DOT}", block
-        )
-    return language.join_multiword_expressions(block)
+def is_domain(word: str) -> bool:
+    name, _, ending = word.rpartition(".")
+    return ending in _TOP_LEVEL_DOMAINS and name.islower() and "." not in name
+
+
+def join_set_phrases(block: str, language: Language, is_initial: Callable[[str, str], bool]) -> str:
+    """Keep a middle initial's stop from ending the sentence, and hyphenate "end to end"."""
+
+    def marked(letter: re.Match[str]) -> str:
+        before = block[max(letter.start() - LONGEST_WORD, 0) : letter.start()].rpartition(" ")[2]
+        if before.istitle() and before[-1].isalpha() and is_initial(before, letter[1]):
+            return letter[0].replace(".", _INITIAL_DOT)
+        return letter[0]
+
+    return language.join_multiword_expressions(_MIDDLE_INITIAL.sub(marked, block))
 
 
 @cache
@@ -58,7 +62,7 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
         return [chunk]
     if chunk[-1] in ",.;:)" and (word := chunk[:-1]).isalpha() and len(word) <= LONGEST_WORD:
         return [chunk] if chunk[-1] == "." and word.lower() in language.abbreviations else [word, chunk[-1]]
-    if len(chunk) > 4 * LONGEST_WORD or _PATH_OR_CALL.search(chunk):
+    if len(chunk) > 4 * LONGEST_WORD or _CODE.search(chunk):
         return [JUNK, "."] if chunk.endswith(".") else [JUNK]
     tokens: list[str] = []
     for match in _token_pattern(language).finditer(chunk):
@@ -73,7 +77,7 @@ def _split_word(word: str, language: Language) -> Iterator[str]:
     has_gender_mark = language.gender_mark and language.gender_mark.search(word, 0, LONGEST_WORD)
     if (word.isalnum() and len(word) < 12) or has_gender_mark:
         yield word
-    elif len(word) > LONGEST_WORD or _NOT_LANGUAGE.search(word):
+    elif len(word) > LONGEST_WORD or _is_file_or_address(word):
         yield JUNK
     elif "'" in word and language.clitics and (halves := re.fullmatch(language.clitics, word)):
         for half in halves.groups():
@@ -81,8 +85,29 @@ def _split_word(word: str, language: Language) -> Iterator[str]:
                 yield half
             else:
                 yield from _split_word(half, language)
-    elif "/" in word.strip("/") and not _SLASHED_NAME.fullmatch(word):
-        for part in re.split("(/)", word):
+    elif "/" in word.strip("/") and not _is_slashed_name(word):
+        for index, part in enumerate(word.split("/")):
+            if index:
+                yield "/"
             yield from _split_word(part, language)
     else:
-        yield from _MISSING_SPACE.split(word)
+        before, stop, after = word.partition(".")
+        lacks_a_space = len(before) >= _SHORTEST_SENTENCE_END and before[-2:].islower() and after[:2].istitle()
+        if lacks_a_space and after[1:2].islower() and after not in ("Net", "Js"):
+            yield from (before, stop, after)
+        else:
+            yield word
+
+
+def _is_file_or_address(word: str) -> bool:
+    host = word.partition("/")[0]
+    name, dot, ending = host.rpartition(".")
+    if dot and ending in _TOP_LEVEL_DOMAINS and (host != word or ("." in name and host.islower())):
+        return True
+    return "_" in word or ("." in word and word.rpartition(".")[2] in _FILE_TYPES)
+
+
+def _is_slashed_name(word: str) -> bool:
+    """Such as "TCP/IP" or "I/O-bound"."""
+    parts = word.partition("-")[0].removesuffix("s").split("/")
+    return len(parts) == 2 and all(len(part) <= 5 and part == part.upper() for part in parts)

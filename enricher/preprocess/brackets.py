@@ -1,62 +1,82 @@
-"""Bracketed markup: links, images, templates, shortcodes and stage directions."""
+"""Bracketed markup: wiki links and templates, Jira's macros, shortcodes and stage directions."""
 
 import re
 from collections import Counter
 
-from enricher.preprocess.marks import BREAK, GAP, is_prose
+from enricher.preprocess.marks import BREAK, GAP
+from enricher.preprocess.prose import is_surely_prose
 
 _NESTING = 4
-_TEMPLATE = re.compile(r"\{\{[^{}]*+\}\}|\{%[^{}]*+\}")
-# Jira's and Confluence's: {panel:title=Notes}.
-_MACRO = re.compile(r"\{([a-z]++)(?::[^{}\n]{0,200}+)?\}")
-_WORDS_OF_PROSE = 6
-_WIKI_LINK = re.compile(r"\[\[([^\[\]]*+)\]\]")
-_IMAGE_OR_FOOTNOTE = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\)|\[\^?\d++\]|\[~[\w.:-]++\]")
-# The last is a macro, as in xref:page.adoc[its text].
-_LINK = re.compile(
-    r"\[([^\[\]]*+)\](?:\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"\n]*+\")?\)|\[[\w .-]*+\](?!\[))"
-    r"|(?<![^\s(])[a-z]++:(?!:)[^\s\[\]]{1,300}+\[([^\[\]]*+)\]"
+_TEMPLATE_OR_LINK = re.compile(r"\{\{(?P<template>[^{}]*+)\}\}|\{%[^{}]*+\}|\[\[(?P<link>[^\[\]]*+)\]\]")
+# Jira's {panel:title=Notes}, a shortcode, a footnote, or AsciiDoc's xref:page.adoc[its text].
+_TAG = re.compile(
+    r"\{(?P<macro>[a-z]++)(?::[^{}\n]{0,200}+)?\}"
+    r"|(?P<target>(?<![^\s(])[a-z]++:[^\s\[\]]{1,300}+)?\[(?P<end>/)?(?P<name>[\w-]*+)(?P<rest>[^\[\]\n]{0,1000}+)\]"
 )
-_BRACKETED = re.compile(r"\[(?P<end>/)?(?P<name>[^\W\d][\w-]*+)(?P<rest>[^\[\]\n]{0,1000}+)\]")
-# A forum's tags for type, which may stand inside a phrase.
+# Tags for type, which may stand inside a phrase.
 _INLINE = frozenset("b i u s url color size font".split())
+_CODE = frozenset(["code", "noformat"])
 _LONGEST_DIRECTION = 30
 
 
 def strip_brackets(text: str) -> str:
-    for _ in range(_NESTING if "{" in text or "[[" in text else 0):
-        text = _WIKI_LINK.sub(_shown_of_wiki_link, _TEMPLATE.sub(_prose_of_template, text))
-    if "{" in text:
-        text = _MACRO.sub(lambda macro: "" if macro[1] in _INLINE else BREAK, text)
-    if "[" not in text:
-        return text
-    closed = {tag["name"].lower() for tag in _BRACKETED.finditer(text) if tag["end"]}
-    text = _BRACKETED.sub(lambda tag: _without_shortcode(tag, closed), text)
-    text = _LINK.sub(lambda link: link[1] or link[2] or "", _IMAGE_OR_FOOTNOTE.sub(GAP, text))
-    counts = Counter(tag[0] for tag in _BRACKETED.finditer(text))
-    return _BRACKETED.sub(lambda tag: GAP if _is_direction(tag, counts[tag[0]]) else tag[0], text)
+    for _ in range(_NESTING):
+        text, found = _TEMPLATE_OR_LINK.subn(_shown_text, text)
+        if not found:
+            break
+    tags = list(_TAG.finditer(text))
+    closed = {tag["name"].lower() for tag in tags if tag["end"]}
+    counts = Counter(tag[0] for tag in tags)
+    last_of = {_name_of(tag): tag for tag in tags}
+
+    pieces = []
+    done = 0
+    open_code = None
+    for tag in tags:
+        name = _name_of(tag)
+        if open_code is None:
+            pieces += [text[done : tag.start()], _replacement(tag, closed, counts[tag[0]])]
+            if name in _CODE and last_of[name] is not tag:
+                open_code = name
+        elif name == open_code:
+            open_code = None
+        done = tag.end()
+    pieces.append(text[done:])
+    return "".join(pieces)
 
 
-def _prose_of_template(template: re.Match[str]) -> str:
-    """Such as a quotation, or whatever lies between two pairs of braces that a text merely mentions."""
-    arguments = (re.sub(r"^\s*+(?:text|quote|\d) ?=", "", one) for one in template[0][2:-2].split("|"))
-    kept = (one for one in arguments if "=" not in one and one.count(" ") >= _WORDS_OF_PROSE and is_prose(one))
-    return GAP + "".join(one + GAP for one in kept)
+def _name_of(tag: re.Match[str]) -> str:
+    return (tag["macro"] or tag["name"]).lower()
 
 
-def _shown_of_wiki_link(link: re.Match[str]) -> str:
-    target, *options = link[1].split("|")
-    is_file_or_category = re.match(r"\w+:\S", target) and (not options or re.search(r"\.\w{3,4}$", target.strip()))
-    return GAP if is_file_or_category else (options or [target])[-1]
+def _shown_text(match: re.Match[str]) -> str:
+    if match["link"] is not None:
+        target, *options = match["link"].split("|")
+        namespace, colon, page = target.strip().partition(":")
+        is_file_or_category = colon and " " not in namespace + page[:1] and (not options or "." in page[-5:])
+        return GAP if is_file_or_category else (options or [target])[-1]
+    # Of a template, a quotation stays, or whatever lies between two pairs of braces that a text merely mentions.
+    kept = [GAP]
+    for argument in (match["template"] or "").split("|"):
+        name, equals, value = argument.rpartition("=")
+        if (not equals or name.strip() in ("text", "quote", "1")) and is_surely_prose(value):
+            kept += [value, GAP]
+    return "".join(kept)
 
 
-def _without_shortcode(tag: re.Match[str], closed: set[str]) -> str:
-    """A shortcode is known by its end tag or its attributes."""
-    name = tag["name"].lower()
-    is_link = tag.string.startswith("(", tag.end())
-    if not is_link and (name in closed or "=" in tag["rest"] or ("_" in name and not tag["rest"])):
+def _replacement(tag: re.Match[str], closed: set[str], count: int) -> str:
+    name = _name_of(tag)
+    rest = tag["rest"] or ""
+    if tag["target"]:
+        return GAP if "::" in tag["target"] or "=" in rest else tag["name"] + rest
+    if "|" in rest:
+        # Jira's [its text|address]
+        return tag["name"] + rest.partition("|")[0]
+    # A shortcode is known by its end tag or its attributes.
+    if tag["macro"] or name in closed or "=" in rest or ("_" in name and not rest):
         return "" if name in _INLINE else BREAK
-    return tag[0]
+    is_footnote_or_user = (name + rest).lstrip("^").isdigit() or tag[0].startswith("[~")
+    return GAP if is_footnote_or_user or _is_direction(tag, count) else tag[0]
 
 
 def _is_direction(tag: re.Match[str], count: int) -> bool:

@@ -14,11 +14,15 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("—―", " - ")
     | dict.fromkeys("\x85\u2028", "\n")
     | {fraction: f" {fraction}" for fraction in "¼½¾⅓⅔⅛⅜⅝⅞"}
+    # A power or a footnote's number. NFKC would make 102 of 10².
+    | dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", GAP)
+    | dict(zip("।۔؟،؛", "..?,;", strict=True))
     | {"\u2029": "\n\n"}
 )
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
-# A power or a footnote's number. NFKC would make 102 of 10².
-_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻]+")
+_UNPRINTABLE = dict.fromkeys(
+    [*range(9), 11, *range(14, 32), *range(0x7F, 0xA0), *range(0xD800, 0xE000), *range(0xFDD0, 0xFDF0), 0xFFFE, 0xFFFF],
+    " ",
+)
 # Unicode's stream-safe form allows 30 combining marks in a row. Normalising sorts them in quadratic time.
 _MOST_MARKS = 30
 # No mark is a word character, except the two of half-width katakana.
@@ -36,8 +40,8 @@ def fix_mojibake(text: str) -> str:
 
 def plain_characters(text: str) -> str:
     if not text.isascii():
-        text = normalised(_RAISED.sub(GAP, text.translate(_PLAIN)))
-    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+        text = normalised(text.translate(_PLAIN))
+    return text if text.isprintable() else text.translate(_UNPRINTABLE)
 
 
 def normalised(text: str) -> str:

@@ -2,28 +2,26 @@
 
 import re
 import string
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable
 
 from enricher.preprocess.characters import fix_mojibake, plain_characters
-from enricher.preprocess.mail import strip_closing, strip_subject_marks
-from enricher.preprocess.marks import GAP
-from enricher.preprocess.markup import strip_markup
+from enricher.preprocess.layout import blocks_of_lines, without_item_mark
+from enricher.preprocess.mail import strip_closing, strip_mail_boilerplate, strip_subject_marks
+from enricher.preprocess.marks import BREAK
+from enricher.preprocess.markup import strip_formatting, strip_markup
+from enricher.preprocess.mime import decode_mail
+from enricher.preprocess.pages import join_across_pages, strip_repeated_lines
 from enricher.preprocess.pii import strip_addresses, strip_numbers
-from enricher.preprocess.repeats import strip_line_boilerplate
+from enricher.preprocess.prose import keep_prose
+from enricher.preprocess.rich_text import decode_json
+from enricher.preprocess.transcripts import join_captions, strip_speakers
 
 # Most text holds nothing but these, and so no markup.
-_PROSE = (string.ascii_letters + string.digits + " .,;!?'\"()%/+=-").encode()
-_PARAGRAPH_END = re.compile(r"\n(?:[ \t>]*+\n)++|\f")
-_QUOTE_MARKS = re.compile(r"^[ \t]*+>[> \t]*+", re.M)
-_ITEM_MARK = re.compile(r"(?:[-*+•·▪●○■✓✔]|\d{1,2}[.)]|#{1,6}|={1,6}|h[1-6]\.)\s++(?:\[[ xX]\] )?")
-_WHOLE_LINE = re.compile(r"[#=]{1,6}\s|h[1-6]\.\s|[|^]|[-=_*~]{3}")
-_SENTENCE_END = re.compile(r"[.!?。][\"')]?(?:\s|$)")
-_NARROWEST_WRAP = 30
+_PROSE = (string.ascii_letters + string.digits + " .,;!?'\"()%/+-").encode()
 # Scanners put spaces between Chinese characters, and a margin may fall between any two.
 _SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 # A PDF's headings may be set so: "A N N U A L  R E P O R T".
-_SPACED_CAPITALS = re.compile(r"[A-Z](?<!\S[A-Z])(?: [A-Z]){4,}+(?!\S)")
+_SPACED_CAPITALS = re.compile(r"[A-Z](?<!\S[A-Z])(?: [A-Z]){4,}+(?!\S)(?: (?= ))?")
 
 
 def blocks_of(fields: Iterable[str]) -> list[str]:
@@ -36,65 +34,40 @@ def blocks_of(fields: Iterable[str]) -> list[str]:
 
 def plain_blocks(text: str) -> list[str]:
     """Return the blocks of `text`, each on one line with single spaces. No phrase may cross from one to the next."""
-    if text.isascii() and not text.encode().translate(None, _PROSE) and "www." not in text.lower():
-        block = strip_closing(_without_item_mark(" ".join(strip_addresses(text).split())))
+    if text.isascii() and not text.encode().translate(None, _PROSE):
+        block = strip_closing(without_item_mark(" ".join(strip_addresses(text).split())))
         return [strip_numbers(block)] if block else []
-    text = fix_mojibake(text).replace("\r\n", "\n").replace("\r", "\n")
-    text = strip_closing(_SPACED_CAPITALS.sub(lambda word: word[0][::2], plain_characters(strip_markup(text))))
-    text = strip_line_boilerplate(text) if "\n" in text else strip_subject_marks(text)
-    paragraphs = _PARAGRAPH_END.split(text) if "\n" in text or "\f" in text else [text]
-    blocks = (" ".join(block.split()) for paragraph in paragraphs for block in _unwrap(paragraph))
-    return [strip_numbers(block if block.isascii() else _closed_up(block)) for block in blocks if block]
+
+    text = decode_json(fix_mojibake(text)).replace("\r\n", "\n").replace("\r", "\n")
+    has_pages = "\f" in text
+    has_captions = " --> " in text
+    text = strip_markup(decode_mail(text))
+    if "\x1b" in text:
+        text = strip_formatting(text)
+    text = plain_characters(strip_addresses(text))
+    text = strip_closing(_SPACED_CAPITALS.sub(lambda word: word[0][::2], text))
+    lines = [line.lstrip("> \t").rstrip() for line in text.replace("\f", BREAK).split("\n")]
+    lines = strip_mail_boilerplate(strip_subject_marks("\n".join(lines)))
+    if sum(map(bool, lines)) > 1:
+        lines = _without_line_noise(lines, has_pages, has_captions)
+
+    blocks = []
+    for block in blocks_of_lines(lines):
+        if block := " ".join(strip_formatting(block).split()):
+            blocks.append(strip_numbers(block if block.isascii() else _closed_up(block)))
+    return blocks
+
+
+def _without_line_noise(lines: list[str], has_pages: bool, has_captions: bool) -> list[str]:
+    if has_captions:
+        return strip_speakers(join_captions(keep_prose(lines)))
+    spoken = strip_speakers(keep_prose(lines))
+    is_chat = len(spoken) > len(lines) + 2
+    lines = strip_repeated_lines(spoken, least=2 if has_pages or is_chat else 3)
+    return join_across_pages(lines) if has_pages else lines
 
 
 def _closed_up(block: str) -> str:
     """Only where the spaces are many. A few are how a heading or a list parts its words."""
     closed, spaces = _SPACE_IN_CHINESE.subn("", block)
     return closed if 4 * spaces > len(closed) or "。" in block else block
-
-
-def _without_item_mark(line: str) -> str:
-    mark = _ITEM_MARK.match(line)
-    return line[mark.end() :] if mark else line
-
-
-def _unwrap(paragraph: str) -> Iterator[str]:
-    """Join the lines that only a margin parted, and keep the others apart."""
-    if "\t" in paragraph and not _SENTENCE_END.search(paragraph):
-        paragraph = re.sub(r"(?<=\S)\t", GAP, paragraph)
-    lines = [line.strip() for line in _QUOTE_MARKS.sub("", paragraph).split("\n") if line.strip()]
-    run: list[str] = []
-    for line in lines:
-        mark = _ITEM_MARK.match(line)
-        if run and (mark or _WHOLE_LINE.match(line)):
-            yield from _join_run(run)
-            run = []
-        text = line[mark.end() :] if mark else line
-        if _WHOLE_LINE.match(line):
-            yield text
-        else:
-            run.append(text)
-    yield from _join_run([line for line in run if line])
-
-
-def _join_run(lines: list[str]) -> list[str]:
-    if len(lines) < 2:
-        return lines
-    width = max(map(len, lines))
-    # How far each line would have reached with the next word on it.
-    reach = [(len(line) + 1 + len(below.partition(" ")[0])) / width for line, below in pairwise(lines)]
-    explained = sum(far > 0.85 or line[-1:] in ".!?:" for far, line in zip(reach, lines, strict=False))
-    is_prose = any(map(_SENTENCE_END.search, lines))
-    runs_on = any(line[:1].islower() for line in lines[1:])
-    is_wrapped = is_prose and explained >= 0.8 * len(reach) and (runs_on or width >= _NARROWEST_WRAP)
-    blocks = [[lines[0]]]
-    for far, (above, line) in zip(reach, pairwise(lines), strict=True):
-        continues = line[:1].islower() and (far > 0.6 or above.count(" ") >= 3) and (is_prose or width >= 50)
-        if above.endswith("-") and above[-2:-1].isalnum():
-            # With a space, where `dehyphenate` must judge whether the hyphen belongs to the word.
-            blocks[-1].append(" " * (above[-2].isalpha() and line[:2].isalpha() and line[:2].islower()) + line)
-        elif continues or (is_wrapped and far > 0.85):
-            blocks[-1].append(" " + line)
-        else:
-            blocks.append([line])
-    return ["".join(block) for block in blocks]

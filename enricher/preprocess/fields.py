@@ -1,23 +1,28 @@
 """Read text out of a JSON document's fields."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from enricher.language_codes import language_code
+from enricher.preprocess.rich_text import strings_in
 
 
 def read_texts(document: dict[str, Any], fields: Sequence[str]) -> list[str]:
     """Every string in these fields, in their order. Numbers, nulls and missing fields hold no text."""
-    return [text for field in fields for value in values_at(document, field) for text in _strings(value)]
+    texts: list[str] = []
+    for field in fields:
+        for value in values_at(document, field):
+            texts += strings_in(value)
+    return texts
 
 
 def read_tags(document: dict[str, Any], field: str | None) -> list[str]:
     """The labels in a field: a list, or one string with semicolons, bars or commas between them."""
     values = list(values_at(document, field)) if field else []
-    tags = [text for value in values for text in _strings(value)]
+    tags = list(strings_in(values))
     if len(values) == 1 and isinstance(values[0], str):
-        tags = re.split(r"[;|\n]" if re.search(r"[;|\n]", tags[0]) else ",", tags[0])
+        cell = tags[0].replace("|", ";").replace("\n", ";")
+        tags = cell.split(";" if ";" in cell else ",")
     return [" ".join(tag.split()) for tag in tags if tag.strip()]
 
 
@@ -25,7 +30,7 @@ def stated_language(document: dict[str, Any], field: str | None) -> str | None:
     """The language that a document's own field names, if it names one."""
     values = read_texts(document, [field]) if field else []
     code = language_code(values[0]) if values else ""
-    return code if re.fullmatch("[a-z]{2}", code) else None
+    return code if len(code) == 2 and code.isascii() and code.isalpha() else None
 
 
 def values_at(node: Any, path: str) -> Iterator[Any]:
@@ -51,14 +56,3 @@ def paths_in(node: Any, prefix: str = "") -> Iterator[str]:
         for key, value in node.items():
             yield prefix + key
             yield from paths_in(value, f"{prefix}{key}.")
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _strings(item)
-    elif isinstance(value, dict):
-        for key in sorted(value):
-            yield from _strings(value[key])

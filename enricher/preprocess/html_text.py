@@ -1,80 +1,148 @@
-"""The text of HTML, with a blank line wherever an element ended a block.
+"""The main, visible text of HTML or Markdown, with a blank line wherever an element ended a block."""
 
-Stored text is often prose that merely names a tag, or a page that was cut short. A parser would let such an opener
-swallow all that follows, so every `<` that is not sound markup is escaped before parsing.
-"""
-
-import html
-import re
-from collections import Counter
-
+import cmarkgfm
+from cmarkgfm.cmark import Options
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from enricher.preprocess.marks import BREAK, GAP, is_prose
+from enricher.preprocess.html_sieve import INLINE, sound_markup
+from enricher.preprocess.marks import BREAK, GAP
+from enricher.preprocess.prose import is_surely_prose
 
-_INLINE = frozenset(
-    """a abbr b bdi big cite code del dfn em font i ins kbd mark nobr q s samp small span strike strong sub sup time tt
-    u var wbr -text -comment""".split()
+# "ref" is a wiki's footnote, and "ac:" is Confluence's prefix.
+_UNSEEN = frozenset(
+    """script style nav footer select button svg math noscript template iframe dialog ref ac:parameter ac:placeholder
+    ac:task-id ac:task-uuid ac:task-status ac:adf-attribute""".split()
 )
-_VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
-# Elements whose end tag may be left out, so that an opener alone is markup.
-_SELF_ENDING = frozenset("p li dt dd tr td th option body html head tbody thead".split())
-_STRUCTURE = frozenset("div section article main ul ol table blockquote center h1 h2 h3 h4 h5 h6".split())
-_KNOWN = _INLINE | _VOID | _SELF_ENDING | _STRUCTURE
-# The parser reads no tags inside these.
-_RAW_TEXT = frozenset("script style textarea title xmp iframe noembed noframes noscript plaintext".split())
-# "ref" is a wiki's footnote.
-_HIDDEN = frozenset("script style nav footer select button svg math noscript template iframe ref".split())
-# The parser's time grows with the square of the depth.
-_DEEPEST = 200
-
-_ATTRIBUTE = r"""\s*+[\w:@.%-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?"""
-_TAG = rf"<(?P<end>/)?(?P<name>[A-Za-z][\w:-]*+)(?P<attributes>(?:{_ATTRIBUTE}){{0,60}}+)\s*+(?P<empty>/)?>"
-_OPENER = re.compile(rf"{_TAG}|<!--|<[!?][A-Za-z\[][^<>]*+>|<")
-_END_TAG = re.compile(r"</([A-Za-z][\w:-]*+)\s*+>")
-_TAG_FOLLOWS = re.compile(r"\s{0,40}+<[A-Za-z]")
-_CUT_OFF_TAG = re.compile(r"<[A-Za-z]++\s++[\w-]++=[^<>]*+\Z")
-_PAGE_START = re.compile(r"\s*+<(?:!doctype|html|head|body|div|p|article|section|main|h\d|ul|ol|table)\b", re.I)
-_CODE = re.compile(r"[{}=]|\w\(")
-_SENTENCE_GOES_ON = re.compile(r"[`'\",.;:)] |[ \n][a-z]+[ ,.]")
-# As far as a blank line, a tag, or what reads as the start of a sentence.
-_UP_TO_PROSE = re.compile(r"(?:(?!\n[ \t]*+\n|<[A-Za-z/]|(?<=\s)[A-Z][a-z]*+(?: [a-z]++){2}).)*+", re.S)
+_CODE_BLOCKS = frozenset(["pre", "ac:plain-text-body"])
+_HIDDEN = ",".join(
+    [
+        "[hidden]:not([hidden=until-found]), [aria-hidden=true], .sr-only, .visually-hidden, .screen-reader-text",
+        "body > header:not(:has(h1))",
+        *(f'[style*="{rule}" i]' for rule in ("display:none", "display: none", "visibility:hidden", "ty: hidden")),
+        *(f"[role={role}]" for role in ("dialog", "alertdialog", "navigation", "banner", "contentinfo", "search")),
+    ]
+)
+_BANNERS = ",".join(
+    f'[{attribute}*="{word}" i]'
+    for attribute in ("id", "class", "aria-label")
+    for word in ("cookie", "consent", "gdpr")
+)
+_LONGEST_BANNER = 2000
+_CONTENT = "main, [role=main], article, h1"
+# Less than this share of a page's text is a teaser, and not its main content.
+_LEAST_MAIN_SHARE = 0.2
+_PAGE_STARTS = tuple("<!doctype <html <head <body <div <p> <article <section <main <h1 <h2 <h3 <ul <ol <table".split())
+_CODE_SIGNS = frozenset("=;{}$_\\(/<")
 
 
 def html_text(text: str, for_reader: bool = False) -> str:
-    """Entities are decoded too. In a page, though not in Markdown, a line break is only a space.
-
-    A reader also wants code and superscripts.
-    """
-    text = _CUT_OFF_TAG.sub(lambda tag: tag[0] if is_prose(tag[0]) else "", text)
-    sound = _Sieve(text.replace("<![CDATA[", "").replace("]]>", "")).sound_markup()
-    is_page = _PAGE_START.match(text) is not None
-    root = LexborHTMLParser(f"<body>{sound}").body
-    pieces: list[str] = []
-    if root is not None:
-        _gather(root, is_page, for_reader, pieces)
-    return "".join(pieces)
+    """A reader also wants code and superscripts. Only in a page is a line break a mere space."""
+    is_page = text.lstrip()[:10].lower().startswith((*_PAGE_STARTS, "<p "))
+    return _Walk(for_reader).text_of(text, joins_lines=is_page)
 
 
-def _gather(parent: LexborNode, joins_lines: bool, for_reader: bool, pieces: list[str]) -> None:
-    for node in parent.iter(include_text=True):
-        tag = node.tag
-        if tag == "-text":
-            text = node.text_content or ""
-            pieces.append(text.replace("\n", " ") if joins_lines else text)
-        elif tag == "sup" and not for_reader and not node.text().isalpha():
-            pieces.append(GAP)
-        elif tag in _INLINE:
-            pieces.append(BREAK * _stands_apart(node))
-            _gather(node, joins_lines, for_reader, pieces)
-        else:
-            pieces.append(BREAK)
-            # Mail archives and ticket systems wrap plain prose in <pre>.
-            if tag not in _HIDDEN and (
-                for_reader or tag != "pre" or (node.css_first("code") is None and is_prose(node.text()))
-            ):
-                _gather(node, joins_lines and tag != "pre", for_reader, pieces)
+def markdown_text(text: str, for_reader: bool = False) -> str:
+    # A line of tildes is far more often the underline of a heading than a fence.
+    lines = text.split("\n")
+    for index in range(1, len(lines)):
+        if lines[index].startswith("~~~") and not lines[index].strip("~ ") and lines[index - 1][-1:].isalpha():
+            lines[index] = ""
+    source = "\n".join(lines).encode(errors="replace").decode()
+    markup = cmarkgfm.markdown_to_html_with_extensions(source, Options.CMARK_OPT_UNSAFE, ["table"])
+    return _Walk(for_reader).text_of(markup, joins_lines=False)
+
+
+class _Walk:
+    def __init__(self, for_reader: bool) -> None:
+        self._for_reader = for_reader
+        self._pieces: list[str] = []
+
+    def text_of(self, markup: str, joins_lines: bool) -> str:
+        body = LexborHTMLParser(f"<body>{sound_markup(markup)}").body
+        if body is not None:
+            if "=" in markup or "hidden" in markup or "<header" in markup:
+                _remove_hidden(body)
+            for root in _main_content(body):
+                self._gather(root, joins_lines)
+                self._pieces.append(BREAK)
+        return "".join(self._pieces).removesuffix(BREAK)
+
+    def _gather(self, parent: LexborNode, joins_lines: bool) -> None:
+        pieces = self._pieces
+        for node in parent.iter(include_text=True):
+            tag = node.tag
+            if tag == "-text":
+                text = node.text_content or ""
+                pieces.append(text.replace("\n", " ") if joins_lines else text)
+            elif tag in INLINE:
+                if _stands_apart(node):
+                    pieces.append(BREAK)
+                if self._for_reader or _holds_words(node):
+                    self._gather(node, joins_lines)
+                else:
+                    pieces.append(GAP)
+            else:
                 pieces.append(BREAK)
+                if tag in _CODE_BLOCKS and not self._for_reader:
+                    # Mail archives wrap plain prose in <pre>, and an unclosed fence takes all that follows.
+                    pieces.append(BREAK.join(filter(is_surely_prose, _text_with_breaks(node).split(BREAK))))
+                elif tag not in _UNSEEN:
+                    self._gather(node, joins_lines and tag != "pre")
+                pieces.append(BREAK)
+
+
+def _remove_hidden(body: LexborNode) -> None:
+    """A page may hide all of its content until a script has run, and may name its cookie state on a wrapper."""
+    unwanted = [node for node in body.css(_HIDDEN) if node.css_first("main, article") is None]
+    for node in body.css(_BANNERS):
+        has_control = node.css_first("button, a") is not None
+        if has_control and node.css_first(_CONTENT) is None and len(node.text()) < _LONGEST_BANNER and _is_notice(node):
+            unwanted.append(node)
+    for node in unwanted:
+        if node.tag != "body":
+            node.attrs["class"] = "unwanted"
+            node.insert_before(" " if node.tag in INLINE else GAP)
+    # Inner ones first, since removing a node frees those inside it.
+    for node in reversed(body.css(".unwanted")):
+        node.decompose()
+
+
+def _is_notice(node: LexborNode) -> bool:
+    """And not a recipe for cookies, which has a list."""
+    return node.css_first("ul, ol") is None or node.css_first("button") is not None
+
+
+def _main_content(body: LexborNode) -> list[LexborNode]:
+    for selector in ("main, [role=main]", "article"):
+        found = body.css(selector)
+        if not found:
+            continue
+        ids = {node.mem_id for node in found}
+        outermost = [node for node in found if not _is_inside(node, ids)]
+        if sum(len(node.text(strip=True)) for node in outermost) >= _LEAST_MAIN_SHARE * len(body.text(strip=True)):
+            heading = body.css_first("h1")
+            return [heading, *outermost] if heading is not None and not _is_inside(heading, ids) else outermost
+    return [body]
+
+
+def _is_inside(node: LexborNode, ids: set[int]) -> bool:
+    parent = node.parent
+    while parent is not None and parent.mem_id not in ids:
+        parent = parent.parent
+    return parent is not None
+
+
+def _text_with_breaks(node: LexborNode) -> str:
+    for line_break in node.css("br"):
+        line_break.insert_before("\n")
+    return node.text()
+
+
+def _holds_words(node: LexborNode) -> bool:
+    """Unlike a footnote's number, or inline code that is more than a name."""
+    if node.tag == "sup":
+        return node.text().isalpha()
+    return node.tag != "code" or (_CODE_SIGNS.isdisjoint(text := node.text()) and " -" not in text)
 
 
 def _stands_apart(node: LexborNode) -> bool:
@@ -84,66 +152,9 @@ def _stands_apart(node: LexborNode) -> bool:
         before = before.prev
     if before is None or before.tag != node.tag:
         return False
-    return node.tag == "a" or (
-        node.tag == "span" and re.match(r"[a-z\d:][A-Z\d$€£]", before.text()[-1:] + node.text()[:1]) is not None
-    )
-
-
-class _Sieve:
-    """Passes on the tags that are markup, without their attributes, and escapes whatever only looks like one."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._last_end = {match[1].lower(): match.start() for match in _END_TAG.finditer(text)}
-        self._last_comment_end = text.rfind("-->")
-        self._open: Counter[str] = Counter()
-        self._depth = 0
-
-    def sound_markup(self) -> str:
-        text = self._text
-        pieces = []
-        index = 0
-        while match := _OPENER.search(text, index):
-            markup, end = self._tag(match) if match["name"] else self._other(match)
-            pieces += [text[index : match.start()], markup]
-            index = end
-        return "".join([*pieces, text[index:]])
-
-    def _other(self, match: re.Match[str]) -> tuple[str, int]:
-        if match[0] == "<!--" and match.end() <= self._last_comment_end:
-            return "", self._text.index("-->", match.end()) + 3
-        return ("" if match[0].endswith(">") else html.escape(match[0])), match.end()
-
-    def _tag(self, match: re.Match[str]) -> tuple[str, int]:
-        name = match["name"].lower()
-        attributes = match["attributes"]
-        is_closed = self._last_end.get(name, -1) > match.start()
-        if match["end"]:
-            self._depth -= self._open[name] > 0
-            self._open[name] -= self._open[name] > 0
-            return f"</{name}>", match.end()
-        if name in _RAW_TEXT and not match["empty"]:
-            return self._raw_text(match, name, is_closed)
-        # Prose that names a tag goes on with words, and a page that was cut short with more tags.
-        is_known = name in _KNOWN or (name in _HIDDEN | {"pre"} and _TAG_FOLLOWS.match(self._text, match.end()))
-        if not (is_closed or match["empty"] or "=" in attributes or (is_known and not attributes)):
-            return html.escape(match[0]), match.end()
-        if name in _VOID or match["empty"] or self._depth >= _DEEPEST or not (is_closed or name in _SELF_ENDING):
-            return ("" if name in _INLINE else "<br>"), match.end()
-        self._open[name] += 1
-        self._depth += 1
-        return f"<{name}>", match.end()
-
-    def _raw_text(self, match: re.Match[str], name: str, is_closed: bool) -> tuple[str, int]:
-        """Code is dropped, up to its end tag or else as far as it goes. Prose after such a tag stays."""
-        if name not in _HIDDEN:
-            return "<br>" if is_closed else html.escape(match[0]), match.end()
-        text = self._text
-        start = match.end()
-        opening = text[start : start + 80].partition("</")[0]
-        if not _CODE.search(opening) and (
-            not is_closed or (_SENTENCE_GOES_ON.match(opening) and not match["attributes"])
-        ):
-            return html.escape(match[0]), start
-        code = re.compile(rf"</{name}\s*+>", re.I).search(text, start) if is_closed else _UP_TO_PROSE.match(text, start)
-        return "<br>", code.end() if code else start
+    if node.tag != "span":
+        return node.tag == "a"
+    last = before.text()[-1:]
+    first = node.text()[:1]
+    ends_a_label = last.islower() or last.isdigit() or last == ":"
+    return ends_a_label and (first.isupper() or first.isdigit() or first in ("$", "€", "£"))

@@ -16,16 +16,13 @@ _ACCENTS = dict(zip("'`^\"~cvuH", "\u0301\u0300\u0302\u0308\u0303\u0327\u030c\u0
 _ACCENT = re.compile(
     r"""(?<=[A-Za-z{])\\(['`^"~]|[cvuH](?=\{))(?:\{([A-Za-z])\}|([aeiouAEIOUn])(?=[a-z}])|((?<=['`])[aeiou])\b)"""
 )
-# Not the sign of "20 % more". It is looked for only in a text with a command that has an argument.
-_COMMENT = re.compile(r"%(?<![\d\\]%)(?<!\d %)(?<!\S%)[^\n]*+")
-_SURE_COMMAND = re.compile(r"\\(?:begin|(?:sub)*section|cite\w*+|label|emph|usepackage)\*?[{\[]")
 # A bare one is no part of a Windows path.
 _COMMAND = re.compile(
     r"~?\\(?P<name>[A-Za-z]++)\*?(?:\[[^\[\]\n]*+\])?(?P<arguments>(?:\{[^{}]*+\})++)(?:\[[\w!=,.]{1,40}+\])?"
     r"|(?<![\w:\\])\\[A-Za-z]{2,}+(?![\\{.\w])"
 )
-_SETS_TEXT = re.compile(r"text|emph|underline|mbox")
-_SETS_A_BLOCK = re.compile(r"(?:sub)*(?:section|paragraph)|chapter|title|caption")
+_SETS_TEXT = ("text", "emph", "underline", "mbox")
+_SETS_A_BLOCK = ("section", "paragraph", "chapter", "title", "caption")
 _NESTING = 3
 
 
@@ -33,7 +30,8 @@ def strip_commands(text: str) -> str:
     text = _FORMULA.sub(GAP, text)
     if "\\" not in text:
         return text
-    text = _COMMENT.sub("", text) if _SURE_COMMAND.search(text) else text
+    if "\\begin{" in text or "section{" in text:
+        text = "\n".join(map(_without_comment, text.split("\n")))
     text = _ACCENT.sub(lambda accent: (accent[2] or accent[3] or accent[4]) + _ACCENTS[accent[1]], text)
     for _ in range(_NESTING):
         text, found = _COMMAND.subn(_text_of, text)
@@ -42,12 +40,18 @@ def strip_commands(text: str) -> str:
     return text
 
 
+def _without_comment(line: str) -> str:
+    before, _, _ = f" {line}".partition(" %")
+    # Not the sign of "20 % more".
+    return line if before[-1:].isdigit() else before[1:]
+
+
 def _text_of(command: re.Match[str]) -> str:
     """An argument is text if the command only sets it, or it has several words. Otherwise it is a key or a name."""
     if not command["name"]:
         return GAP
     last = command["arguments"][:-1].rpartition("{")[2]
-    if _SETS_TEXT.match(command["name"]):
-        return " " * command[0].startswith("~") + last
-    is_text = _SETS_A_BLOCK.fullmatch(command["name"]) or re.search(r"[a-z] [a-z]", last)
+    if command["name"].startswith(_SETS_TEXT):
+        return " " + last if command[0].startswith("~") else last
+    is_text = command["name"].endswith(_SETS_A_BLOCK) or (" " in last and "," not in last.partition(" ")[0])
     return GAP + last + GAP if is_text else GAP

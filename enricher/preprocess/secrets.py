@@ -39,6 +39,7 @@ _PIECE = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|\d++")
 # A colon or an equals sign needs no space after it, nor does Chinese around a Latin word.
 _CHUNK = re.compile(r"[\u2e80-\ud7af]++|[^\s:=\u2e80-\ud7af]++|[:=]")
 _PUNCTUATION_AS_SPACES = str.maketrans(dict.fromkeys(_PUNCTUATION.replace(".", "") + "=#", " "))
+_JOINTS_AS_HYPHENS = str.maketrans("/,(", "---")
 _ANNOUNCERS = _PASSWORD_WORDS | _CODE_WORDS | {word + "." for word in _PASSWORD_WORDS | _CODE_WORDS}
 
 
@@ -160,7 +161,7 @@ class _Finder:
             return False
         if len(pieces) > chunk.count("-") + 4 and len(chunk) < 4 * len(pieces):
             return True
-        has_inner_capital = any(part[1:] != part[1:].lower() for part in chunk.replace("/", "-").split("-"))
+        has_inner_capital = any(part[1:] != part[1:].lower() for part in chunk.translate(_JOINTS_AS_HYPHENS).split("-"))
         return has_inner_capital and any(piece.isalpha() and piece.lower() not in self._zipf for piece in pieces)
 
     def _looks_like_password(self, chunk: str) -> bool:

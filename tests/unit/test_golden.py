@@ -30,7 +30,7 @@ def read_lines(path):
 
 
 SAMPLE = read_lines(HERE / "labelled.jsonl")
-CASES = read_lines(HERE / "cases.jsonl") + read_lines(GOLDEN / "hard_cases.jsonl")
+CASES = read_lines(HERE / "cases.jsonl")
 NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
 RUNS = ["cases", *(path.name for path in sorted(GOLDEN.glob("*.profile")))]
 

@@ -235,6 +235,12 @@ def test_a_plural_that_could_be_a_verb_stays_a_noun_where_no_clause_needs_one(ph
         ("Les taxes augmentent dans la ville.", "taxe"),
         ("The match ended Chelsea 2 Arsenal 1 on Sunday.", "chelsea"),
         ("Content-Type: names a format.\nX-Frame-Options: stops a clickjacking attack.\n", "clickjacking attack"),
+        ("El gobierno paga los paneles solares de cada casa del pueblo.", "panel solar"),
+        ("Los alumnos preparan los exámenes finales en la biblioteca.", "examen final"),
+        ("We dissolved copper(II) sulfate in water.", "copper(ii) sulfate"),
+        ("The N,N-dimethylformamide evaporated.", "n,n-dimethylformamide"),
+        ("The city set up a no parking zone.", "no parking zone"),
+        ("There is no hot water. We have had no hot water for a week.", "hot water"),
         ("These binoculars are waterproof.", "binoculars"),
     ],
 )

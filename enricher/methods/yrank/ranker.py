@@ -19,6 +19,8 @@ MIN_SCORE = 0.02
 # In log-odds: what protection adds, and the least that it leaves a phrase with, a score of 0.1.
 _PROTECTION = 1.0
 _LEAST_IF_PROTECTED = -2.2
+# The labelled sets have too few terms with brackets or negations for the weights to know them.
+_LEAST_FOR_A_TERM = -2.0
 FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES)
 _FOR_COLLECTION = [FEATURES.index(name) for name in FROM_THE_DOCUMENT]
 
@@ -53,6 +55,9 @@ class RankerFeatures:
             added["collection"] = collection_offsets(
                 self.document, self.candidates, alone, extracted, fusion.collection
             )
+        if self.document.terms:
+            is_term = np.array([key in self.document.terms for key in self.candidates.keys])
+            added["whole term"] = is_term * np.maximum(_LEAST_FOR_A_TERM - alone, 0)
         if self.document.protected:
             is_protected = np.array([key in self.document.protected for key in self.candidates.keys])
             added = {name: offsets * ~is_protected for name, offsets in added.items()}

@@ -59,6 +59,9 @@ class Language:
     has_open_compounds: bool = False
     # The prepositions that may stand inside a phrase.
     linkers: frozenset[str] = frozenset()
+    # A term that loses one of these words says the opposite: "no fly zone", "gluten free bread".
+    negators: frozenset[str] = frozenset()
+    negating_suffixes: frozenset[str] = frozenset()
     # Endings of the nouns for which "recognition of speech" means "speech recognition".
     nominalisation_endings: tuple[str, ...] = ()
     capitalises_nouns: bool = False

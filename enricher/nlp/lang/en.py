@@ -57,7 +57,9 @@ class English(Language):
         " | name{1,2} linker article name{1,2}"
         " | name+ possessive adjective? [noun name]+"
     )
-    linkers = words("of")
+    linkers = words("of v.")
+    negators = words("no non not")
+    negating_suffixes = words("free proof")
     nominalisation_endings = ("ion", "ment", "sis")
     plural_endings = pairs(
         """
@@ -86,7 +88,7 @@ class English(Language):
     clitics = r"(?i)(.+?)(n't|'s|'re|'ve|'ll|'d|'m)"
     abbreviations = words(
         """
-        mr mrs ms dr prof st mt ft jr sr inc corp co ltd vs etc fig al gov sen rep gen col lt sgt capt rev jan feb aug
+        mr mrs ms dr prof st mt ft jr sr inc corp co ltd v vs etc fig al gov sen rep gen col lt sgt capt rev jan feb aug
         sept oct nov dec calif fla approx dept
         """
     )

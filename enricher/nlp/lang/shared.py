@@ -9,6 +9,7 @@ GERMANIC_NAME = "adjective? noun? name+ number?"
 
 # These hold whatever the language of the text, since units and names are borrowed unchanged.
 UNIT_SYMBOLS = words("g kg mg ml cl dl l mm cm km oz lb lbs")
+CITATION_WORDS = words("ibid supra infra cf seq viz")
 # Function words that belong to a surname.
 NAME_PARTICLES = words("van von der den ter ten de del della di da dos du la le al el bin ibn ben zu")
 # Words that start the name of a place, and are no first name.
