@@ -8,16 +8,18 @@ from enricher.errors import EnricherError
 if TYPE_CHECKING:
     from enricher.extraction.extractor import Extractor
     from enricher.extraction.result import Extraction
+    from enricher.operations.live_job import LiveJob
     from enricher.operations.push import enqueue, enqueue_and_wait
     from enricher.search.facets import Facets
 
-__all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "enqueue", "enqueue_and_wait"]
+__all__ = ["EnricherError", "Extraction", "Extractor", "Facets", "LiveJob", "enqueue", "enqueue_and_wait"]
 
 # Imported on first use, so that `enricher --help` is quick and a writer that only pushes loads no NumPy.
 _HOMES = {
     "Extraction": "enricher.extraction.result",
     "Extractor": "enricher.extraction.extractor",
     "Facets": "enricher.search.facets",
+    "LiveJob": "enricher.operations.live_job",
     "enqueue": "enricher.operations.push",
     "enqueue_and_wait": "enricher.operations.push",
 }

@@ -30,6 +30,13 @@ def extractor_for(store: Store, job: Job) -> Extractor:
     return _extractors[job.id][1]
 
 
+def extractor_with_models(store: Store, job: Job) -> Extractor:
+    """A job's extractor downloads nothing, and this machine may never have run a worker."""
+    if not models.installed_languages() and not job.extraction.spacy_model:
+        models.install_built_in(job.extraction.language)
+    return extractor_for(store, job)
+
+
 def _make_extractor(store: Store, job: Job) -> Extractor:
     if digest_of_vectors(job.extraction) != job.vectors_digest:
         raise ConfigurationError(f"This worker's {job.extraction.vectors} is not the file that the job began with.")

@@ -1,11 +1,11 @@
 """An edit of a job's vocabulary rules: which documents it affects, and applying it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from enricher.errors import ConfigurationError, ConflictError
+from enricher.errors import ConfigurationError, ConflictError, UnavailableError
 from enricher.index.cluster import Json, RejectedError
 from enricher.index.sampling import search_all
 from enricher.index.targets import resolve
@@ -18,6 +18,8 @@ from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import Rule, Rules
 
 _MOST_COUNTED = 40
+# Each failed attempt means that another editor's has succeeded.
+_ATTEMPTS = 50
 # Someone waits for a preview. After so many seconds it says that every document may change.
 _PATIENCE = 60
 
@@ -54,6 +56,22 @@ def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | Non
         return job.changed(rules=new.version, rules_added_in_page=edits.add, rules_removed_in_page=edits.remove)
 
     return change_job(store, job_id, with_rules, rules=new)
+
+
+def edit_rules(store: Store, job: Job, edited: Callable[[Rules], Rules]) -> Rules:
+    """Store an editor's change, making it again on the newer rules if another editor came first."""
+    for _ in range(_ATTEMPTS):
+        try:
+            new = edited(rules_of(store, job))
+            apply_rules(store, job.id, new, edited_version=job.rules, in_page=True)
+            return new
+        # Rules that have just been replaced can no longer be read.
+        except (ConflictError, UnavailableError):
+            present = store.job(job.id)
+            if present is None or present.rules == job.rules:
+                raise
+            job = present
+    raise ConflictError("Too many others are editing the rules. Nothing was changed; try again.")
 
 
 def with_edits_in_page(job: Job, given: Rules) -> Rules:

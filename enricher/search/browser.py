@@ -57,6 +57,7 @@ class Browser:
     def __init__(self, searcher: Searcher, layout: Layout) -> None:
         self._searcher = searcher
         self._layout = layout
+        self.variants = layout.text.variants
 
     def search(self, search: Search, listings: Mapping[str, Listing], start: int = 0, size: int = 0) -> Found:
         """Some of the documents, and the facets that `listings` names.
@@ -119,7 +120,7 @@ class Browser:
 
     def _aggregations(self, dimension: Dimension, listing: Listing, search: Search) -> Json:
         chosen = [dimension.having(value) for value in search.choices.get(dimension.name, Choice()).values]
-        return dimension.aggregations(listing, self._layout.text.variants) | (
+        return dimension.aggregations(listing, self.variants) | (
             {"chosen": {"filters": {"filters": chosen}}} if chosen else {}
         )
 
@@ -130,7 +131,7 @@ class Browser:
             search.choices.get(dimension.name, Choice()).values, reply.get("chosen", {}).get("buckets", []), strict=True
         )
         chosen = [Value(value, dimension.label_of(value), bucket["doc_count"]) for value, bucket in counted]
-        spelt = dimension.spelt(shown + chosen)
+        spelt = dimension.spelt(shown + chosen) if listing.is_spelt else shown + chosen
         means_any = self._means_any(dimension.name, search)
         return Group(dimension, means_any, spelt[: len(shown)], len(values) > len(shown), spelt[len(shown) :])
 

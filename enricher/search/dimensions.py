@@ -9,8 +9,9 @@ from typing import ClassVar
 from enricher.errors import InputError
 from enricher.index.cluster import Json
 from enricher.index.keyword_field import KeywordField
-from enricher.search.label_filter import LONGEST_PATTERN, literally, starting_as
+from enricher.search.label_filter import LONGEST_PATTERN, literally, or_ending_in, starting_as
 from enricher.search.searcher import Searcher
+from enricher.search.synonyms import Synonyms
 from enricher.search.variants import Variants
 from enricher.topics.tree import SEPARATOR as PATH_SEPARATOR
 
@@ -27,6 +28,8 @@ class Value:
     label: str
     count: int
     has_narrower: bool = False
+    # What the reader's letters were found in, if that may not be the label.
+    synonym: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Listing:
     under: str = ""
     # All of a tree's topics in one list, as `find` gives them.
     at_any_level: bool = False
+    # False leaves keyphrases in lower case, for a caller that spells only a few.
+    is_spelt: bool = True
 
     @property
     def depth(self) -> int:
@@ -84,7 +89,7 @@ class Labels(Dimension):
         return {"values": _terms(self.field, listing.depth, listing.find and starting_as(listing.find, variants))}
 
     def values(self, reply: Json, listing: Listing) -> list[Value]:
-        return [Value(key, key, count) for key, count in _counts(reply["values"]).items()]
+        return [Value(key, key, count) for key, count in counts_in(reply["values"]).items()]
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,7 @@ class Phrases(Labels):
 class Topics(Dimension):
     field: KeywordField
     levels: list[KeywordField]
+    synonyms: Synonyms
     kind = "tree"
 
     def having(self, value: str) -> Json:
@@ -115,6 +121,7 @@ class Topics(Dimension):
     def aggregations(self, listing: Listing, variants: Variants) -> Json:
         if listing.find or listing.at_any_level:
             include = listing.find and starting_as(listing.find, variants, rest="[^>]*")
+            include = include and or_ending_in(include, self.synonyms.starting_as(listing.find))
             fields = [*self.levels, self.field]
             return {f"found{place}": _terms(field, listing.depth, include) for place, field in enumerate(fields)}
         depth = listing.under.count(PATH_SEPARATOR) + 1 if listing.under else 0
@@ -129,14 +136,16 @@ class Topics(Dimension):
     def values(self, reply: Json, listing: Listing) -> list[Value]:
         if listing.find or listing.at_any_level:
             found: dict[str, Value] = {}
+            synonyms = self.synonyms.starting_as(listing.find) if listing.find else {}
             for place in range(len(self.levels) + 1):
-                for path, count in _counts(reply[f"found{place}"]).items():
-                    found.setdefault(self.label_of(path), Value(path, self.label_of(path), count))
+                for path, count in counts_in(reply[f"found{place}"]).items():
+                    label = self.label_of(path)
+                    found.setdefault(label, Value(path, label, count, synonym=synonyms.get(label)))
             return sorted(found.values(), key=lambda one: (-one.count, one.value))
         narrower = reply.get("narrower", {})
-        parents = {path.rpartition(PATH_SEPARATOR)[0] for path in _counts(narrower)}
+        parents = {path.rpartition(PATH_SEPARATOR)[0] for path in counts_in(narrower)}
         is_unsure = bool(narrower.get("sum_other_doc_count"))
-        counts = _counts(reply.get("level", {})) or _counts(reply.get("flat", {}))
+        counts = counts_in(reply.get("level", {})) or counts_in(reply.get("flat", {}))
         return [Value(path, self.label_of(path), n, is_unsure or path in parents) for path, n in counts.items()]
 
 
@@ -177,5 +186,5 @@ def _terms(field: KeywordField, size: int, include: str | None = None) -> Json:
     return {"terms": field.values | sizes | ({"include": include} if include else {})}
 
 
-def _counts(reply: Json) -> dict[str, int]:
+def counts_in(reply: Json) -> dict[str, int]:
     return {bucket["key"]: bucket["doc_count"] for bucket in reply.get("buckets", []) if bucket["key"]}

@@ -5,6 +5,7 @@ compile it to a deterministic automaton, so its form is chosen to keep that smal
 """
 
 import re
+from collections.abc import Iterable
 from os.path import commonprefix
 
 from enricher.nlp.folding import fold
@@ -33,11 +34,22 @@ def starting_as(typed: str, variants: Variants, rest: str = ".*") -> str:
     return _NOTHING
 
 
+def or_ending_in(pattern: str, labels: Iterable[str]) -> str:
+    """Also the paths of as many of these topics as the engine takes."""
+    for label in labels:
+        if len(longer := f"{pattern}|(.* \\> )?{literally(label)}") <= LONGEST_PATTERN:
+            pattern = longer
+    return pattern
+
+
 def _pattern(words: list[str], variants: Variants) -> str:
     letters = fold("".join(words))
     forgives_gaps = letters.count(letters[:1]) <= _MOST_REPEATS
     inside, between = (f"{_GAP}?", f"{_GAP}*") if forgives_gaps else ("", f"{_GAP}+")
-    body = f"([{APOSTROPHES}]s)?{between}".join(_one_of(sorted(variants.forms(word)), inside) for word in words)
+    # "george bush" finds "George W. Bush". With more words, this too would multiply the automaton.
+    skipped = "( [^ ]+ )?" if len(words) == 2 and forgives_gaps else ""
+    joint = f"([{APOSTROPHES}]s)?{skipped}{between}"
+    body = joint.join(_one_of(sorted(variants.forms(word)), inside) for word in words)
     # Chinese has no spaces, so there a word may start anywhere.
     return (".*" if "\u3400" <= words[0][0] <= "\u9fff" else f"(.*{_GAP})?") + body
 

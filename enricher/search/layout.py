@@ -7,6 +7,7 @@ from enricher.index.keyword_field import KeywordField
 from enricher.index.our_fields import OurFields
 from enricher.search.dimensions import Dates, Dimension, Labels, Phrases, Topics
 from enricher.search.searcher import Searcher
+from enricher.search.synonyms import Synonyms
 from enricher.search.variants import Variants
 from enricher.search.words import TextSearch
 
@@ -24,6 +25,7 @@ class Layout:
         text_fields: Sequence[str],
         own_fields: Mapping[str, str] | None = None,
         languages: Sequence[str] = (),
+        synonyms: Synonyms | None = None,
     ) -> None:
         """`own_fields` are those of the user's to filter by, each under the name of its facet."""
         phrases, own_fields = searcher.phrase_field, own_fields or {}
@@ -35,7 +37,7 @@ class Layout:
         # Why a field of the user's gives no facet, by the facet's name.
         self.unusable: dict[str, str] = {}
         found = [
-            self._topics(),
+            self._topics(synonyms or Synonyms()),
             *(
                 Labels(name, field.capitalize(), self._keyword(f"{self._ours}.{field}"))
                 for name, field in NAMES.items()
@@ -46,14 +48,26 @@ class Layout:
         self.dimensions = {dimension.name: dimension for dimension in found if dimension}
         texts = [name for name, types in self._types.items() if types <= _TEXT]
         loose = [name for name in texts if name in searched or name.startswith(tuple(f"{f}." for f in text_fields))]
-        self.text = TextSearch(searched, loose, [phrases.name], Variants(languages))
+        tags = [f"{self._ours}.{name}" for name in ("topics", *NAMES.values())]
+        tags = [name for name in tags if self._types.get(name) == {"keyword"}]
+        self.text = TextSearch(searched, loose, [phrases.name], Variants(languages), self._by_nested_path(loose), tags)
+
+    def _by_nested_path(self, fields: Sequence[str]) -> dict[str, list[str]]:
+        """Each field under the innermost nested field around it, if there is one."""
+        paths = sorted((name for name, types in self._types.items() if types == {"nested"}), key=len, reverse=True)
+        nested: dict[str, list[str]] = {}
+        for name in fields:
+            if path := next((path for path in paths if name.startswith(f"{path}.")), None):
+                nested.setdefault(path, []).append(name)
+        return nested
 
     def _keyword(self, name: str) -> KeywordField:
         return KeywordField(name, self._types.get(name, set()))
 
-    def _topics(self) -> Topics:
-        levels = takewhile(self._types.__contains__, (f"{self._ours}.tree.lvl{depth}" for depth in count()))
-        return Topics("topic", "Topics", self._keyword(f"{self._ours}.topics"), list(map(self._keyword, levels)))
+    def _topics(self, synonyms: Synonyms) -> Topics:
+        paths = takewhile(self._types.__contains__, (f"{self._ours}.tree.lvl{depth}" for depth in count()))
+        levels = list(map(self._keyword, paths))
+        return Topics("topic", "Topics", self._keyword(f"{self._ours}.topics"), levels, synonyms)
 
     def _own(self, name: str, field: str) -> Dimension | None:
         types, title = self._types.get(field), field.removesuffix(".keyword").replace("_", " ").capitalize()

@@ -33,6 +33,11 @@ def words_of(typed: str) -> list[str]:
     return [word.removesuffix("'s") for word in _WORD.findall(fold(typed, keep_accents=True))]
 
 
+def letters_of(text: str) -> str:
+    """The same for texts that differ only in case, accents, gaps or a possessive."""
+    return _plain("".join(words_of(text)))
+
+
 @dataclass(frozen=True)
 class Variants:
     # Of the documents. A query is too short to show its own.

@@ -1,8 +1,8 @@
 """What a reader types into a search box: words, "exact phrases", OR, and NOT or a leading minus."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from enricher.index.cluster import Json
 from enricher.search.variants import Variants, words_of
@@ -57,14 +57,18 @@ class TextSearch:
     loose_fields: Sequence[str] = ()
     label_fields: Sequence[str] = ()
     variants: Variants = _ENGLISH
+    # By the path of a `nested` field, the text fields in it.
+    nested: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Of topics and names, which match only as a whole.
+    tag_fields: Sequence[str] = ()
 
     @property
     def unforgiving(self) -> "TextSearch":
-        return TextSearch(self.fields)
+        return TextSearch(self.fields, nested=self.nested)
 
     def plain_query(self, typed: str) -> Json:
         """For all the words, as the user's analysers read them."""
-        return self._match(typed, "cross_fields") if typed.strip() else {"match_all": {}}
+        return self._all_words(typed) if typed.strip() else {"match_all": {}}
 
     def query(self, typed: str) -> Json:
         if self.loose_fields and len(words_of(typed)) > _MOST_FORGIVEN_WORDS:
@@ -85,22 +89,46 @@ class TextSearch:
 
     def _words(self, text: str) -> Json:
         """What the user's analysers find comes first. They alone know which words are too common to be indexed."""
-        exact, words = self._match(text, "cross_fields"), words_of(text)
+        exact, words = self._all_words(text), words_of(text)
         if not (words and self.loose_fields):
             return exact
-        return _any([exact, {"bool": {"filter": [self._loosely(words, place) for place in range(len(words))]}}])
+        loose = {"bool": {"filter": [self._loosely(words, place) for place in range(len(words))]}}
+        # A document may have the place "United States", and say only "US".
+        tagged = [{"terms": {name: _cases_of(text)}} for name in self.tag_fields]
+        return _any([exact, loose, *tagged])
+
+    def _all_words(self, text: str) -> Json:
+        together = self._match(text, "cross_fields")
+        if not self.nested or len(text.split()) < 2:
+            return together
+        # The engine keeps each nested object as a document of its own, and the words may be spread among them.
+        return _any([together, {"bool": {"must": [self._match(word, "cross_fields") for word in text.split()]}}])
 
     def _loosely(self, words: list[str], place: int) -> Json:
         word = words[place]
         # "bush fire" finds "bushfire".
         joined = ["".join(words[start : start + 2]) for start in (place - 1, place) if 0 <= start < len(words) - 1]
         tokens = sorted(self.variants.tokens(word).union(*map(self.variants.spellings, joined)))
-        terms = dict.fromkeys(self.loose_fields, tokens)
-        terms |= dict.fromkeys(self.label_fields, sorted(self.variants.whole_labels(word)))
-        return _any([self._match(word, "cross_fields"), *({"terms": {name: some}} for name, some in terms.items())])
+        labels = sorted(self.variants.whole_labels(word))
+        in_texts = self._anywhere(self.loose_fields, lambda names: _any([{"terms": {name: tokens}} for name in names]))
+        in_labels = [{"terms": {name: labels}} for name in self.label_fields]
+        return _any([self._match(word, "cross_fields"), in_texts, *in_labels])
 
     def _match(self, text: str, kind: str) -> Json:
-        return {"multi_match": {"query": text, "fields": self.fields, "type": kind, "operator": "and", "lenient": True}}
+        options = {"query": text, "type": kind, "operator": "and", "lenient": True}
+        return self._anywhere(self.fields, lambda fields: {"multi_match": options | {"fields": fields}})
+
+    def _anywhere(self, fields: Sequence[str], query_on: Callable[[Sequence[str]], Json]) -> Json:
+        """The query on the document's own fields, or on those of any of its nested objects."""
+        clauses = [
+            {"nested": {"path": path, "query": query_on(inner), "score_mode": "max", "ignore_unmapped": True}}
+            for path, inner in self.nested.items()
+        ]
+        return _any([query_on(fields), *clauses]) if clauses else query_on(fields)
+
+
+def _cases_of(text: str) -> list[str]:
+    return sorted({text, text.lower(), text.title(), text.capitalize(), text.upper()})
 
 
 def _any(clauses: list[Json]) -> Json:

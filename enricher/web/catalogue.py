@@ -2,44 +2,26 @@
 
 import re
 import time
-from collections import Counter
-from dataclasses import dataclass
 
 from fastapi import HTTPException
 
 from enricher.errors import suggest
 from enricher.index.cluster import Cluster, Json
-from enricher.index.sampling import scope_of
-from enricher.jobs.blobs import profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
+from enricher.operations.collection import Collection, open_collection
 from enricher.operations.push import shared_targets
-from enricher.search.browser import Browser
-from enricher.search.layout import Layout
-from enricher.search.searcher import Searcher
 from enricher.settings import Settings
 from enricher.web.selection import own_facets
 
 _REMEMBER_SECONDS = 2
-_MAIN_SHARE = 0.05
 _ONE_NAME = re.compile(r'(?![-_+]|\.+$)[^\x00-\x20,*:/\\?"<>|#]+')
 
 
-@dataclass(frozen=True)
-class Collection:
-    job: Job
-    searcher: Searcher
-    layout: Layout
-    language: str
-
-    @property
-    def browser(self) -> Browser:
-        return Browser(self.searcher, self.layout)
-
-    def document(self, id_: str, index: str | None) -> Json:
-        if hit := self.searcher.document(id_, index):
-            return hit
-        raise HTTPException(404, f"There is no such document in {self.job.index}. It may have been deleted.")
+def document_in(collection: Collection, id_: str, index: str | None) -> Json:
+    if hit := collection.searcher.document(id_, index):
+        return hit
+    raise HTTPException(404, f"There is no such document in {collection.job.index}. It may have been deleted.")
 
 
 class Catalogue:
@@ -66,21 +48,9 @@ class Catalogue:
         remembered = self._opened.get(name)
         if remembered and time.monotonic() < remembered[0]:
             return remembered[1]
-        job = self.job(name)
-        source = [*job.read_fields, *job.ours.names]
-        searcher = Searcher(self.cluster, job.index, job.output_field, scope_of(self.cluster, job.index), source)
-        languages = self._main_languages(job)
-        layout = Layout(searcher, job.fields, own_facets(self.settings.serve_filters), languages)
-        collection = Collection(job, searcher, layout, languages[0])
+        collection = open_collection(self.store, self.job(name), own_facets(self.settings.serve_filters))
         self._opened[name] = time.monotonic() + _REMEMBER_SECONDS, collection
         return collection
-
-    def _main_languages(self, job: Job) -> list[str]:
-        if job.extraction.language:
-            return [job.extraction.language]
-        profile = profile_of(self.store, job)
-        counts = Counter(profile.languages if profile else {})
-        return [code for code, count in counts.most_common(3) if count > _MAIN_SHARE * counts.total()] or ["en"]
 
     def require_covered(self, index: str) -> None:
         """The refusal is the same whether or not the index exists, so it tells nothing of the rest of the cluster."""

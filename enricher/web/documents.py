@@ -8,13 +8,13 @@ from enricher.index.cluster import Json
 from enricher.jobs.blobs import rules_of
 from enricher.jobs.failures import why_parked
 from enricher.jobs.store import Store
+from enricher.operations.collection import Collection
 from enricher.preprocess.fields import read_texts
 from enricher.search.browser import Choice, Search
 from enricher.search.layout import NAMES, OUR_FACETS
 from enricher.search.words import sought_in
 from enricher.topics.tree import SEPARATOR
 from enricher.web import limits
-from enricher.web.catalogue import Collection
 from enricher.web.explore_schemas import DocumentView, Segment, Tag
 from enricher.web.highlighting import Highlighter
 from enricher.web.reading import paragraphs_of

@@ -1,5 +1,6 @@
 """The answers of the routes that read the index."""
 
+from datetime import date
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -11,6 +12,7 @@ class JobSummary(BaseModel):
     fields: list[str]
     output_field: str
     language: str | None = Field(description="Null if it is detected for each document.")
+    facets: list[str] = Field(description="The parameters that filter a search.")
 
 
 class Facet(BaseModel):
@@ -21,6 +23,7 @@ class Facet(BaseModel):
 class Suggestion(Facet):
     facet: str = Field(description="The parameter to give `value` in, or `text` for a search of the text.")
     value: str
+    synonym: str | None = Field(description="The topic's synonym that was typed, if its label was not.")
 
 
 class Tag(BaseModel):
@@ -28,8 +31,11 @@ class Tag(BaseModel):
     label: str
 
 
-class FacetValue(Tag):
+class CountedTag(Tag):
     count: int
+
+
+class FacetValue(CountedTag):
     has_narrower: bool = Field(description="Whether `/values` may list topics `under` it.")
 
 
@@ -77,3 +83,20 @@ class SearchResults(BaseModel):
 
 class DocumentDetails(DocumentView):
     similar: list[DocumentView]
+
+
+class Subject(CountedTag):
+    narrower: list[CountedTag]
+
+
+class Rise(CountedTag):
+    recent_share: float = Field(description="Of the documents from `since` on. `count` is of those too.")
+    earlier_share: float
+
+
+class Overview(BaseModel):
+    facet: str = Field(description="The parameter for its values: `topic`, or `phrase` if the job has no topics.")
+    subjects: list[Subject]
+    rising: list[Rise]
+    date_field: str | None
+    since: date | None

@@ -7,17 +7,16 @@ from typing import TypeVar
 import anyio
 from fastapi import HTTPException
 
-from enricher import models
 from enricher.errors import ConfigurationError
 from enricher.extraction.explanation import Explanation, explain
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.result import Extraction
-from enricher.jobs.extractors import extractor_for
+from enricher.jobs.extractors import extractor_with_models
 from enricher.jobs.job import Job
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.preprocess.fields import values_at
 from enricher.web import limits
-from enricher.web.catalogue import Catalogue
+from enricher.web.catalogue import Catalogue, document_in
 from enricher.web.schemas import ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Json
 
 Result = TypeVar("Result")
@@ -45,7 +44,7 @@ class Extractions:
     async def explain_document(self, job_name: str | None, id_: str, index: str | None) -> Explanation:
         def work() -> Explanation:
             collection = self._catalogue.open(job_name)
-            job, source = collection.job, collection.document(id_, index).get("_source", {})
+            job, source = collection.job, document_in(collection, id_, index).get("_source", {})
             if sum(map(len, job.texts(source))) > limits.EXPLAINED_CHARACTERS:
                 raise HTTPException(413, f"Only up to {limits.EXPLAINED_CHARACTERS:,} characters can be explained.")
             return explain(self._extractor(job), job.texts(source), job.language_of(source))
@@ -94,10 +93,7 @@ class Extractions:
         settings = self._settings
         with self._loading:
             if job:
-                # A job's extractor downloads nothing, and this machine may never have run a worker.
-                if not models.installed_languages() and not job.extraction.spacy_model:
-                    models.install_built_in(job.extraction.language)
-                return extractor_for(self._catalogue.store, job)
+                return extractor_with_models(self._catalogue.store, job)
             if self._without_job is None:
                 profile = None if settings.profile in ("auto", "none") else settings.profile
                 self._without_job = Extractor.from_settings(settings.extraction, profile=profile, rules=settings.rules)

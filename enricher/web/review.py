@@ -1,10 +1,10 @@
 """Find, among a job's commonest labels, those that an editor may want to merge or hide."""
 
+from enricher.operations.collection import Collection
 from enricher.rules.review import likely_duplicates, likely_junk
 from enricher.search.browser import Search
 from enricher.search.dimensions import Listing
 from enricher.search.layout import NAMES, OUR_FACETS
-from enricher.web.catalogue import Collection
 from enricher.web.documents import as_unicode
 from enricher.web.edit_schemas import Doubtful, Duplicate, Review
 

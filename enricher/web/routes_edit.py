@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from fastapi import APIRouter, Depends, HTTPException
 
-from enricher.errors import ConfigurationError, ConflictError, UnavailableError
+from enricher.errors import ConfigurationError
 from enricher.jobs.blobs import rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.reports import read_report
 from enricher.jobs.store import Store
-from enricher.operations.rule_edits import RuleEdit, apply_rules
+from enricher.operations import rule_edits
+from enricher.operations.rule_edits import RuleEdit
 from enricher.rules import rule_lines
 from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import LARGEST_FILE, Rules
@@ -20,8 +21,6 @@ from enricher.web.edit_schemas import Edit, EditProgress, PlannedEdit, Review, R
 from enricher.web.review import review_of
 
 router = APIRouter(tags=["Edit"], dependencies=[Depends(require_editor)])
-# Each failed attempt means that another editor's has succeeded.
-_ATTEMPTS = 50
 
 
 @router.get("/rules", summary="Read a job's rules")
@@ -46,19 +45,8 @@ def preview(edit: Edit, jobs: Jobs) -> PlannedEdit:
 @router.post("/rules", summary="Edit a job's rules")
 def edit_rules(edit: Edit, jobs: Jobs) -> RulesFile:
     """Other editors' lines are kept. To undo an edit, send it again with `add` and `remove` swapped."""
-    store, job = jobs.store, jobs.job(edit.job)
-    for _ in range(_ATTEMPTS):
-        try:
-            new = _edited(rules_of(store, job), edit.lines)
-            apply_rules(store, job.id, new, edited_version=job.rules, in_page=True)
-            return RulesFile(lines=rule_lines.lines_of(new))
-        # Rules that have just been replaced can no longer be read.
-        except (ConflictError, UnavailableError):
-            present = store.job(job.id)
-            if present is None or present.rules == job.rules:
-                raise
-            job = present
-    raise HTTPException(409, "Too many others are editing the rules. Nothing was changed; try again.")
+    new = rule_edits.edit_rules(jobs.store, jobs.job(edit.job), lambda present: _edited(present, edit.lines))
+    return RulesFile(lines=rule_lines.lines_of(new))
 
 
 @router.post("/rules/progress", summary="Follow an edit")

@@ -1,31 +1,36 @@
 """Routes that read the index. Only these are open to the pages of `serve_origins`."""
 
-from dataclasses import replace
 from math import ceil
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
 
-from enricher.search.browser import Browser, Group, Search
+from enricher.search import suggestions
+from enricher.search.browser import Group
 from enricher.search.dimensions import Listing, Value
+from enricher.search.layout import OUR_FACETS
+from enricher.search.overview import overview_of
 from enricher.web import limits
+from enricher.web.catalogue import document_in
 from enricher.web.dependencies import DocumentId, DocumentIndex, JobName, Jobs
 from enricher.web.documents import Presenter, as_unicode
 from enricher.web.explore_schemas import (
+    CountedTag,
     DocumentDetails,
     Facet,
     FacetGroup,
     FacetValue,
     JobSummary,
+    Overview,
+    Rise,
     SearchResults,
+    Subject,
     Suggestion,
 )
-from enricher.web.selection import Searching
+from enricher.web.selection import Searching, own_facets
 
 router = APIRouter(tags=["Explore"])
 _RELATED = 6
-_SUGGESTIONS = 10
-_TEXT = "text"
 FacetName = Annotated[str, Query(max_length=limits.LABEL_CHARACTERS, description="The `name` of one of the `groups`.")]
 
 
@@ -39,6 +44,7 @@ def list_jobs(jobs: Jobs) -> list[JobSummary]:
             fields=list(job.fields),
             output_field=job.output_field,
             language=job.extraction.language,
+            facets=[*OUR_FACETS, *own_facets(jobs.settings.serve_filters)],
         )
         for job in jobs.store.jobs()
     ]
@@ -105,21 +111,44 @@ def suggest(
     job: JobName = None,
     facet: Annotated[
         tuple[str, ...],
-        Query(max_length=limits.CHOSEN_VALUES, description="The facets to look in, in order. `text` counts a search."),
+        Query(max_length=limits.CHOSEN_VALUES, description="The facets to look in. `text` counts a search."),
     ] = ("phrase",),
 ) -> list[Suggestion]:
-    """Values with a word that starts as `q` does, among the documents that the other parameters choose."""
-    typed, browser = search.words.strip(), jobs.open(job).browser
-    if not typed:
-        return []
-    found = _completions(browser, replace(search, words=""), [name for name in facet if name != _TEXT], typed)
-    if _TEXT in facet:
-        found[_TEXT] = [Value(typed, typed, browser.search(search, {}).total)]
+    """Values with a word that starts as `q` does, among the documents that the other parameters choose.
+
+    The best match comes first. After a `-` or `NOT`, they are values to exclude.
+    """
     return [
-        Suggestion(facet=name, value=as_unicode(one.value), phrase=as_unicode(one.label), count=one.count)
-        for name in dict.fromkeys(facet)
-        for one in found.get(name, ())
+        Suggestion(
+            facet=one.facet,
+            value=as_unicode(one.value.value),
+            phrase=as_unicode(one.value.label),
+            count=one.value.count,
+            synonym=one.value.synonym,
+        )
+        for one in suggestions.suggest(jobs.open(job).browser, search, facet)
     ]
+
+
+@router.get("/overview", summary="See what the collection is about")
+def overview(jobs: Jobs, job: JobName = None) -> Overview:
+    """Its broadest topics by size and, if it has a date field, those that its latest fifth has far more often."""
+    collection = jobs.open(job)
+    found = overview_of(collection.searcher, collection.layout)
+    subjects = []
+    for subject in found.subjects:
+        narrower = [CountedTag(**_counted(one)) for one in subject.narrower]
+        subjects.append(Subject(**_counted(subject.value), narrower=narrower))
+    return Overview(
+        facet=found.facet,
+        subjects=subjects,
+        rising=[
+            Rise(**_counted(one.value), recent_share=one.recent_share, earlier_share=one.earlier_share)
+            for one in found.rising
+        ],
+        date_field=found.date_field,
+        since=found.since,
+    )
 
 
 @router.get("/document", summary="Read a document")
@@ -129,27 +158,18 @@ def document(
     """Its text and facets, and the documents that share its rarest phrases. A search only marks the text."""
     collection = jobs.open(job)
     presenter = Presenter(jobs.store, collection, search)
-    view = presenter.in_full(collection.document(id_, index))
+    view = presenter.in_full(document_in(collection, id_, index))
     phrases = [one for one in view.keyphrases if 0 < len(one) <= limits.QUERY_CHARACTERS]
     return DocumentDetails(**dict(view), similar=presenter.excerpts(collection.searcher.similar(id_, phrases)))
 
 
-def _completions(browser: Browser, search: Search, names: list[str], typed: str) -> dict[str, list[Value]]:
-    listings = dict.fromkeys(names, Listing(_SUGGESTIONS, find=typed))
-    return {
-        group.dimension.name: [one for one in group.values if all(one.label != own.label for own in group.chosen)]
-        for group in browser.search(search, listings).groups
-    }
+def _counted(one: Value) -> dict[str, Any]:
+    return {"value": as_unicode(one.value), "label": as_unicode(one.label), "count": one.count}
 
 
 def _group(group: Group) -> FacetGroup:
     def shown(values: list[Value]) -> list[FacetValue]:
-        return [
-            FacetValue(
-                value=as_unicode(one.value), label=as_unicode(one.label), count=one.count, has_narrower=one.has_narrower
-            )
-            for one in values
-        ]
+        return [FacetValue(**_counted(one), has_narrower=one.has_narrower) for one in values]
 
     return FacetGroup(
         name=group.dimension.name,

@@ -43,7 +43,7 @@ def facets(results):
         ({"published": "2002"}, "spin tennis"),
         ({"published": "2001-08..2001-12-31"}, "ashes talks"),
         ({"published": ["..2001-06", "2002-01-02.."]}, "boat tennis"),
-        ({"q": "Australia NOT cricket"}, "tennis"),
+        ({"q": "Australia NOT cricket"}, "boat tennis"),
         ({"q": "tennis OR Qantas -bushfires"}, "tennis"),
         ({"q": '"australia\'s spin"'}, "spin"),
         ({"q": '"cricket won"'}, ""),

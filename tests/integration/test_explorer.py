@@ -252,8 +252,8 @@ def test_an_error_says_why_and_can_be_retried(page, start):
     page.find("[role=alert]", "does not answer")
     page.click("button", "Try again")
     page.find(".pager", "Page 2 of 4")
-    page.open(f"{start}&colour=red")
-    page.find("[role=alert]", "colour: there is no such parameter")
+    page.open(f"{start}&published=soon")
+    page.find("[role=alert]", "published: give a year")
     page.click("a", "Start again")
     page.expect("h1", "32 documents")
 

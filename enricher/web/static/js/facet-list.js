@@ -11,6 +11,8 @@ const PAUSE_MS = 150;
 // What the reader has opened, lengthened and typed, which outlasts a change of the search.
 const memory = new Map();
 
+addEventListener("cleared", () => memory.forEach((own) => delete own.find));
+
 function remembered(...address) {
   const key = JSON.stringify([searchParameters().job, ...address]);
   if (!memory.has(key)) memory.set(key, {});

@@ -24,9 +24,13 @@ export async function facetPanel({ groups, total }) {
     onkeydown: ({ key }) => key === "Escape" && isSheetOpen && setSheet(false) },
   el("div", { class: "sheet-head row spread" },
     el("strong", {}, counted(total, "document")), button("Done", () => setSheet(false), { class: "primary" })),
+  skipToResults(),
   sections,
   !sections.length && el("p", { class: "foot muted" }, total ? "These documents have no facets yet." : "No facets to show."));
 }
+
+/** It shows only while it has the focus. */
+const skipToResults = () => el("a", { class: "skip", href: "#view" }, "Skip to the results");
 
 const valueRow = ({ name, values }, { value, label, count }) => [
   el("label", { "--share": `${(100 * count) / Math.max(count, 1, ...values.map((one) => one.count))}%` },
@@ -34,7 +38,9 @@ const valueRow = ({ name, values }, { value, label, count }) => [
       onchange: () => go(toggleLink(name, value)) }),
     el("span", {}, label),
     el("span", { class: "count" }, number(count))),
-  el("a", { class: "exclude", href: valueLink(name, value, "excluded"), title: `Exclude ${label}`, "aria-label": `Exclude ${label}` }, "−"),
+  isChosen(name, value) && skipToResults(),
+  el("a", { class: "exclude", href: valueLink(name, value, "excluded"), title: `Exclude ${label}`, "aria-label": `Exclude ${label}`,
+    "data-key": `exclude ${name} ${value.toLowerCase()}` }, "−"),
 ];
 
 const matchSwitch = ({ name, title, match, chosen }) =>
@@ -65,7 +71,8 @@ function describe({ name, kind }, value, label = labelOf(name, value)) {
 /** The count, with a chip that removes each part of the search. */
 export function filterRow({ total, groups }) {
   const { q } = currentState();
-  const chip = (text, href, style = "on") => el("a", { class: `chip ${style}`, href, "aria-label": `Remove ${text}` }, `${text} ×`);
+  const chip = (text, href, style = "on") => el("a", { class: `chip ${style}`, href, "aria-label": `Remove ${text}`,
+    "data-key": `remove ${text}` }, `${text} ×`);
   const chipsOf = (group) => [
     group.chosen.map(({ value, label }, place) => [
       place > 0 && el("span", { class: "muted" }, group.match === "any" ? "or" : "and"),
@@ -78,6 +85,6 @@ export function filterRow({ total, groups }) {
     button("Filters", () => setSheet(!isSheetOpen), { class: "sheet-opener", "aria-expanded": String(isSheetOpen) }),
     q !== "" && chip(`“${q}”`, searchLink({ q: "" })),
     groups.map(chipsOf));
-  if (row.querySelectorAll(".chip").length > 1) row.append(el("a", { class: "muted", href: freshLink() }, "Clear all"));
+  if (row.querySelectorAll(".chip").length > 1) row.append(el("a", { class: "muted", href: freshLink(), "data-clears": true }, "Clear all"));
   return row;
 }

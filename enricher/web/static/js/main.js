@@ -7,7 +7,7 @@ import { exploreView } from "./explore.js";
 import { failure, loading, noJob, noSuchJob } from "./notices.js";
 import { present } from "./place.js";
 import { setUpSearchBox } from "./search-box.js";
-import { currentState, freshLink, go, link, searchLink } from "./state.js";
+import { currentState, freshLink, go, knowFacets, link, searchLink } from "./state.js";
 import { statusView } from "./status.js";
 import { textView } from "./text.js";
 
@@ -18,6 +18,7 @@ const PATIENCE_MS = 2000;
 const [view, picker, tabs, announcer] = ["view", "jobs", "tabs", "announcer"].map((id) => document.getElementById(id));
 const searchBox = setUpSearchBox();
 let jobs = [];
+let shownWords = null;
 let rendering = new AbortController();
 
 const jobNamed = (name) => jobs.find((job) => job.id === name) ?? jobs.find((job) => job.index === name);
@@ -42,11 +43,12 @@ function showHeader(state) {
     !job && el("option", { selected: true, disabled: true }, "Choose an index"),
     jobs.map((one) => el("option", { value: one.id, selected: one === job }, isAmbiguous(one) ? one.id : one.index)));
   picker.hidden = !jobs.length;
-  searchBox.value = state.q;
+  // Words that are typed and not yet sent stay while only the filters change.
+  if (state.q !== shownWords) searchBox.value = shownWords = state.q;
 }
 
 async function loadJobs(state, signal) {
-  const load = async () => (jobs = await get("jobs", {}, signal));
+  const load = async () => knowFacets((jobs = await get("jobs", {}, signal)).flatMap(({ facets }) => facets));
   const unlessLocked = (error) => error.status === 401 && Promise.reject(error);
   if (!jobNamed(state.job)) {
     await (WITHOUT_JOBS.includes(state.view) ? Promise.race([load().catch(unlessLocked), pause(PATIENCE_MS)]) : load());
@@ -76,15 +78,18 @@ async function render(isReturn = false) {
 
 document.addEventListener("click", (event) => {
   const anchor = event.target.closest("a");
-  if (anchor?.getAttribute("href")?.startsWith("?") && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
+  // After the first click of a double one, another value may lie under the pointer.
+  if (event.detail > 1 && event.target.closest(".value > :is(label, a), a.chip, .overview a")) return event.preventDefault();
+  if (anchor?.matches(".skip")) {
     event.preventDefault();
+    (view.querySelector(".results") ?? view).focus();
+  } else if (anchor?.getAttribute("href")?.startsWith("?") && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
+    event.preventDefault();
+    if ("clears" in anchor.dataset) dispatchEvent(new Event("cleared"));
     go(anchor.getAttribute("href"), "returns" in anchor.dataset);
   }
 });
-document.querySelector(".skip").addEventListener("click", (event) => {
-  event.preventDefault();
-  (view.querySelector(".results") ?? view).focus();
-});
+addEventListener("cleared", () => (searchBox.value = ""));
 picker.addEventListener("change", () => go(freshLink({ view: currentState().view, job: picker.value })));
 addEventListener("popstate", () => render(true));
 addEventListener("navigated", ({ detail }) => render(detail.isReturn));

@@ -17,6 +17,16 @@ const presentPlace = ({ activeElement } = document) =>
 
 const savePlace = () => shownAddress !== null && sessionStorage.setItem(`place ${shownAddress}`, JSON.stringify(presentPlace()));
 
+/** The keys of the controls like the focused one, nearest first, for when that one goes, as an excluded value does. */
+function neighbours({ activeElement } = document) {
+  const list = activeElement?.dataset.key ? activeElement.closest(".facet, .filters") : null;
+  const alike = [...(list?.querySelectorAll(`${activeElement.tagName}[data-key]`) ?? [])];
+  const place = alike.indexOf(activeElement);
+  const others = alike.filter((one) => !activeElement.closest("li")?.contains(one));
+  return [...others.filter((one) => alike.indexOf(one) > place), ...others.filter((one) => alike.indexOf(one) < place).reverse()]
+    .map((one) => one.dataset.key);
+}
+
 export function present(content, isReturn) {
   const { view: tab, page, index, id } = currentState();
   const isSamePage = shownPage === (shownPage = JSON.stringify([tab, page, index, id]));
@@ -28,10 +38,12 @@ export function present(content, isReturn) {
   shownAddress = location.search;
   const saved = isRedraw ? before : isReturn && JSON.parse(sessionStorage.getItem(`place ${shownAddress}`));
   const place = saved || { ...before, key: isSamePage && before.key };
+  const keys = [place.key, ...(isSamePage && !saved ? neighbours() : [])];
 
   show(view, content).setAttribute("aria-busy", "false");
   sidebar()?.scrollTo(0, place.sidebarTop ?? 0);
-  const same = [...view.querySelectorAll("[data-key]")].find((element) => element.dataset.key === place.key);
+  const keyed = new Map([...view.querySelectorAll("[data-key]")].reverse().map((element) => [element.dataset.key, element]));
+  const same = keys.map((key) => keyed.get(key)).find(Boolean);
   // The facets above a ticked value may have grown or gone.
   if (same && depthInSidebar(same) !== null) sidebar().scrollBy(0, depthInSidebar(same) - place.depth);
   (view.querySelector("[autofocus]") ?? same ?? (hadFocus ? view : null))?.focus({ preventScroll: true });

@@ -4,18 +4,25 @@ import { el, number, samePhrase, show } from "./dom.js";
 import { go, searchLink, searchParameters, valueLink } from "./state.js";
 
 const PAUSE_MS = 100;
-// In the order in which they are offered, with the most of each.
+// The most that are offered of each.
 const KINDS = { topic: 4, person: 2, organisation: 2, place: 2, phrase: 4, text: 1 };
 
-/** A label is offered once, under the first facet that has it. */
+const kindOf = ({ facet }) => facet.replace(/^not_/, "");
+
+const excludes = (one) => one.facet !== kindOf(one);
+
+/** In the server's order, the best match first. A label comes again under another facet unless that has the same count. */
 function shortlist(found) {
-  const firsts = found.filter((one, place) =>
-    one.facet === "text" || !found.slice(0, place).some((earlier) => samePhrase(earlier.phrase, one.phrase)));
-  return Object.entries(KINDS).flatMap(([facet, most]) => firsts.filter((one) => one.facet === facet).slice(0, most));
+  const repeats = (one, earlier) => one.facet !== "text" && samePhrase(earlier.phrase, one.phrase) && earlier.count === one.count;
+  const distinct = found.filter((one, place) => !found.slice(0, place).some((earlier) => repeats(one, earlier)));
+  return distinct.filter((one, place) => distinct.slice(0, place).filter(({ facet }) => facet === one.facet).length < KINDS[kindOf(one)]);
 }
 
-const describe = ({ facet, phrase }) =>
-  facet === "text" ? `Search the text for “${phrase}”` : [phrase, " ", el("span", { class: "kind" }, facet === "phrase" ? "keyphrase" : facet)];
+function describe(one) {
+  if (one.facet === "text") return `Search the text for “${one.phrase}”`;
+  const kind = kindOf(one) === "phrase" ? "keyphrase" : kindOf(one);
+  return [excludes(one) && "Not ", one.phrase, " ", el("span", { class: "kind" }, kind, one.synonym && `, also “${one.synonym}”`)];
+}
 
 export function setUpSearchBox() {
   const [form, input, list] = ["search", "query", "suggestions"].map((id) => document.getElementById(id));
@@ -28,7 +35,7 @@ export function setUpSearchBox() {
     [suggestions, active] = [some, place];
     show(list, some.map((one, at) =>
       el("li", { id: `suggestion-${at}`, role: "option", "aria-selected": String(at === active), onclick: () => choose(one) },
-        el("span", {}, describe(one)), el("span", { class: "count" }, number(one.count)))));
+        el("span", {}, describe(one)), el("span", { class: "count" }, excludes(one) && "−", number(one.count)))));
     list.hidden = !some.length;
     input.setAttribute("aria-expanded", String(some.length > 0));
     input.setAttribute("aria-activedescendant", active < 0 ? "" : `suggestion-${active}`);
@@ -40,10 +47,11 @@ export function setUpSearchBox() {
     offer([]);
   }
 
-  function choose({ facet, value }) {
+  function choose(one) {
+    const { facet, value } = one;
     close();
     input.value = facet === "text" ? value : "";
-    go(facet === "text" ? searchLink({ q: value }) : valueLink(facet, value, "chosen", { q: "" }));
+    go(facet === "text" ? searchLink({ q: value }) : valueLink(kindOf(one), value, excludes(one) ? "excluded" : "chosen", { q: "" }));
   }
 
   async function suggest() {
@@ -60,7 +68,7 @@ export function setUpSearchBox() {
     asking.abort();
     // Until the answer comes, only those stay that fit what is typed now.
     const typed = input.value.trim().toLowerCase();
-    const stillFits = ({ facet, phrase }) => typed && facet !== "text" && ` ${phrase.toLowerCase()}`.includes(` ${typed}`);
+    const stillFits = (one) => typed && one.facet !== "text" && ` ${excludes(one) ? "-" : ""}${one.phrase.toLowerCase()}`.includes(` ${typed}`);
     offer(suggestions.filter(stillFits));
     if (typed) timer = setTimeout(suggest, PAUSE_MS);
   });

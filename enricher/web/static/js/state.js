@@ -2,14 +2,20 @@
 import { queryString } from "./api.js";
 import { samePhrase } from "./dom.js";
 
-// Every other parameter is a filter, which only the server can judge.
 const OWN = ["view", "job", "q", "page", "facets", "index", "id", "why"];
 const LIST = { view: "", page: "", index: "", id: "", why: "" };
 export const PATH_SEPARATOR = " > ";
 
+let facets = [];
+
+/** Only these parameters filter. Links gain others on their way, such as `utm_source`, and those are ignored. */
+export const knowFacets = (names) => (facets = names);
+
+const isFilter = (name) => ["any", "all"].includes(name) || facets.includes(name.replace(/^not_/, ""));
+
 export function currentState() {
   const values = new URLSearchParams(location.search);
-  const filters = [...values.keys()].filter((name) => !OWN.includes(name)).map((name) => [name, values.getAll(name).filter(Boolean)]);
+  const filters = [...values.keys()].filter(isFilter).map((name) => [name, values.getAll(name).filter(Boolean)]);
   return { ...Object.fromEntries(OWN.map((name) => [name, values.get(name) ?? ""])), filters: Object.fromEntries(filters) };
 }
 
@@ -55,9 +61,20 @@ export function valueLink(facet, value, role, changes) {
 
 export const toggleLink = (facet, value) => valueLink(facet, value, !isChosen(facet, value) && "chosen");
 
-export function matchLink(facet, match) {
-  const others = (name) => [...chosenIn(name).filter((other) => other !== facet), name === match && facet];
-  return filterLink({ any: others("any"), all: others("all") });
+const matching = (facet, match) =>
+  Object.fromEntries(["any", "all"].map((name) =>
+    [name, [...chosenIn(name).filter((other) => other !== facet), name === match && facet]]));
+
+export const matchLink = (facet, match) => filterLink(matching(facet, match));
+
+/** Add a value of one result, which has the values `own`, so that the results can only become fewer. */
+export function narrowingLink(facet, value, own) {
+  const isOwn = (other) => own.some((one) => isSame(facet, one, other) || isUnder(one, other) || labelOf(facet, one) === other);
+  // Of "this or that", the one that this result has stays.
+  const means = chosenIn("all").includes(facet) || (facet === "phrase" && !chosenIn("any").includes(facet)) ? "all" : "any";
+  const needed = means === "any" && chosenIn(facet).some(isOwn) ? chosenIn(facet).filter(isOwn) : chosenIn(facet);
+  const kept = needed.filter((other) => !isUnder(value, other));
+  return filterLink({ [facet]: [...kept, value], ...(kept.length > 0 && means === "any" && matching(facet, "all")) });
 }
 
 export const documentLink = ({ index, id }) => link({ index, id, why: "" });

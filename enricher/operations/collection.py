@@ -1,0 +1,53 @@
+"""A job's documents as readers search them: for the explorer, and for `LiveJob`."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from enricher.index.sampling import scope_of
+from enricher.jobs.blobs import profile_of, rules_of
+from enricher.jobs.job import Job
+from enricher.jobs.store import Store
+from enricher.search.browser import Browser
+from enricher.search.layout import Layout
+from enricher.search.searcher import Searcher
+from enricher.search.synonyms import Synonyms
+
+_MAIN_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Collection:
+    job: Job
+    searcher: Searcher
+    layout: Layout
+    language: str
+
+    @property
+    def browser(self) -> Browser:
+        return Browser(self.searcher, self.layout)
+
+
+def open_collection(store: Store, job: Job, own_fields: Mapping[str, str]) -> Collection:
+    """`own_fields` are those of the user's to filter by, each under the name of its facet."""
+    source = [*job.read_fields, *job.ours.names]
+    searcher = Searcher(store.cluster, job.index, job.output_field, scope_of(store.cluster, job.index), source)
+    languages = main_languages(store, job)
+    layout = Layout(searcher, job.fields, own_fields, languages, synonyms_of(store, job, languages[0]))
+    return Collection(job, searcher, layout, languages[0])
+
+
+def main_languages(store: Store, job: Job) -> list[str]:
+    if job.extraction.language:
+        return [job.extraction.language]
+    profile = profile_of(store, job)
+    counts = Counter(profile.languages if profile else {})
+    return [code for code, count in counts.most_common(3) if count > _MAIN_SHARE * counts.total()] or ["en"]
+
+
+@lru_cache(maxsize=16)
+def synonyms_of(store: Store, job: Job, language: str) -> Synonyms:
+    profile = profile_of(store, job)
+    topics = profile.topic_list.topics if profile and profile.topic_list else []
+    return Synonyms(topics, rules_of(store, job), language)
