@@ -35,6 +35,8 @@ def firefox():
     options.binary_location = str(prefix / "bin" / "FirefoxApp" / "firefox")
     options.add_argument("-headless")
     options.enable_bidi = True
+    # A test makes up the authority of its proxy, and checks that certificate with another client.
+    options.accept_insecure_certs = True
     # Our servers have numeric addresses, so this stops only the browser's own traffic.
     options.set_preference("network.dns.disabled", True)
     options.set_preference("network.proxy.type", 0)
