@@ -2,8 +2,10 @@
 
 import codecs
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
+from itertools import chain, islice
+from typing import Any
 from xml.sax import SAXParseException
 from xml.sax.expatreader import ExpatParser
 from xml.sax.saxutils import XMLGenerator
@@ -13,16 +15,24 @@ from pydantic_core import from_json
 from pyoxigraph import Literal, NamedNode, RdfFormat
 
 from enricher.language_codes import language_code
-from enricher.topics.vocabulary import LARGEST_FILE, Entry, Lines, MistakesError
+from enricher.topics.vocabulary import LARGEST_FILE, LONGEST_LABEL, Entry, Lines, MistakesError
 
 RDF_SUFFIXES = (".ttl", ".n3", ".nt", ".rdf", ".xml", ".owl", ".skos", ".jsonld")
-_RDF_START = re.compile(r"\s*+(?:#[^\n]*+\s++)*+(?:@prefix|@base|PREFIX |<\?xml|<rdf:|<https?://|[\[{]\s*+[{\"])")
+_RDF_START = re.compile(
+    r"\s*+(?:#[^\n]*+\s++)*+(?:@prefix|@base|PREFIX |<\?xml|<rdf:|<https?://[^>]*+>\s++<|[\[{]\s*+[{\"])"
+)
 _LONGEST_IRI = 2000
+_MOST_ANCESTORS = 50
+_NOT_JSON_LD = "it is JSON, but not SKOS in JSON-LD. Save the topics as CSV, or as a label a line."
+_REMOTE_CONTEXT = re.compile(r'"@(?:context|import)"\s*+:\s*+\[?\s*+"([^"]{1,200})')
 _FED_AT_ONCE = 1_000_000
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
 _LABELS = {prefix + name for prefix in (_SKOS, _XL) for name in ("prefLabel", "altLabel", "hiddenLabel")}
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_SUBCLASS_OF = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
 _NO_CONCEPTS = {_SKOS + name for name in ("ConceptScheme", "Collection", "OrderedCollection")}
+# By the end of a property's name, since OWL, Dublin Core and IPTC each have their own.
+_RETIRING = ("#deprecated", "/isReplacedBy", "/retired")
 
 
 def looks_like_rdf(text: str) -> bool:
@@ -30,34 +40,93 @@ def looks_like_rdf(text: str) -> bool:
 
 
 def read_skos(text: str) -> Iterator[Entry]:
-    lines = Lines(text)
-    entries: dict[str, Entry] = defaultdict(lambda: Entry(lines, {}))
-    labels, narrower, literal_forms, others = [], [], {}, set()
+    """The concepts in use. Published thesauri name concepts that they leave out, and some have cycles."""
+    graph = _Graph(text)
     for subject, predicate, value, _ in _statements(text):
-        name = predicate.value
-        if name in _LABELS:
-            labels.append((subject.value, name.endswith("prefLabel"), value))
-        elif name == _XL + "literalForm":
-            literal_forms[subject] = value
-        elif name == _SKOS + "broader":
-            entries[subject.value].broader.append(value.value)
-        elif name == _SKOS + "narrower":
-            narrower.append((subject.value, value.value))
-        elif name == _TYPE and value.value in _NO_CONCEPTS:
-            others.add(subject.value)
-    for iri, is_preferred, value in labels:
-        _add_label(entries[iri], literal_forms.get(value, value), is_preferred)
-    # An extract of a thesaurus may name narrower concepts that it leaves out.
-    for parent, child in narrower:
-        if child in entries:
-            entries[child].broader.append(parent)
-    for iri, entry in entries.items():
+        graph.add(subject.value, predicate.value, value)
+    concepts = graph.concepts()
+    if not concepts:
+        raise MistakesError([(1, _why_no_concepts(graph))])
+    for iri, entry in concepts.items():
         entry.id = iri
-    return (entry for iri, entry in entries.items() if iri not in others)
+        entry.broader = graph.nearest_broader(iri, concepts)
+    _break_cycles(concepts)
+    return iter(concepts.values())
+
+
+class _Graph:
+    """The statements that we use."""
+
+    def __init__(self, text: str) -> None:
+        self._lines = Lines(text)
+        self.types: dict[str, set[str]] = defaultdict(set)
+        self._labels: list[tuple[str, bool, Any]] = []
+        self._literal_forms: dict[str, Any] = {}
+        self._broader: dict[str, list[str]] = defaultdict(list)
+        self._concept_classes = {_SKOS + "Concept"}
+        self._retired: set[str] = set()
+
+    def add(self, subject: str, predicate: str, value: Any) -> None:
+        if predicate in _LABELS:
+            self._labels.append((subject, predicate.endswith("prefLabel"), value))
+        elif predicate == _XL + "literalForm":
+            self._literal_forms[subject] = value
+        elif predicate == _SKOS + "broader":
+            self._broader[subject].append(value.value)
+        elif predicate == _SKOS + "narrower":
+            self._broader[value.value].append(subject)
+        elif predicate == _TYPE:
+            self.types[subject].add(value.value)
+        elif predicate == _SUBCLASS_OF and value.value in self._concept_classes:
+            self._concept_classes.add(subject)
+        elif predicate.endswith(_RETIRING) and value.value not in ("false", "0"):
+            self._retired.add(subject)
+
+    def concepts(self) -> dict[str, Entry]:
+        linked = set(self._broader).union(*self._broader.values())
+        has_typed_concepts = any(types & self._concept_classes for types in self.types.values())
+        entries: dict[str, Entry] = {}
+        for iri, is_preferred, value in self._labels:
+            types = self.types.get(iri, set())
+            # Only concepts have broader and narrower ones, whether or not the file says what they are.
+            is_concept = types & self._concept_classes or iri in linked or not (types or has_typed_concepts)
+            if is_concept and iri not in self._retired and types.isdisjoint(_NO_CONCEPTS):
+                label = value if isinstance(value, Literal) else self._literal_forms.get(value.value)
+                _add_label(entries.setdefault(iri, Entry(self._lines, {})), label, is_preferred)
+        return {iri: entry for iri, entry in entries.items() if entry.labels}
+
+    def nearest_broader(self, iri: str, concepts: Container[str]) -> list[str]:
+        """A concept that is left out hands its narrower ones to its own broader ones."""
+        ancestors = list(dict.fromkeys(self._broader.get(iri, ())))
+        for ancestor in islice(ancestors, _MOST_ANCESTORS):
+            if ancestor not in concepts:
+                ancestors += [above for above in self._broader.get(ancestor, ())[:10] if above not in ancestors]
+        return [ancestor for ancestor in ancestors if ancestor in concepts]
+
+
+def _break_cycles(concepts: dict[str, Entry]) -> None:
+    """By a depth-first search, which drops each link that leads back into its own path."""
+    done: set[str] = set()
+    for start in concepts:
+        path = {} if start in done else {start: list(concepts[start].broader)}
+        while path:
+            iri = next(reversed(path))
+            if not path[iri]:
+                done.add(path.popitem()[0])
+            elif (parent := path[iri].pop()) in path:
+                concepts[iri].broader.remove(parent)
+            elif parent not in done:
+                path[parent] = list(concepts[parent].broader)
+
+
+def _why_no_concepts(graph: _Graph) -> str:
+    counts = Counter(chain.from_iterable(graph.types.values()))
+    found = "".join(f" It has {count:,} of <{name}>." for name, count in counts.most_common(1))
+    return f"it has no skos:Concept that is in use and has a skos:prefLabel.{found}"
 
 
 def _add_label(entry: Entry, label: object, is_preferred: bool) -> None:
-    if isinstance(label, Literal):
+    if isinstance(label, Literal) and label.value.strip() and (is_preferred or len(label.value) <= LONGEST_LABEL):
         code = language_code(label.language or "")
         if not is_preferred or entry.labels.setdefault(code, label.value) != label.value:
             entry.synonyms.setdefault(code, []).append(label.value)
@@ -66,6 +135,8 @@ def _add_label(entry: Entry, label: object, is_preferred: bool) -> None:
 def _statements(text: str) -> Iterator[pyoxigraph.Quad]:
     source: _CountingReader
     if re.match(r"\s*<(?:[?!]|[\w:]+\s)", text):
+        if "22-rdf-syntax-ns#" not in text:
+            raise MistakesError([(1, "it is XML, but not SKOS in RDF/XML. Export it as SKOS or CSV.")])
         syntax, source = RdfFormat.RDF_XML, _ExpandingReader(text)
     elif re.match(r"\s*[\[{]\s*[{\"]", text):
         _require_json(text)
@@ -73,7 +144,7 @@ def _statements(text: str) -> Iterator[pyoxigraph.Quad]:
     else:
         syntax, source = RdfFormat.TURTLE, _CountingReader(text)
     try:
-        for statement in pyoxigraph.parse(source, syntax, base_iri="urn:vocabulary:"):  # type: ignore[arg-type]
+        for statement in pyoxigraph.parse(source, syntax, base_iri="urn:vocabulary:", lenient=True):  # type: ignore[arg-type]
             # A long prefix would be copied into every name that uses it.
             if any(type(term) is NamedNode and len(term.value) > _LONGEST_IRI for term in statement):
                 raise MistakesError([(source.line, f"an IRI is longer than {_LONGEST_IRI:,} characters, the limit.")])
@@ -88,6 +159,13 @@ def _statements(text: str) -> Iterator[pyoxigraph.Quad]:
 
 def _require_json(text: str) -> None:
     """This parser limits the depth. The RDF parser's memory grows with the square of that."""
+    if '"@' not in text and "skos" not in text:
+        raise MistakesError([(1, _NOT_JSON_LD)])
+    if remote := _REMOTE_CONTEXT.search(text):
+        cause = (
+            f"its @context is at {remote[1]}, and we fetch nothing. Paste that context in, or use the file in Turtle."
+        )
+        raise MistakesError([(text.count("\n", 0, remote.start()) + 1, cause)])
     try:
         from_json(text)
     except ValueError as error:

@@ -39,9 +39,14 @@ def find_header(lines: Sequence[str], wanted: Collection[str], optional: Collect
     return None
 
 
+def headers_of(place: int, line: str) -> list[Header]:
+    """What the line would name with each delimiter."""
+    return [_header(place, line, delimiter, {}) for delimiter in _DELIMITERS]
+
+
 def first_row(lines: Sequence[str]) -> list[str]:
     line = next((line for line in lines if line.strip() and not line.startswith("sep=")), "")
-    return max((_header(0, line, delimiter, {}).names for delimiter in _DELIMITERS), key=len)
+    return max((header.names for header in headers_of(0, line)), key=len)
 
 
 def read_rows(lines: Iterable[str], header: Header, name: str) -> Iterator[Row]:

@@ -1,8 +1,8 @@
-"""Read a user's list of topics: one label a line, a table, or SKOS. And write a list as such a table."""
+"""Read a user's list of topics: lines, a table, a workbook or SKOS. And write a list as such a table."""
 
 import csv
 import io
-import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -10,8 +10,10 @@ from pathlib import Path
 from enricher.errors import ConfigurationError, suggest
 from enricher.files.opening import name_of, open_text, require_utf8, suffix_of
 from enricher.files.skos import RDF_SUFFIXES, looks_like_rdf, read_skos
-from enricher.files.tables import HEADER_WITHIN, TABLE_SUFFIXES, Header, find_header, first_row, read_rows
-from enricher.language_codes import language_code
+from enricher.files.tables import HEADER_WITHIN, TABLE_SUFFIXES, Header, first_row, headers_of
+from enricher.files.vocabulary_lists import has_ids, list_entries
+from enricher.files.vocabulary_tables import FORMULA_SIGNS, find_columns, header_for_levels, table_entries
+from enricher.files.workbooks import is_workbook, sheets_of
 from enricher.profile.topics import ANY_LANGUAGE, Topic
 from enricher.topics.vocabulary import LARGEST_FILE, MOST_TOPICS, Entry, MistakesError, linked_topics
 
@@ -19,17 +21,19 @@ from enricher.topics.vocabulary import LARGEST_FILE, MOST_TOPICS, Entry, Mistake
 _MOST_LINES = 5 * MOST_TOPICS
 # A gzip file may unpack to so many times its size, or to the second figure. Real thesauri stay far below.
 _MOST_GROWTH, _ALWAYS_UNPACKED = 100, 8_000_000
-_COLUMNS = ("label", "id", "synonyms", "broader")
-# As in label_fr, synonyms@de or "label (es)".
-_IN_A_LANGUAGE = re.compile(r"(label|synonyms)[ _@:.(-]+([a-z]{2}(?:[_-][a-z]{2})?)\)?", re.I)
-# A spreadsheet would run a cell that starts with one of these. An apostrophe before it makes it text.
-_FORMULA_SIGNS = "=+-@'"
+_WORDS_IN_A_SENTENCE = 15
+# How a file starts that is none of our forms, and what to say of it.
+_OTHER_FORMS = {
+    ("<!doctype html", "<html"): "it is a web page. Download the file itself, and not the page that shows it.",
+    ("version https://git-lfs",): "it is a Git LFS pointer. Run `git lfs pull` to get the file itself.",
+    ("---\n", "%yaml"): "it is YAML. Save the topics as CSV, or as a label a line.",
+}
 
 
 def read_vocabulary(path: Path, language: str | None = None) -> list[Topic]:
     """A topic with labels in several languages is shown by the one in `language`, or else in English."""
     try:
-        entries = islice(_entries(_read_text(path), path), MOST_TOPICS + 1)
+        entries = islice(_entries(path), MOST_TOPICS + 1)
         return linked_topics(list(entries), language or "en")
     except MistakesError as error:
         lines = (f"{path}, line {line}: {what}" for line, what in sorted(set(error.mistakes))[:20])
@@ -53,13 +57,13 @@ def as_table(topics: Sequence[Topic]) -> str:
             topic.id or "",
             *(_joined(topic.forms.get(code, [])) for code in languages),
         ]
-        writer.writerow(["'" + cell if cell and cell[0] in _FORMULA_SIGNS else cell for cell in cells])
+        writer.writerow(["'" + cell if cell and cell[0] in FORMULA_SIGNS else cell for cell in cells])
     return text.getvalue()
 
 
 def _read_text(path: Path) -> str:
     with open_text(path) as stream:
-        unpacked = max(_MOST_GROWTH * path.stat().st_size, _ALWAYS_UNPACKED) if path.is_file() else LARGEST_FILE
+        unpacked = _most_unpacked(path)
         text = stream.read(min(unpacked, LARGEST_FILE) + 1)
     if len(text) > LARGEST_FILE:
         raise ConfigurationError(f"{path} is longer than {LARGEST_FILE:,} characters, the limit.")
@@ -68,48 +72,65 @@ def _read_text(path: Path) -> str:
     return require_utf8(text, name_of(path))
 
 
-def _entries(text: str, path: Path) -> Iterator[Entry]:
-    suffix = suffix_of(path)
-    if suffix in RDF_SUFFIXES or looks_like_rdf(text):
+def _most_unpacked(path: Path) -> int:
+    return max(_MOST_GROWTH * path.stat().st_size, _ALWAYS_UNPACKED) if path.is_file() else LARGEST_FILE
+
+
+def _entries(path: Path) -> Iterator[Entry]:
+    if is_workbook(path):
+        return _entries_of_lines(_best_sheet(path), path, is_table=True)
+    text = _read_text(path)
+    for starts, cause in _OTHER_FORMS.items():
+        if text[:1000].lstrip().lower().startswith(starts):
+            raise MistakesError([(1, cause)])
+    if looks_like_rdf(text) or suffix_of(path) in RDF_SUFFIXES:
         return read_skos(text)
     if text.count("\n") > _MOST_LINES:
         raise ConfigurationError(f"{path} has more than {_MOST_LINES:,} lines, the limit for a list or a table.")
-    lines = text.split("\n")
-    opening = lines[:HEADER_WITHIN]
-    in_languages = [cell for line in opening for cell in re.split(r"[,;\t|\"]", line) if _IN_A_LANGUAGE.fullmatch(cell)]
-    labels = ["label", *(cell for cell in in_languages if cell.lower().startswith("label"))]
-    header = find_header(opening, labels, _COLUMNS)
-    if header and (len(header.names) > 1 or (header.place == 0 and suffix in TABLE_SUFFIXES)):
-        return _table_entries(lines, header, name_of(path))
-    if suffix in TABLE_SUFFIXES or "\t" in "".join(map(str.strip, opening)):
-        if len(names := [name for name in first_row(opening) if name]) > 1:
-            raise MistakesError([(1, f"the table needs a header row with a column `label`.{suggest('label', names)}")])
-        lines = [next(iter(first_row([line])), "") for line in lines]
-    return _line_entries(lines)
+    text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
+    return _entries_of_lines(lines, path, is_table=suffix_of(path) in TABLE_SUFFIXES)
 
 
-def _line_entries(lines: list[str]) -> Iterator[Entry]:
-    """A line may be a path, such as `sport > cricket`."""
-    for number, line in enumerate(lines, 1):
-        labels = [] if re.match(r"\s*#(?:\s|$)", line) else [label for label in line.split(" > ") if label.strip()]
-        for label, broader in zip(labels, [None, *labels], strict=False):
-            yield Entry(number, {ANY_LANGUAGE: label}, broader=[broader] if broader else [])
+def _best_sheet(path: Path) -> list[str]:
+    """The longest of those that have a header, since others hold notes."""
+    sheets = [text.split("\n") for text in sheets_of(path, min(_most_unpacked(path), LARGEST_FILE), _MOST_LINES)]
+    return max(sheets, key=lambda lines: (find_columns(lines) is not None, len(lines)), default=[])
 
 
-def _table_entries(lines: list[str], header: Header, name: str) -> Iterator[Entry]:
-    for row in read_rows((line + "\n" for line in lines), header, name):
-        if row.fault:
-            raise MistakesError([(row.line, row.fault)])
-        cells = {column: re.sub(f"^'(?=[{re.escape(_FORMULA_SIGNS)}])", "", cell) for column, cell in row.cells.items()}
-        entry = Entry(row.line, {}, id=cells.get("id"), broader=[cells["broader"]] if "broader" in cells else [])
-        for column, cell in cells.items():
-            found = _IN_A_LANGUAGE.fullmatch(column)
-            kind, code = (found[1].lower(), language_code(found[2])) if found else (column, ANY_LANGUAGE)
-            if kind == "label":
-                entry.labels[code] = cell
-            elif kind == "synonyms":
-                entry.synonyms[code] = Entry.listed_in(cell)
-        yield entry
+def _entries_of_lines(lines: list[str], path: Path, is_table: bool) -> Iterator[Entry]:
+    opening = [line for line in lines[:HEADER_WITHIN] if not line.startswith("#")]
+    is_table = is_table or any("\t" in line.strip() for line in opening)
+    header = find_columns(lines)
+    # In a list, "Subject, verb and object" is a label.
+    if header and (is_table or (len(header.names) > 1 and _is_surely_a_header(header))):
+        return table_entries(lines, header, name_of(path))
+    if is_table:
+        return _without_a_header(lines, opening, path)
+    if sum(line.count(" ") >= _WORDS_IN_A_SENTENCE and " > " not in line for line in opening) > len(opening) / 3:
+        raise MistakesError([(1, "it reads as sentences. A vocabulary has one topic's label on each line.")])
+    return list_entries(lines, path.name)
+
+
+def _is_surely_a_header(header: Header) -> bool:
+    return any(name.lower().startswith(("label", "parent", "broader")) for name in header.names)
+
+
+def _without_a_header(lines: list[str], opening: list[str], path: Path) -> Iterator[Entry]:
+    names = [name for name in first_row(opening) if name]
+    if len(names) <= 1 and all(len(list(filter(None, first_row([line])))) <= 1 for line in opening):
+        return list_entries([next(iter(first_row([line])), "") for line in lines], path.name)
+    widest = max(headers_of(-1, next(filter(str.strip, opening))), key=lambda header: len(header.names))
+    if columns := header_for_levels([first_row([line]) for line in opening]):
+        return table_entries(lines, widest._replace(names=columns), name_of(path))
+    id_first = ["\t".join(sorted(first_row([line]), key=lambda cell: "://" not in cell)) for line in lines]
+    if has_ids(id_first):
+        return list_entries(id_first, path.name)
+    if any(len(cell.split()) >= _WORDS_IN_A_SENTENCE for line in opening for cell in first_row([line])):
+        cause = "it holds texts, and has no column `label`. To take topics from documents' tags, use --tags-field."
+    else:
+        cause = f"the table needs a header row with a column `label` or `name`.{suggest('label', names)}"
+    raise MistakesError([(1, cause)])
 
 
 def _joined(items: list[str]) -> str:

@@ -3,6 +3,7 @@
 import csv
 import gzip
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -74,14 +75,18 @@ def test_lines_may_have_comments_commas_and_paths(tmp_path):
         ("a.csv", "id,label\n1,a\n1,b\n", "line 3: the id '1' is used twice"),
         ("a.csv", "id,label\n1,\n", "line 2: it has no label"),
         ("a.csv", 'label,id\n"a,1\n', "line 2: a quoted cell"),
-        ("a.csv", "name,parent\na,b\n", "line 1: the table needs a header"),
+        ("a.csv", "colour,size\na,b\n", "line 1: the table needs a header"),
+        ("a.csv", "title,text\nNews," + "word " * 30, "it holds texts"),
+        ("a.txt", "A long sentence, " * 9, "it reads as sentences"),
+        ("a.ttl", "<!DOCTYPE html>\n<html>", "it is a web page"),
+        ("a.xml", '<?xml version="1.0"?><topics/>', "it is XML, but not SKOS"),
+        ("a.jsonl", '{"title": "a"}\n{"title": "b"}', "it is JSON, but not SKOS"),
+        ("a.jsonld", '{\n"@context": "https://example.org/c.json"}', "line 2: its @context is at https://example.org"),
+        ("a.ttl", SKOS + ":a a :Class .", "no skos:Concept.* 1 of <http://example.org/Class>"),
         ("a.txt", "\n", "from 1 to"),
         ("a.txt", "a\n" + "b" * 300, "line 2: a label must have"),
         ("a.ttl", SKOS + ':a skos:prefLabel "a" .\n:b skos:prefLabel "b ;', "line 4: it is not valid Turtle"),
-        ("a.ttl", SKOS + ':a skos:prefLabel "a" .\n:b skos:prefLabel "b"; skos:broader :c .', "line 4: the broader"),
-        ("a.ttl", SKOS + ':a skos:prefLabel "a"; skos:broader :a .', "line 3: .*in a circle"),
         ("a.rdf", RDF + "\n<s:Concept></s:Oops>\n\n</rdf:RDF>", "line 3: it is not valid RDF/XML"),
-        ("a.rdf", RDF + '\n<s:Concept rdf:about="no iri"/>\n\n</rdf:RDF>', "line 3: it is not valid RDF/XML"),
         ("a.rdf", RDF + "<s:Concept>", "line 2: it is not valid RDF/XML"),
     ],
 )
@@ -132,7 +137,7 @@ def test_an_entity_reads_no_other_file(tmp_path):
         ("a.rdf", with_entities(TENFOLD.replace("ha", "ha" * 500), "&e12;"), "amplification"),
         ("a.rdf", with_entities(f'<!ENTITY a "{"x" * 50_000}">', "&a;" * 50_000), "amplification"),
         ("a.ttl", f'{SKOS}@prefix p: <urn:{"x" * 5000}> .\np:a skos:prefLabel "a" .', "an IRI is longer"),
-        ("a.jsonld", '{"urn:a":' * 3000 + "1" + "}" * 3000, "recursion limit"),
+        ("a.jsonld", '{"@graph":' * 3000 + "1" + "}" * 3000, "recursion limit"),
         ("a.txt.gz", "a\n" * 5_000_000, "unpacks to more than 100 times"),
         ("a.txt.gz", "\n" * 2_000_000, "more than 1,000,000 lines"),
         ("a.txt", "a > " * 300_000, "from 1 to 200,000 topics"),
@@ -143,3 +148,72 @@ def test_a_small_file_that_would_grow_large_is_refused(tmp_path, name, text, mes
     (tmp_path / name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
     with pytest.raises(EnricherError, match=message):
         read_vocabulary(tmp_path / name)
+
+
+TREE = {"Home": ([], []), "Kitchen": ([], ["Home"]), "Kettles, electric": ([], ["Kitchen"]), "Garden": ([], ["Home"])}
+PATHS = ["Home", "Home > Kitchen", "Home > Kitchen > Kettles, electric", "Home > Garden"]
+PUBLISHED = {
+    "google.txt": "# Version: 1\n" + "\n".join(f"{number} - {path}" for number, path in enumerate(PATHS, 1)),
+    "shopify.txt": "\n".join(f"gid://shop/Category/{'h' * size:<6} : {path}" for size, path in enumerate(PATHS, 1)),
+    "outline.txt": "Home\n  Kitchen\n    Kettles, electric\n  Garden\n",
+    "paths.csv": "Category ID,Path\n" + "\n".join(f'{number},"{path}"' for number, path in enumerate(PATHS)),
+    "levels.csv": "Level 1;Level 2;Level 3\nHome;Kitchen;Kettles, electric\nHome;Garden;\n",
+    "merged.csv": "Category;Subcategory;Sub-subcategory\nHome;;\n;Kitchen;\n;;Kettles, electric\n;Garden;\n",
+    "no header.tsv": "1\tHome\n2\tHome\tKitchen\n3\tHome\tKitchen\tKettles, electric\n4\tHome\tGarden\n",
+    "banner.tsv": "Our taxonomy\t\t\tTiers\nUnique ID\tParent\tName\tTier 1\n"
+    "1\t\tHome\tHome\n2\t1\tKitchen\tHome\n3\t2\tKettles, electric\tHome\n4\t1\tGarden\tHome\n",
+    "database.csv": 'id,parent_id,name\n1,0,Home\n2,1,Kitchen\n3,2,"Kettles, electric"\n4,1,Garden\n',
+    "broken header.csv": 'label,"Notes\nfor editors",broader\nHome\n'
+    'Kitchen,,Home\n"Kettles, electric",,Kitchen\nGarden,,Home',
+    "codes.tsv": "NewsCode-URI\tLevel1/NewsCode\tLevel2/NewsCode\tLevel3/NewsCode\tName (en-GB)\tRetiredDate\n"
+    "u:1\tm:1\t\t\tHome\nu:2\t\tm:2\t\tKitchen\nu:3\t\t\tm:3\tKettles, electric\n"
+    "u:4\t\tm:4\t\tOutdoors\t2020-01-01\nu:5\t\t\tm:5\tGarden\n",
+}
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_a_taxonomy_is_read_as_it_is_published(tmp_path, name):
+    assert outline(read(tmp_path, name, PUBLISHED[name])) == TREE
+
+
+@pytest.mark.parametrize("name", ["banner.tsv", "no header.tsv", "codes.tsv"])
+def test_a_workbook_gives_what_its_table_does(tmp_path, name):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me first"])
+    sheet = workbook.create_sheet()
+    for line in PUBLISHED[name].splitlines():
+        sheet.append([float(cell) if cell.isdigit() else cell or None for cell in line.split("\t")])
+    workbook.save(tmp_path / "a.xlsx")
+    assert outline(read_vocabulary(tmp_path / "a.xlsx")) == TREE
+
+
+def test_ids_are_kept_and_tell_apart_topics_of_one_name(tmp_path):
+    topics = read(tmp_path, "a.txt", "1 - Cars\n2 - Cars > Parts\n3 - Bikes > Parts\n4 - Bikes\n")
+    assert [(topic.id, topic.broader) for topic in topics] == [("1", []), ("2", [0]), ("3", [3]), ("4", [])]
+    annif = read(tmp_path, "a.tsv", "<http://example.org/p1>\tcoins\t12.3\n<http://example.org/p2>\ttombs\n")
+    assert [(topic.id, topic.label) for topic in annif] == [
+        ("http://example.org/p1", "coins"),
+        ("http://example.org/p2", "tombs"),
+    ]
+
+
+def test_solrs_synonyms_are_labels_with_their_synonyms(tmp_path):
+    topics = read(tmp_path, "a.txt", "#rules\nTelevision, TV\nsea biscuit, c\\,b => seabiscuit\n")
+    assert outline(topics) == {"Television": (["TV"], []), "seabiscuit": (["c,b", "sea biscuit"], [])}
+
+
+def test_a_thesaurus_gives_its_concepts_in_use_whatever_else_it_holds(tmp_path):
+    topics = read(
+        tmp_path,
+        "a.ttl",
+        SKOS
+        + """
+        :a a skos:Concept; skos:prefLabel "a"@en, ""@sv; skos:broader :elsewhere; :seeAlso <http://example.org/%zz> .
+        :old a skos:Concept; skos:prefLabel "old"; skos:broader :a; <http://www.w3.org/2002/07/owl#deprecated> true .
+        :b a skos:Concept; skos:prefLabel "b"; skos:broader :old, :b .
+        :c a skos:Concept; skos:prefLabel "c"; skos:broader :d .
+        :d a skos:Concept; skos:prefLabel "d"; skos:broader :c .
+        :publisher a :Organisation; skos:prefLabel "Acme" .
+        """,
+    )
+    assert outline(topics) == {"a": ([], []), "b": ([], ["a"]), "c": ([], ["d"]), "d": ([], [])}
