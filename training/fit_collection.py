@@ -29,14 +29,14 @@ def fit_collection(sets: dict[str, ExampleSet], fusion: Fusion) -> MLP:
 
 def _rows(found: ExampleSet, fusion: Fusion) -> tuple[np.ndarray, ...]:
     counts = PhraseCounts()
-    document_features = [example.document_features for example in found.examples]
+    extracted = [example.extracted for example in found.examples]
     labelled: Counter[str] = Counter()
-    for one in document_features:
+    for one in extracted:
         counts.add(observe_phrases(one.document, one.ranking(fusion), labelled))
-    code = document_features[0].document.language.code
+    code = extracted[0].document.language.code
     profile = Profile.of({code: counts.documents}, {f"{code}/{name}": part for name, part in counts.parts().items()})
     described = []
-    for one in document_features:
+    for one in extracted:
         one.document.profile = profile
         alone = one.log_odds_alone(fusion)
         described.append(

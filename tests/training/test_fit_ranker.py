@@ -1,0 +1,20 @@
+import json
+from pathlib import Path
+
+import numpy as np
+
+from enricher.methods.yrank.fusion import Fusion
+from training import fit_ranker
+from training.examples import make_examples
+
+SAMPLE = Path(__file__).parent.parent / "unit" / "labelled.jsonl"
+
+
+def test_the_fitted_ranker_prefers_the_gold_that_it_saw(extractor, monkeypatch):
+    monkeypatch.setattr(fit_ranker, "borrowed_priors", lambda fusion: {})
+    rows = [row for row in map(json.loads, SAMPLE.read_text().splitlines()) if row["lang"] == "en"]
+    # Three times, so that a profile has phrases.
+    sets = make_examples({"sample": 3 * rows})
+    fusion = Fusion.from_json(fit_ranker.fit(sets))
+    found = [one.is_gold[one.extracted.log_odds_alone(fusion).argmax()] for one in sets["sample"].examples]
+    assert np.mean(found) > 0.9
