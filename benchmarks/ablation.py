@@ -50,7 +50,7 @@ def main() -> None:
     }
     table = []
     for title, groups in WITHOUT.items():
-        fusion = Fusion.from_json(fit(examples, groups))
+        fusion = Fusion.from_json(fit(examples, without=groups))
         scores = [float(np.mean([f1_at_10(*case, fusion) for case in cases])) for cases in tests.values()]
         table.append([title, *scores, f"{np.mean(scores):.2f}"])
     print_table(["F1@10", *tests, "Mean"], table)

@@ -9,6 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.data import Row, texts_of
+from benchmarks.untagged import UntaggedExtractor
 from enricher import Extractor, models
 from enricher.evaluation.matching import stem_key
 from enricher.methods.yrank.ranker import FEATURES, RankerFeatures, extract_features, find_candidates
@@ -57,17 +58,19 @@ class ExampleSet:
         return counts * self.weight / len(self.examples) / (10 + len(example.gold))
 
 
-def make_examples(sets: dict[str, list[Row]], are_collections: bool = False) -> dict[str, ExampleSet]:
+def make_examples(
+    sets: dict[str, list[Row]], are_collections: bool = False, with_tagger: bool = True
+) -> dict[str, ExampleSet]:
     made = {}
     for name, rows in sets.items():
         models.install(rows[0]["lang"])
         rows = _some_of(rows) if are_collections else rows
-        extractor = Extractor(language=rows[0]["lang"])
+        extractor = (Extractor if with_tagger else UntaggedExtractor)(language=rows[0]["lang"])
         key = stem_key(rows[0]["lang"])
         examples = (_example(extractor, texts_of(row), set(map(key, row["keyphrases"])), set()) for row in rows)
         weight = SET_WEIGHTS.get(name, COLLECTION_WEIGHT if are_collections else 1)
         made[name] = ExampleSet(weight, list(filter(None, examples)), are_collections)
-        if name in JOINED:
+        if name in JOINED and with_tagger:
             count, weight = JOINED[name]
             made[f"{name}, joined"] = ExampleSet(weight, list(filter(None, _joined(extractor, rows, count))))
     return made

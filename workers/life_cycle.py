@@ -20,7 +20,7 @@ from enricher import models
 from enricher.errors import EnricherError
 from enricher.extraction.extractor import Extractor
 from enricher.index.cluster import Cluster, patiently
-from enricher.jobs.extractors import extractor_for, install_languages
+from enricher.jobs.extractors import ModelInstaller, extractor_for, install_languages
 from enricher.jobs.store import Store
 from enricher.logs import configure_logging
 from enricher.machine import usable_cores
@@ -141,7 +141,10 @@ def _load_models(settings: Settings) -> None:
 
 
 def _heartbeat(broker: Broker, info: WorkerInfo, settings: Settings) -> type:
+    installer = ModelInstaller()
+
     def announce() -> None:
+        installer.poll()
         with suppress(EnricherError):  # Celery reports a lost connection itself.
             broker.announce(info.model_copy(update={"languages": models.installed_languages()}))
             touch_heartbeat(settings.heartbeat_file)

@@ -14,14 +14,15 @@ def list_models() -> None:
     """Show the languages, and which are installed."""
     from enricher import models
     from enricher.machine import home
-    from enricher.nlp.languages import BUILT_IN, LANGUAGES
+    from enricher.nlp.languages import LANGUAGES
 
     for code, language in LANGUAGES.items():
-        state = "installs on first use" if code in BUILT_IN else "not installed"
+        state = "installs on first use" if language.installs_itself else "not installed"
         if code in models.installed_languages():
             state = f"installed: {_licences(code)}"
         print(f"{code}  {language.name:<11} {state}")
-    print(f"\nModels are kept in {home() / 'models'}. Copy that folder to prepare an offline machine.")
+    print("\nAny other language, and one of these until it is installed, is read with no tagger.")
+    print(f"Models are kept in {home() / 'models'}. Copy that folder to prepare an offline machine.")
 
 
 @app.command()

@@ -160,13 +160,13 @@ def _list_skipped(store: "Store", index: str | None, as_json: bool) -> None:
 
 
 def _describe(job: "JobStatus") -> str:
-    waiting = ", ".join(f"{count:,} need a model for {code!r}" for code, count in job.waiting_for_language.items())
+    waiting = ", ".join(f"{count:,} lack the tagger for {code!r}" for code, count in job.waiting_for_language.items())
     finish = f", about {timedelta(seconds=job.seconds_to_finish)} to go" if job.seconds_to_finish else ""
     limit = f", backfill limited to {job.max_rate:g}" if job.max_rate else ""
     rows = [
         ("coverage", f"{int(job.coverage * 1000) / 10}% of {job.documents:,} documents"),
-        ("enriched", f"{job.enriched:,}"),
-        ("skipped", f"{job.skipped:,}" + (f" ({waiting})" if waiting else "")),
+        ("enriched", f"{job.enriched:,} ({waiting})" if waiting else f"{job.enriched:,}"),
+        ("skipped", f"{job.skipped:,}"),
         ("failed", f"{job.failed:,}"),
         ("backlog", f"{job.backlog:,}{finish}"),
         ("lag", "unknown" if job.lag_seconds is None else f"{job.lag_seconds:g} s"),

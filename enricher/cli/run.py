@@ -96,7 +96,7 @@ def print_summary(summary: "Summary") -> None:
         f"{counts.failed:,} failed; {summary.written:,} written in this run"
     )
     for code, count in counts.waiting_for_language.items():
-        print(f"  {count:,} skipped for want of a model for {code!r}; see `enricher models list`")
+        print(f"  {count:,} were read with no tagger; `enricher models install {code}` gives better phrases")
     if counts.failed:
         print("  `enricher failures` says why they failed")
     for problem in summary.problems:

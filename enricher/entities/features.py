@@ -44,6 +44,13 @@ class Entity(NamedTuple):
     probabilities: dict[str | None, float]
 
 
+class NoRecogniser:
+    """For a language that is read with no model."""
+
+    def find(self, documents: Sequence[Document]) -> list[list[Entity]]:
+        return [[] for _ in documents]
+
+
 class SpanFeatures(NamedTuple):
     # A row for each word that was read.
     words: np.ndarray

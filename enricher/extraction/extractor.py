@@ -1,6 +1,7 @@
 """From raw text to keyphrases."""
 
 import gc
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from enricher import models
-from enricher.errors import ConfigurationError
+from enricher.errors import EnricherError
 from enricher.extraction.faceting import Faceting
-from enricher.extraction.result import Extraction, Keyphrase, Skip, SkipCause
+from enricher.extraction.result import Extraction, Keyphrase
 from enricher.keyphrases.selection import Selection, select
 from enricher.language_codes import language_code
 from enricher.methods import load_method
@@ -23,7 +24,7 @@ from enricher.nlp.candidates import protect
 from enricher.nlp.document import Document
 from enricher.nlp.foreign import mask_foreign_sentences
 from enricher.nlp.language_id import detect_language
-from enricher.nlp.languages import get_language
+from enricher.nlp.languages import BUILT_IN, LANGUAGES, get_language
 from enricher.nlp.lexicon import Lexicon
 from enricher.nlp.pipeline import analyse
 from enricher.preprocess.cleaning import blocks_of
@@ -32,6 +33,7 @@ from enricher.profile.profile import Profile
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings, validated
 
+log = logging.getLogger(__name__)
 MAX_CHARACTERS = 2_000_000
 _CHARACTERS_AT_ONCE = 60_000
 _HAS_LETTER = re.compile(r"[^\W\d_]")
@@ -55,7 +57,7 @@ class Extractor:
         download: bool = True,
         names: bool = False,
     ) -> None:
-        """With `download`, the English and French models are fetched when they are first needed."""
+        """With `download`, the models that install themselves are fetched when they are first needed."""
         values = {"method": method, "top": top, "language": language, "spacy_model": spacy_model, "vectors": vectors}
         self.settings = validated(ExtractionSettings, values | {"names": names})
         self.profile = Profile.load(profile) if isinstance(profile, str | Path) else profile
@@ -67,8 +69,8 @@ class Extractor:
         # A pipeline of the user's serves the documents in its own language.
         self._own_language = models.open_pipeline(spacy_model).pipeline.lang if spacy_model else None
         fixed = self.settings.language
-        if fixed and download and fixed != self._own_language and not models.is_usable(fixed):
-            raise ConfigurationError(f"There is {models.describe_missing(fixed)}.")
+        if fixed and fixed != self._own_language:
+            models.require_language(fixed)
 
     @classmethod
     def from_settings(cls, settings: ExtractionSettings, **more: Any) -> "Extractor":
@@ -138,6 +140,7 @@ class Extractor:
             Extraction(
                 [Keyphrase(choice.label, round(choice.score, 4)) for choice in selection.choices],
                 document.language.code,
+                lacks_model=not document.lexicon.has_tagger and document.language.code in LANGUAGES,
                 rules=[*selection.rules, *applied],
                 facets=facets,
             )
@@ -147,6 +150,8 @@ class Extractor:
     def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:
         fields = _fields(text)
         code = language_code(language) if language else self.settings.language
+        if code and not (code.isascii() and code.isalpha() and len(code) <= 3):
+            code = self.settings.language
         if (length := sum(map(len, fields))) > MAX_CHARACTERS:
             return _too_long(code, length, MAX_CHARACTERS)
         blocks = blocks_of(fields)
@@ -159,23 +164,31 @@ class Extractor:
         if limit and (length := sum(map(len, blocks))) > limit:
             return _too_long(code, length, limit)
         lexicon = self.lexicon(code)
-        if lexicon is None:
-            return Extraction(language=code, skip=Skip(SkipCause.NO_MODEL, models.describe_missing(code)))
         return lexicon, strip_secrets(blocks, lexicon.zipf)
 
-    def lexicon(self, code: str) -> Lexicon | None:
-        """Load a language with its topics and names, if its model is there."""
-        if code not in self._lexicons:
+    def lexicon(self, code: str) -> Lexicon:
+        """Load a language with its topics and names. Its tagger is taken up as soon as it is installed."""
+        lexicon = self._lexicons.get(code)
+        if lexicon is None or (not lexicon.has_tagger and code in LANGUAGES and models.model_folder(code).is_dir()):
             pipeline = self.settings.spacy_model if code == self._own_language else None
-            if not pipeline and not (
-                models.is_usable(code) if self._download else code in models.installed_languages()
-            ):
-                return None
-            embeddings = self.profile.domain_embeddings(code) if self.profile else None
-            lexicon = models.open_lexicon(code, pipeline, self.settings.vectors, embeddings)
+            if pipeline or self._has_model(code):
+                embeddings = self.profile.domain_embeddings(code) if self.profile else None
+                lexicon = models.open_lexicon(code, pipeline, self.settings.vectors, embeddings)
+            else:
+                lexicon = models.open_untagged_lexicon(code, self.settings.vectors)
             self.faceting.load(lexicon)
             self._lexicons[code] = lexicon
-        return self._lexicons[code]
+        return lexicon
+
+    def _has_model(self, code: str) -> bool:
+        if self._download and get_language(code).installs_itself:
+            try:
+                models.install(code)
+            except EnricherError as error:
+                if code in BUILT_IN:
+                    raise
+                log.warning("%s %s is read with no tagger meanwhile.", error, get_language(code).name)
+        return code in models.installed_languages()
 
 
 def _in_groups(documents: Iterable[Input]) -> Iterator[list[Input]]:
@@ -209,4 +222,4 @@ def _fields(text: Text) -> Sequence[str]:
 
 def _too_long(language: str | None, length: int, limit: int) -> Extraction:
     reason = f"too long: {length:,} characters, and the limit is {limit:,}"
-    return Extraction(language=language, skip=Skip(SkipCause.TOO_LONG, reason))
+    return Extraction(language=language, reason=reason)

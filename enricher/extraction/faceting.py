@@ -5,6 +5,7 @@ from typing import Any
 
 from enricher import models
 from enricher.entities.facets import NAME_FACETS, name_facets
+from enricher.entities.features import NoRecogniser
 from enricher.methods.ranking import Ranking
 from enricher.methods.yrank.ranker import yrank
 from enricher.nlp.document import Document
@@ -70,6 +71,8 @@ class Faceting:
         return self._trees[language]
 
     def _recogniser(self, lexicon: Lexicon) -> Any:
+        if not lexicon.has_tagger:
+            return NoRecogniser()
         # Imported here, since it loads spaCy.
         from enricher.entities.recogniser import open_recogniser
 

@@ -1,7 +1,6 @@
 """What extraction gives for one document."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import Any, NamedTuple
 
 
@@ -10,24 +9,15 @@ class Keyphrase(NamedTuple):
     score: float
 
 
-class SkipCause(Enum):
-    NO_MODEL = auto()
-    TOO_LONG = auto()
-
-
-class Skip(NamedTuple):
-    cause: SkipCause
-    # For people: the cause with its figures and its remedy.
-    reason: str
-
-
 @dataclass(frozen=True)
 class Extraction:
     """A document's keyphrases, best first. A skipped document has none, and a `reason`."""
 
     phrases: list[Keyphrase] = field(default_factory=list)
     language: str | None = None
-    skip: Skip | None = None
+    reason: str | None = None
+    # Whether it was read with no tagger, though its language has one that could be installed.
+    lacks_model: bool = field(default=False, repr=False, kw_only=True)
     # The ids of the vocabulary rules that shaped it.
     rules: list[str] = field(default_factory=list, repr=False)
     # `topics` and `tree` if the profile has topics, and with `names` also `people`, `organisations` and `places`.
@@ -43,12 +33,4 @@ class Extraction:
 
     @property
     def status(self) -> str:
-        return "skipped" if self.skip else "ok"
-
-    @property
-    def reason(self) -> str | None:
-        return self.skip.reason if self.skip else None
-
-    @property
-    def lacks_model(self) -> bool:
-        return self.skip is not None and self.skip.cause is SkipCause.NO_MODEL
+        return "skipped" if self.reason else "ok"

@@ -1,6 +1,9 @@
 """The extractor that a stored job describes."""
 
 import logging
+import subprocess
+import sys
+import time
 
 from enricher import models
 from enricher.errors import ConfigurationError, EnricherError
@@ -10,6 +13,7 @@ from enricher.jobs.job import Job, digest_of_vectors
 from enricher.jobs.store import Store
 
 log = logging.getLogger(__name__)
+_SECONDS_BETWEEN_TRIES = 3600
 _extractors: dict[str, tuple[Job, Extractor]] = {}
 
 
@@ -20,7 +24,7 @@ def install_languages(only: str | None) -> None:
     except EnricherError as error:
         if not models.installed_languages():
             raise
-        log.warning("%s Documents in that language will be skipped until its model is installed.", error)
+        log.warning("%s Documents in that language are read with no tagger until its model is installed.", error)
 
 
 def extractor_for(store: Store, job: Job) -> Extractor:
@@ -47,3 +51,20 @@ def _make_extractor(store: Store, job: Job) -> Extractor:
     # Now, so that a slow load is not blamed on a document.
     extractor.lexicon(job.extraction.language or "en")
     return extractor
+
+
+class ModelInstaller:
+    """Installs the models that documents turn out to need, in a process of its own, while the worker goes on."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen | None = None
+        self._next_try: dict[str, float] = {}
+
+    def poll(self) -> None:
+        if self._process and self._process.poll() is None:
+            return
+        for code in models.wanted_languages():
+            if time.monotonic() >= self._next_try.get(code, 0):
+                self._next_try[code] = time.monotonic() + _SECONDS_BETWEEN_TRIES
+                self._process = subprocess.Popen([sys.executable, "-m", "enricher", "models", "install", code])
+                return

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import os
 import shutil
+import tempfile
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -11,7 +13,7 @@ from typing import TYPE_CHECKING
 from enricher.errors import ConfigurationError, cause_of, suggest
 from enricher.machine import home
 from enricher.nlp.inflection import Inflection
-from enricher.nlp.languages import BUILT_IN, LANGUAGES, UNRECOGNISED, get_language
+from enricher.nlp.languages import BUILT_IN, LANGUAGES, UNTAGGED, get_language
 
 if TYPE_CHECKING:
     from enricher.nlp.language_id import LanguageFrequencies
@@ -32,7 +34,15 @@ def model_folder(code: str) -> Path:
 
 
 def table_folder(name: str) -> Path:
-    return home() / "models" / f"{name}-{TABLE_FORMAT}"
+    folder = home() / "models" / f"{name}-{TABLE_FORMAT}"
+    nearest = next(path for path in folder.parents if path.exists())
+    # Any language may turn up, also in a container whose files are read-only.
+    return folder if folder.is_dir() or os.access(nearest, os.W_OK) else Path(_scratch().name) / folder.name
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory:
+    return tempfile.TemporaryDirectory(prefix="yrank-enricher-")
 
 
 def installed_languages() -> list[str]:
@@ -40,15 +50,21 @@ def installed_languages() -> list[str]:
 
 
 def is_usable(code: str) -> bool:
-    """English and French install themselves on first use; the other languages wait for `models install`."""
-    return code in BUILT_IN or (code in LANGUAGES and model_folder(code).is_dir())
+    """Whether its tagger is there, or installs itself on first use. The others wait for `models install`."""
+    return code in LANGUAGES and (LANGUAGES[code].installs_itself or model_folder(code).is_dir())
 
 
-def describe_missing(code: str) -> str:
-    if code == UNRECOGNISED:
-        return "no model for this text's language, which was not recognised"
-    remedy = f"run `enricher models install {code}`" if code in LANGUAGES else "it is not supported"
-    return f"no model for the language {code!r}: {remedy}"
+def wanted_languages() -> list[str]:
+    """Those that install themselves, and that this machine has had to read with no tagger."""
+    missing = [code for code in LANGUAGES if LANGUAGES[code].installs_itself and not model_folder(code).is_dir()]
+    return [code for code in missing if table_folder(f"{code}-untagged").is_dir()]
+
+
+def require_language(code: str) -> None:
+    from enricher.nlp.language_id import detectable_languages
+
+    if code not in LANGUAGES and code not in UNTAGGED and code not in detectable_languages():
+        raise ConfigurationError(f"There is no language {code!r}. Give a code such as 'en' or 'sv'.")
 
 
 def licences(code: str) -> dict[str, str]:
@@ -58,7 +74,8 @@ def licences(code: str) -> dict[str, str]:
 def install(code: str) -> Path:
     """Return the language's model folder, building it first if it is not there."""
     if code not in LANGUAGES:
-        raise ConfigurationError(f"There is no model for the language {code!r}.{suggest(code, LANGUAGES)}")
+        hint = " It is read with none." if code in UNTAGGED else suggest(code, LANGUAGES)
+        raise ConfigurationError(f"There is no model for the language {code!r}.{hint}")
     _detection_folder()
     open_inflection("en")  # Rules are read with it, whatever the language.
     open_inflection(code)
@@ -79,6 +96,12 @@ def install_recognisers(only: str | None) -> None:
 
 def _detection_folder() -> Path:
     return _built(model_folder("detection"), "the tables for detecting languages", "builder:build_detection_tables")
+
+
+def _untagged_tables(code: str) -> Path:
+    language = get_language(code)
+    step = "untagged_tables:build_untagged_tables"
+    return _built(table_folder(f"{code}-untagged"), f"the word tables for {language.name}", step, language)
 
 
 def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
@@ -110,9 +133,10 @@ def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
 
 
 def install_built_in(only: str | None) -> None:
-    """Install English and French or, where the language is fixed, just that one of the two."""
-    for code in BUILT_IN:
-        if only in (None, code):
+    """Install English and French or, where the language is fixed, just that one if it installs itself."""
+    codes = [only] if only else BUILT_IN
+    for code in codes:
+        if get_language(code).installs_itself:
             install(code)
 
 
@@ -126,6 +150,8 @@ def open_language_frequencies() -> "LanguageFrequencies":
 @cache
 def open_inflection(code: str) -> Inflection:
     """It needs no download, so a watcher that has no language model can have it too."""
+    if code in UNTAGGED:
+        return Inflection(UNTAGGED[code], json.loads((_untagged_tables(code) / "lemmas.json").read_bytes()), {}, (), ())
     if code not in LANGUAGES:
         return Inflection(get_language(code), {}, {}, (), ())
     language = LANGUAGES[code]
@@ -168,3 +194,17 @@ def open_lexicon(
     if embeddings:
         word_vectors = add_domain_words(word_vectors, embeddings)
     return Lexicon(open_inflection(code), folder, own or FastTagger(folder), word_vectors)
+
+
+@lru_cache(maxsize=64)
+def open_untagged_lexicon(code: str, vectors: Path | None) -> "Lexicon":
+    from enricher.nlp.lexicon import Lexicon
+    from enricher.nlp.table_tagger import TableTagger
+    from enricher.nlp.vectors import WordVectors
+
+    folder = _untagged_tables(code)
+    tags: dict[str, int] = {}
+    for tag, words in json.loads((folder / "tags.json").read_bytes()).items():
+        tags.update(dict.fromkeys(words, int(tag)))
+    word_vectors = _open_vectors(vectors) if vectors else WordVectors.empty()
+    return Lexicon(open_inflection(code), folder, TableTagger(get_language(code), tags), word_vectors)

@@ -2,10 +2,9 @@
 
 import json
 import logging
-import re
 import shutil
 import tempfile
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +13,9 @@ import wordfreq
 from gensim.models import KeyedVectors
 
 from enricher.models.encoder import Encoder, encode_words
-from enricher.models.inflection_table import wordfreq_zipf
 from enricher.models.spacy_download import fetch_spacy_model
 from enricher.models.tagger_export import export_tagger
+from enricher.models.word_lists import listed_zipf, save_words, wordfreq_zipf
 from enricher.nlp.lang.base import Language
 from enricher.nlp.language_id import COMPARED, UNLISTED_ZIPF
 from enricher.nlp.languages import get_language
@@ -67,14 +66,8 @@ def _save_recogniser(source: Path, folder: Path) -> None:
 def build_word_tables(folder: Path, pipeline: spacy.Language) -> None:
     """Stop words, word frequencies, usual capitals and word vectors."""
     code = pipeline.lang or ""
-    stop_words = {word.replace("’", "'") for word in pipeline.Defaults.stop_words}
-    known = wordfreq_zipf(code, "best") if code in wordfreq.available_languages() else {}
-    zipf = dict(
-        islice(((word, value) for word, value in known.items() if not re.search(r"[\d\s]", word)), _LISTED_WORDS)
-    )
-    by_zipf = [[round(value, 2), " ".join(words)] for value, words in groupby(zipf, zipf.__getitem__)]
-    (folder / "words.json").write_text(json.dumps({"stop": sorted(stop_words), "by_zipf": by_zipf}), encoding="utf-8")
-    WordTable.save(folder, "capitalised", {})
+    zipf = listed_zipf(code, _LISTED_WORDS) if code in wordfreq.available_languages() else {}
+    save_words(folder, pipeline.Defaults.stop_words, zipf)
     if get_language(code).has_encoder_vectors:
         words = [word for word in zipf if word.isalpha()][:_ENCODED_WORDS]
         _save_vectors(folder, words, encode_words(_ENGLISH_ENCODER, words), {})

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import wordfreq
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
+from enricher.models.word_lists import wordfreq_zipf
 from enricher.nlp.folding import fold
 from enricher.nlp.lang.base import Language
 
@@ -105,12 +105,3 @@ def _spellings(
             is_variant = usual in lemmas and not is_rare
         if is_variant:
             yield regional, usual
-
-
-def wordfreq_zipf(code: str, size: str) -> dict[str, float]:
-    """Words by how common they are, commonest first: log10 of their count in a billion words."""
-    bins = wordfreq.read_cBpack(wordfreq.available_languages(size)[code])
-    zipf: dict[str, float] = {}
-    for centibels, words in enumerate(bins):
-        zipf.update(dict.fromkeys(words, 9 - centibels / 100))
-    return zipf

@@ -79,16 +79,17 @@ def detect_language(blocks: list[str], frequencies: Callable[[], "LanguageFreque
     # A character of another script, Han above all, says as much as two Latin letters.
     foreign = [word for word in words if not _is_latin(word)]
     if 3 * sum(map(len, foreign)) > sum(map(len, words)):
-        return _by_script(" ".join(foreign))
+        return _by_script(" ".join(word for word in text.split() if not word.isascii()))
     best, known_share = frequencies().likeliest(words[:200])
     is_unlisted_language = probability >= _LIKELY and guess not in COMPARED and len(words) >= 6 and known_share < 0.5
     return guess if is_unlisted_language else best
 
 
 def _by_script(text: str) -> str:
-    if re.search("[\u3040-\u30ff]", text):
+    """fastText confuses Chinese with Japanese, which has kana."""
+    if any("\u3040" <= character <= "\u30ff" for character in text):
         return "ja"
-    if re.search("[\u4e00-\u9fff]", text) and not re.search("[\uac00-\ud7af]", text):
+    if "\u4e00" <= max(filter(str.isalpha, text)) <= "\u9fff":
         return "zh"
     return _identify(text)[0]
 

@@ -1,18 +1,18 @@
 """A language's words. Everything that depends on a word alone is computed once, and kept in a bounded cache."""
 
 import json
-import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from enricher.nlp.inflection import Inflection
 from enricher.nlp.lang.shared import CITATION_WORDS
 from enricher.nlp.morphology import Morphology
+from enricher.nlp.segmentation import open_segmenter
 from enricher.nlp.table import WordTable
+from enricher.nlp.table_tagger import TableTagger
 from enricher.nlp.tagger import Tagger
 from enricher.nlp.tokeniser import join_set_phrases, split_chunk
 from enricher.nlp.vectors import WordVectors
@@ -32,6 +32,7 @@ class Lexicon:
         self.inflection = inflection
         self.language = language = inflection.language
         self.tagger = tagger
+        self.has_tagger = not isinstance(tagger, TableTagger)
         self.vectors = vectors
         listed = json.loads((folder / "words.json").read_bytes())
         self.stop_words = CITATION_WORDS.union(listed["stop"]) - language.not_stop_words
@@ -40,7 +41,7 @@ class Lexicon:
             self.zipf.update(dict.fromkeys(words.split(), zipf))
         self._capitalised = WordTable(folder, "capitalised")
         self._morphology = Morphology(inflection, self.zipf, self.stop_words)
-        self._segment = _chinese_segmenter(folder) if not language.word_separator else None
+        self._segment = None if language.word_separator else open_segmenter(language.code, folder)
         self._chunks: dict[str, tuple[Word, ...]] = {}
         # The words that are not a chunk by themselves, since punctuation follows with no space.
         self._glued: dict[str, Word] = {}
@@ -138,7 +139,8 @@ class Lexicon:
         else:
             word = self._morphology.describe(text, space)
             if word.kind not in NON_WORDS:
-                word.vector = self.vectors.find(word.lower, word.singular)
+                # With no vectors at all, the forms of a word at least share the one that is made for them.
+                word.vector = self.vectors.find(word.lower, word.singular if self.vectors.rows else word.stem)
         new.append(word)
         if not space:
             self._glued[text] = word
@@ -147,20 +149,3 @@ class Lexicon:
         elif len(text) == 1:
             self._chunks[text] = (word,)
         return word
-
-
-def _chinese_segmenter(folder: Path) -> Callable[[str], list[str]]:
-    from spacy.lang.zh import Chinese
-
-    tokenizer: Any = Chinese.from_config({"nlp": {"tokenizer": {"segmenter": "pkuseg"}}}).tokenizer
-    tokenizer.from_disk(folder / "tokenizer")
-    cut = tokenizer.pkuseg_seg.cut
-    runs = re.compile(r"([\u3400-\u9fff]{1,500})|[^\s\u3400-\u9fff]+")
-
-    def segment(block: str) -> list[str]:
-        words: list[str] = []
-        for run in runs.finditer(block):
-            words += cut(run[1]) if run[1] else [run[0]]
-        return words
-
-    return segment

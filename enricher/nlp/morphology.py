@@ -35,7 +35,9 @@ class Morphology:
             | dict.fromkeys(language.filler_adjectives, Kind.FILLER)
             | dict.fromkeys(language.linkers, Kind.LINKER)
         )
-        self._stem: Callable[[str], str] = Stemmer.Stemmer(language.stemmer, 0).stemWord if language.stemmer else str
+        self._stem: Callable[[str], str] = str
+        if language.stemmer:
+            self._stem = Stemmer.Stemmer(language.stemmer, 0).stemWord
 
     def describe(self, text: str, space: bool) -> Word:
         language = self._language

@@ -59,6 +59,9 @@ def _token_pattern(language: Language) -> re.Pattern[str]:
 def split_chunk(chunk: str, language: Language) -> list[str]:
     """Return the words and punctuation of a piece of text that holds no space."""
     if chunk.isalpha() and len(chunk) <= LONGEST_WORD:
+        for particle in language.suffixed_particles:
+            if chunk.endswith(particle) and len(chunk) > len(particle) + 1:
+                return [chunk.removesuffix(particle), particle]
         return [chunk]
     if chunk[-1] in ",.;:)" and (word := chunk[:-1]).isalpha() and len(word) <= LONGEST_WORD:
         return [chunk] if chunk[-1] == "." and word.lower() in language.abbreviations else [word, chunk[-1]]

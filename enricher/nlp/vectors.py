@@ -12,6 +12,7 @@ import numpy as np
 from enricher.errors import ConfigurationError
 from enricher.nlp.table import map_array
 
+_WIDTH_IF_EMPTY = 128
 _SHORTEST_PIECE = 3
 _SEPARATORS = re.compile(r"[\W_]+")
 # The part of an unknown word's vector that is its own, so that it resembles its pieces without equalling them.
@@ -36,6 +37,11 @@ class WordVectors:
         return cls(
             map_array(folder / "vectors.kv.vectors.npy"), dict(zip(listed["words"], listed["rows"], strict=True))
         )
+
+    @classmethod
+    def empty(cls) -> "WordVectors":
+        """Every word is unknown, and resembles only itself."""
+        return cls(np.zeros((1, _WIDTH_IF_EMPTY), np.float32), {})
 
     def find(self, word: str, singular: str = "") -> int | bytes:
         """A known word's row, or the bytes of a vector made for an unknown one."""

@@ -14,7 +14,7 @@ from functools import partial
 from pydantic import SecretStr
 
 from enricher import models
-from enricher.errors import ConfigurationError, EnricherError
+from enricher.errors import EnricherError
 from enricher.index.cluster import Cluster, patiently
 from enricher.index.description import read_settings
 from enricher.index.feed import refresh
@@ -209,8 +209,8 @@ def _check_extraction(job: Job) -> None:
         from enricher.extraction.extractor import Extractor
 
         Extractor.from_settings(extraction).lexicon(extraction.language or "en")
-    elif extraction.language and not models.is_usable(extraction.language):
-        raise ConfigurationError(f"There is {models.describe_missing(extraction.language)}.")
+    elif extraction.language:
+        models.require_language(extraction.language)
 
 
 @contextmanager

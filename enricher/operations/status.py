@@ -14,7 +14,7 @@ from enricher.jobs.job import Job
 from enricher.jobs.neighbours import owned_by_others
 from enricher.jobs.reports import Problem, read_report, with_redis_of
 from enricher.jobs.store import Store
-from enricher.nlp.language_id import detectable_languages
+from enricher.nlp.languages import LANGUAGES
 from enricher.operations.profiling import why_relearn
 from enricher.preprocess.fields import read_texts
 from enricher.queue.broker import Broker
@@ -27,7 +27,7 @@ class Coverage(BaseModel):
     documents: int = 0
     enriched: int = 0
     skipped: int = 0
-    # Of the skipped, those that wait for a language's model.
+    # Of the enriched, those that were read with no tagger, and will be read again once it is installed.
     waiting_for_language: dict[str, int] = {}
     failed: int = 0
 
@@ -70,11 +70,11 @@ def measure_coverage(store: Store, job: Job) -> Coverage:
         {"all": {"match_all": {}}, "waiting": {"prefix": {field: job.waiting_state("")}}}
         | {outcome: {"term": {field: job.state(outcome)}} for outcome in ("ok", "skipped")}
     )
-    by_language = {code: {"term": {field: job.waiting_state(code)}} for code in detectable_languages()}
+    by_language = {code: {"term": {field: job.waiting_state(code)}} for code in LANGUAGES}
     return Coverage(
         documents=counts["all"],
-        enriched=counts["ok"],
-        skipped=counts["skipped"] + counts["waiting"],
+        enriched=counts["ok"] + counts["waiting"],
+        skipped=counts["skipped"],
         waiting_for_language={code: n for code, n in count(by_language).items() if n} if counts["waiting"] else {},
         failed=store.count("failure", job.id),
     )
@@ -130,10 +130,9 @@ def job_status(store: Store, job: Job, settings: Settings) -> JobStatus:
 
 def skipped_documents(store: Store, job: Job) -> Iterator[Json]:
     """Each document that was skipped under the present settings, with the reason."""
-    states = [{"term": {job.ours.state: job.state("skipped")}}, {"prefix": {job.ours.state: job.waiting_state("")}}]
     fields = {name: f"{job.meta_field}.{name}" for name in ("reason", "language")}
     for target in (target for target in resolve(store.cluster, job.index) if not target.is_closed):
-        filters = [{"bool": {"should": states}}, *filter(None, [target.filter])]
+        filters = [{"term": {job.ours.state: job.state("skipped")}}, *filter(None, [target.filter])]
         for hit in (
             hit for page in scan_index(store.cluster, target.name, [*fields.values()], filters) for hit in page.hits
         ):

@@ -46,7 +46,9 @@ def plain_characters(text: str) -> str:
 
 def normalised(text: str) -> str:
     """NFKC in linear time: a run of marks or symbols is cut short."""
-    return unicodedata.normalize("NFKC", _LONG_RUN.sub(lambda run: run[0][:_MOST_MARKS], text))
+    text = unicodedata.normalize("NFKC", _LONG_RUN.sub(lambda run: run[0][:_MOST_MARKS], text))
+    # NFKC splits a vowel of Thai and Lao, which their dictionaries have whole.
+    return text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
 
 
 def is_printable(text: str) -> bool:

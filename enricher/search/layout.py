@@ -71,6 +71,8 @@ class Layout:
 
     def _own(self, name: str, field: str) -> Dimension | None:
         types, title = self._types.get(field), field.removesuffix(".keyword").replace("_", " ").capitalize()
+        if field.endswith("_meta.language"):
+            title = "Language"
         if not types:
             self.unusable[name] = f"`{field}` cannot be filtered by, since the index has no such field"
         elif types <= {"date", "date_nanos"}:

@@ -18,7 +18,7 @@ from enricher.web import limits
 from enricher.web.explore_schemas import DocumentView, Segment, Tag
 from enricher.web.highlighting import Highlighter
 from enricher.web.reading import paragraphs_of
-from enricher.web.remedies import remedy_for_failure, remedy_for_skip
+from enricher.web.remedies import REMEDY_FOR_SKIP, remedy_for_failure
 
 _READ_FOR_AN_EXCERPT = 20_000
 _READ_IN_FULL = 100_000
@@ -69,7 +69,7 @@ class Presenter:
             language=language,
             status="failed" if failure else status or "waiting",
             reason=failure or skip,
-            remedy=remedy_for_failure(job) if failure else remedy_for_skip(language) if skip else None,
+            remedy=remedy_for_failure(job) if failure else REMEDY_FOR_SKIP if skip else None,
         )
 
 

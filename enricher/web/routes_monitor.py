@@ -15,7 +15,7 @@ from enricher.operations.status import job_status, skipped_documents
 from enricher.queue.broker import Broker
 from enricher.web.catalogue import Catalogue
 from enricher.web.dependencies import Jobs
-from enricher.web.remedies import remedy_for_failure, remedy_for_skip
+from enricher.web.remedies import REMEDY_FOR_SKIP, remedy_for_failure
 from enricher.web.schemas import Failure, Health, JobReport, LeftOut
 from enricher.web.selection import refuse_unknown_parameters
 
@@ -54,7 +54,7 @@ def _report(jobs: Catalogue, job: Job) -> JobReport:
         **dict(progress),
         id=job.id,
         failures=[Failure(**record, remedy=remedy_for_failure(job)) for record in parked[:_SHOWN_DOCUMENTS]],
-        skips=[LeftOut(**one, remedy=remedy_for_skip(one["language"])) for one in skipped],
+        skips=[LeftOut(**one, remedy=REMEDY_FOR_SKIP) for one in skipped],
         watcher_seen_seconds=round(max(time.time() - watcher.seen, 0), 1) if watcher else None,
         unusable_filters=list(jobs.open(job.id).layout.unusable.values()) if has_filters else [],
     )

@@ -52,7 +52,7 @@ def test_extract_gives_what_the_library_does_for_a_text_or_a_batch(api, extracto
     assert one["keyphrases"] == extractor.extract(TEXT).keyphrases != []
     batch = api.post("/extract", texts=["", TEXT])["results"]
     assert (batch[0]["keyphrases"], batch[1]) == ([], one)
-    assert api.post("/extract", text=TEXT, language="fi")["status"] == "skipped"
+    assert api.post("/extract", text=TEXT, language="af")["language"] == "af"
 
 
 @pytest.mark.parametrize("has_job", [True, False])

@@ -12,7 +12,7 @@ from tests.support.api import TOKEN, serving
 from tests.support.browser import PHONE
 from tests.support.newsroom import FILTERS, MARKUP
 from tests.support.proxy import Proxy
-from tests.support.site import articles
+from tests.support.site import TOO_LONG, articles
 
 FRENCH = "Les pompes à chaleur remplacent les chaudières à gaz. Une pompe à chaleur coûte moins cher à l'usage."
 
@@ -211,16 +211,15 @@ def test_markup_stays_text_and_a_phone_needs_no_sideways_scrolling(page, start, 
 
 
 def test_status_names_and_links_what_failed_or_was_skipped(page, address, site):
-    russian = {"text": "Городской совет заплатит за тепловые насосы в арендованных домах."}
-    site.create(documents=articles(1) | {"ru": russian})
+    site.create(documents=articles(1) | {"long": TOO_LONG})
     job = site.run_once().job
     site.put({MARKUP: {"text": "An odd text."}})
     park(site.store, job, Destination(site.index, "", None), [(site.get(MARKUP), "it was odd")])
     page.open(f"{address}/?view=status")
     assert "--retry" in page.find(".failed tr", f"{site.index} / {MARKUP}").text
-    assert "no model for the language 'ru'" in page.find(".skipped tr", f"{site.index} / ru").text.lower()
-    page.click(".skipped a", f"{site.index} / ru")
-    page.find(".reading .caution", "--spacy-model")
+    assert "too long" in page.find(".skipped tr", f"{site.index} / long").text.lower()
+    page.click(".skipped a", f"{site.index} / long")
+    page.find(".reading .caution", "too long")
     page.driver.back()
     page.click(".failed a", MARKUP)
     page.find(".reading .alert", "Failed: it was odd. Fix the cause")

@@ -6,7 +6,7 @@ import signal
 import pytest
 import urllib3
 
-from enricher import models
+from enricher import Facets, models
 from enricher.index.cluster import path_of
 from enricher.servers.ports import free_port
 from enricher.settings import Settings
@@ -95,23 +95,24 @@ def test_workers_of_two_releases_do_not_fight(site):
     assert "A newer release" in enricher("watch", site.index, env=env).stderr
 
 
-def test_a_document_waits_for_its_languages_model(site, alone, tmp_path):
+def test_a_document_is_read_with_no_tagger_and_again_when_one_is_installed(site, alone, tmp_path):
+    spanish_model = models.install("es")
     (tmp_path / "models").mkdir()
-    for name in ("en", "detection"):
-        (tmp_path / "models" / models.model_folder(name).name).symlink_to(models.model_folder(name))
-    french = {
-        "text": "La commune investit dans une centrale solaire, et la centrale solaire alimente déjà toute une école."
-    }
-    site.create(documents={"en": article("heat pump"), "fr": french})
+    for folder in (models.model_folder("en"), models.model_folder("detection"), models.table_folder("es-plurals")):
+        (tmp_path / "models" / folder.name).symlink_to(folder)
+    spanish = {"text": "El gobierno paga la bomba de calor de cada casa. La bomba de calor sustituye a la caldera."}
+    site.create(documents={"en": article("heat pump"), "es": spanish})
     env = alone.settings.as_environment() | {"ENRICHER_HOME": str(tmp_path), "ENRICHER_LANGUAGE": "en"}
     with Background("worker", env=env), alone.watching() as watcher:
-        eventually(lambda: alone.status().waiting_for_language == {"fr": 1})
-        assert "models install fr" in site.get("fr")["_source"]["keyphrases_meta"]["reason"]
+        eventually(lambda: alone.status().waiting_for_language == {"es": 1})
+        assert (alone.status().enriched, "bomba de calor" in site.phrases("es")) == (2, True)
         eventually(lambda: is_idle(watcher, site.index))
-        (tmp_path / "models" / models.model_folder("fr").name).symlink_to(models.model_folder("fr"))
-        site.await_phrase("fr", "centrale solaire")
-    assert "reason" not in site.get("fr")["_source"]["keyphrases_meta"]
-    assert site.get("fr")["_seq_no"] == 4
+        (tmp_path / "models" / spanish_model.name).symlink_to(spanish_model)
+        eventually(lambda: alone.status().waiting_for_language == {})
+    assert site.get("es")["_seq_no"] == 4
+    site.refresh()
+    by_language = Facets(site.index, cluster=site.store.cluster, own_fields=["keyphrases_meta.language"])
+    assert [(one.value, one.count) for one in by_language.values("keyphrases_meta.language")] == [("en", 1), ("es", 1)]
 
 
 def test_a_paused_backfill_lets_fresh_documents_through_and_resumes(site):

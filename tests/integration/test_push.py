@@ -11,15 +11,15 @@ import pytest
 from enricher import enqueue_and_wait
 from enricher.index.cluster import path_of
 from tests.support.api import serving
-from tests.support.site import article
+from tests.support.site import TOO_LONG, article
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
 DOCUMENTS = {
     "plain": article("heat pump"),
-    "russian": {"text": "Городской совет заплатит за тепловые насосы в арендованных домах."},
+    "long": TOO_LONG,
     "reserved": article("gas boiler") | {"_version_type": []},
 }
-OUTCOMES = {"plain": "enriched", "russian": "skipped", "reserved": "failed", "absent": "missing"}
+OUTCOMES = {"plain": "enriched", "long": "skipped", "reserved": "failed", "absent": "missing"}
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_the_api_waits_no_longer_than_it_is_asked_to(written):
         assert answer["queued"] == 1
         assert answer["outcomes"][0] == {"id": "plain", "job": job, "status": "enriched", "reason": None}
         written.store.change_controls(job, paused="all")
-        (outcome,) = api.post("/enqueue", 202, index=written.index, ids=["russian"], wait=0.2)["outcomes"]
+        (outcome,) = api.post("/enqueue", 202, index=written.index, ids=["long"], wait=0.2)["outcomes"]
     assert outcome["status"] == "waiting"
 
 

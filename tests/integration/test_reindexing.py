@@ -6,7 +6,7 @@ from enricher.index.cluster import path_of
 from enricher.operations.rule_edits import apply_rules
 from enricher.rules.rules import Rules
 from tests.support.commands import enricher, eventually
-from tests.support.site import article, articles, is_idle
+from tests.support.site import TOO_LONG, article, articles, is_idle
 
 
 def test_a_swap_shows_no_gap_and_rewrites_nothing(site, tmp_path):
@@ -66,8 +66,8 @@ def test_status_alerts_on_rules_that_wait_and_on_an_index_that_is_gone(site):
 
 
 def test_failures_lists_skipped_documents_with_their_reasons(site):
-    site.create(documents=articles(1) | {"zulu": article("heat pump") | {"language": "zu"}})
-    site.run_once(language_field="language")
+    site.create(documents=articles(1) | {"long": TOO_LONG})
+    site.run_once()
     listed = enricher("failures", site.index, "--skipped", "--json", env=site.settings.as_environment()).stdout
     (record,) = map(json.loads, listed.splitlines())
-    assert (record["id"], record["reason"]) == ("zulu", site.sources()["zulu"]["keyphrases_meta"]["reason"])
+    assert (record["id"], record["reason"]) == ("long", site.sources()["long"]["keyphrases_meta"]["reason"])

@@ -41,13 +41,13 @@ def test_a_job_with_its_rules_profile_and_documents_goes_on(site):
         name: value for name, value in site.settings.as_environment().items() if name.endswith(("_URL", "NAMESPACE"))
     }
     status = site.status()
-    assert (status.enriched, status.skipped, status.failed, status.max_rate) == (8, 1, 1, 500)
+    assert (status.enriched, status.skipped, status.failed, status.max_rate) == (9, 0, 1, 500)
     site.put({"new": article("heat pump")}, version=7, version_type="external")
 
     done = enricher("watch", site.index, "--once", env=env)
 
     written = 1 if EXTRACTOR_VERSION == 1 else 10
-    assert f"11 documents; 9 enriched, 1 skipped, 1 failed; {written} written" in done.stdout, done.stderr
+    assert f"11 documents; 10 enriched, 0 skipped, 1 failed; {written} written" in done.stdout, done.stderr
     job = site.store.job(JOB)
     assert (job.extraction.top, job.language_field, job.writer_versions) == (5, "language", "internal")
     assert (job.profile, profile_of(site.store, job).documents) == (RECORDS["job"]["profile"], 40)

@@ -18,6 +18,9 @@ from tests.support.commands import eventually
 OURS = OurFields("keyphrases").names
 TOPICS = ["heat pump", "wind turbine", "solar panel", "gas boiler", "coffee grinder", "garden hose"]
 
+# Just over the limit for Chinese.
+TOO_LONG = {"text": "热" * 300_001}
+
 
 def article(topic):
     return {

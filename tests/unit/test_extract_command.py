@@ -42,7 +42,7 @@ def test_standard_input_may_be_text_or_json_lines(extractor, stdin):
         (b'{"body": "A drain hose."}', [], "Name yours with --fields"),
         (GOOD.encode("utf-16"), [], "Save it as UTF-8"),
         (gzip.compress(GOOD.encode(), mtime=0)[:-12], [], "damaged or unfinished gzip"),
-        (GOOD.encode(), ["--language", "xx"], "no model for the language 'xx'"),
+        (GOOD.encode(), ["--language", "xx"], "no language 'xx'"),
         (None, [], "No such file"),
     ],
 )

@@ -7,20 +7,18 @@ import numpy as np
 from enricher.methods.mlp import MLP
 from enricher.nlp.candidates import Candidates
 from enricher.nlp.document import Document
-from enricher.nlp.tags import Tag
-from enricher.nlp.words import IS_CONTENT, LETTERS, Kind
+from enricher.nlp.words import Kind
 from enricher.profile.profile import Profile
 
 # In log-odds. Enough to put any phrase below the least score.
 _EXCLUDED = -20.0
 FROM_THE_DOCUMENT = (
     *("form: one word", "form: name", "rarity: zipf", "frequency: count", "position: in the title", "context: whole"),
-    "language: adjectives follow",
+    *("language: adjectives follow", "genre: word length", "genre: names", "genre: function words"),
 )
 COLLECTION_FEATURES = (
     "alone",
     *FROM_THE_DOCUMENT,
-    *(f"genre: {name}" for name in ("word length", "names", "small words")),
     *(f"collection: {name}" for name in ("documents", "mean score", "weight", "occurrences", "against the language")),
 )
 
@@ -63,17 +61,8 @@ def collection_features(
             # With no long form it would fall into the bucket of an ordinary word, as CAT would into "cat".
             rows[phrase] = find(acronyms[key] or "", 0)
             is_excluded[phrase] = acronyms[key] is None
-    features = [alone[None], document_features, _genre(document).repeat(len(rows), axis=1), shared.features[:, rows]]
+    features = [alone[None], document_features, shared.features[:, rows]]
     return np.concatenate(features, dtype=np.float32).T, rows > 0, is_excluded
-
-
-def _genre(document: Document) -> np.ndarray:
-    """People label a paper with longer phrases than a question or a listing, and its words tell which it is."""
-    is_content = document.traits[:, IS_CONTENT]
-    tags = document.probabilities.sum(axis=0).tolist()
-    word_length = is_content @ document.traits[:, LETTERS] / (is_content.sum() + 1)
-    names = tags[Tag.NAME] / (tags[Tag.NOUN] + tags[Tag.NAME] + 1)
-    return np.array([[word_length], [names], [tags[Tag.OTHER] / len(is_content)]])
 
 
 def collection_offsets(

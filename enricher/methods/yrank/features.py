@@ -61,6 +61,7 @@ PHRASE_FEATURES = (
     *(f"position: {name}" for name in ("first place", "relative", "reach", "in the title", "sentence")),
     *(f"form: {name}" for name in ("one word", "two words", "three words", "words", "linked")),
     *("language: adjectives follow", "language: no spaces"),
+    *(f"genre: {name}" for name in ("word length", "names", "function words", "verbs", "numbers", "length")),
 )
 
 
@@ -87,7 +88,9 @@ def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candida
     batch = Batch(documents)
     batch_candidates = BatchCandidates(batch, candidates)
     found = _BatchPhrases(batch, batch_candidates)
-    features = np.concatenate([found.word_features(), found.phrase_features()], dtype=np.float32)
+    features = np.concatenate(
+        [found.word_features(), found.phrase_features(), found.genre_features()], dtype=np.float32
+    )
     indices = found.indices - batch.words.starts[batch_candidates.phrases.document_of, None]
     is_whole = found.occurrences[:, _WHOLE]
     runs = batch.words.slices(), batch_candidates.phrases.slices(), batch_candidates.occurrences.slices()
@@ -183,7 +186,7 @@ class _BatchPhrases:
         return np.concatenate([before, after, tags[starts, _OPENING_TAGS], np.array(own, np.float32).T], axis=1)
 
     def phrase_features(self) -> np.ndarray:
-        """The rest of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
+        """The next of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
         batch, candidates, counts = self.batch, self.candidates, self.candidates.counts
         owner = candidates.phrases.document_of
         start = self.start - batch.words.starts[owner]
@@ -212,6 +215,21 @@ class _BatchPhrases:
             self.has_no_spaces[owner],
         ]
         return np.concatenate([means, np.array(own, np.float32)])
+
+    def genre_features(self) -> np.ndarray:
+        """The last of `PHRASE_FEATURES`. People label a paper with longer phrases than a question or a listing."""
+        words = self.batch.words
+        is_content = self.batch.traits[:, IS_CONTENT]
+        tags = np.add.reduceat(self.batch.probabilities, words.starts).T
+        of_documents = [
+            words.sums(is_content * self.batch.traits[:, LETTERS]) / (words.sums(is_content) + 1),
+            tags[Tag.NAME] / (tags[Tag.NOUN] + tags[Tag.NAME] + 1),
+            tags[Tag.OTHER] / words.sizes,
+            tags[Tag.VERB] / words.sizes,
+            tags[Tag.NUMBER] / words.sizes,
+            np.log(words.sizes),
+        ]
+        return np.array(of_documents, np.float32)[:, self.candidates.phrases.document_of]
 
     def _longer_counts(self) -> np.ndarray:
         """The count of the commonest candidate that is each phrase with something added at one end."""

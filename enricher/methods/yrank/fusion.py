@@ -18,12 +18,18 @@ class Fusion:
     # From the document alone, and what a collection's profile adds to that.
     alone: MLP
     collection: MLP
+    # In place of `alone`, for a language that is read with no tagger and no vectors.
+    untagged: MLP
     # For each language, common words with how well each opens, closes and fills a keyphrase.
     word_priors: dict[str, dict[str, list[float]]]
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Fusion":
-        return cls(MLP.from_json(stored["alone"]), MLP.from_json(stored["collection"]), stored["word_priors"])
+        networks = [MLP.from_json(stored[name]) for name in ("alone", "collection", "untagged")]
+        return cls(networks[0], networks[1], networks[2], stored["word_priors"])
+
+    def network_for(self, lexicon: Lexicon) -> MLP:
+        return self.alone if lexicon.has_tagger else self.untagged
 
 
 @cache
@@ -34,7 +40,7 @@ def fitted_fusion() -> Fusion:
 @lru_cache(maxsize=32)
 def prior_directions(fusion: Fusion, lexicon: Lexicon) -> np.ndarray:
     """Extend the priors of the listed words to every word, as three directions in whichever vectors are in use."""
-    priors = fusion.word_priors.get(lexicon.language.code)
+    priors = fusion.word_priors.get(lexicon.language.code) if lexicon.has_tagger else None
     return directions_for(priors, lexicon) if priors else np.zeros((lexicon.vectors.matrix.shape[1], 3), np.float32)
 
 

@@ -41,7 +41,7 @@ class RankerFeatures:
 
     def log_odds_alone(self, fusion: Fusion) -> np.ndarray:
         """From the document alone, with no profile and no rules."""
-        return fusion.alone.log_odds(self.features.T) + self.word_priors(fusion)
+        return fusion.network_for(self.document.lexicon).log_odds(self.features.T) + self.word_priors(fusion)
 
     def features_for_collection(self) -> np.ndarray:
         return self.features[_FOR_COLLECTION]
@@ -68,10 +68,13 @@ class RankerFeatures:
 
     def _workings(self, fusion: Fusion, log_odds: np.ndarray, added: dict[str, np.ndarray]) -> Workings:
         parts = {"word priors": self.word_priors(fusion).astype(np.float64)}
-        for name, contribution in zip(FEATURES, fusion.alone.contributions(self.features.T).T, strict=True):
+        for name, contribution in zip(
+            FEATURES, fusion.network_for(self.document.lexicon).contributions(self.features.T).T, strict=True
+        ):
             group_name = name.partition(":")[0]
             parts[group_name] = parts.get(group_name, 0) + contribution
-        del parts["language"]  # The same for every candidate, so it sets none apart.
+        # These are the same for every candidate, so they set none apart.
+        del parts["language"], parts["genre"]
         base = float(np.mean(log_odds - sum(parts.values())))
         return Workings(
             dict(zip(FEATURES, self.features, strict=True)),

@@ -26,6 +26,8 @@ class Language:
     # Models
 
     spacy_model: str = ""
+    # Whether its model installs itself on first use, which only a permissive licence allows.
+    installs_itself: bool = False
     # A Snowball stemmer's name.
     stemmer: str | None = None
     # Where the literature evaluates with another stemmer than ours.
@@ -44,6 +46,8 @@ class Language:
     word_separator: str = " "
     # Splits a word in two: an elided article from its noun, or a noun from its possessive.
     clitics: str | None = None
+    # Particles that are written as the end of a noun, the longest first.
+    suffixed_particles: tuple[str, ...] = ()
     abbreviations: frozenset[str] = frozenset()
     # A gender-inclusive ending, whose punctuation does not end the word.
     gender_mark: re.Pattern[str] | None = None
@@ -67,6 +71,11 @@ class Language:
     capitalises_nouns: bool = False
     # Whether a proper name of one word may follow an article, as in "la France".
     names_take_articles: bool = True
+
+    # With no tagger, the ending of a word's lemma shows its part of speech.
+    verb_endings: tuple[str, ...] = ()
+    adjective_endings: tuple[str, ...] = ()
+    adverb_endings: tuple[str, ...] = ()
 
     # Morphology
 
@@ -128,14 +137,10 @@ class Language:
         """Whether word frequencies show that a form is more often a verb than a noun or adjective."""
         return False
 
+    def tag_by_spelling(self, word: str) -> int | None:
+        """With no tagger and no lemma table, the `Tag` that a word's own spelling shows, if any."""
+        return None
+
     def spelling_variants(self, words: Iterable[str], zipf: Mapping[str, float]) -> Iterable[tuple[str, str]]:
         """Those of the words that are regional spellings, each with the spelling that its key uses."""
         return ()
-
-
-class UnlistedLanguage(Language):
-    """For a pipeline of the user's in a language that has no module: adjectives and nouns, as written."""
-
-    def __init__(self, code: str) -> None:
-        self.code = code
-        self.name = code

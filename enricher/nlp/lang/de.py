@@ -10,6 +10,8 @@ class German(Language):
     code = "de"
     name = "German"
     spacy_model = "de_core_news_md"
+    verb_endings = ("en", "ern", "eln")
+    installs_itself = True
     stemmer = "german"
     # Compounds are one word, so two nouns side by side are a name or two phrases.
     grammar = f"adjective{{0,2}} noun | {GERMANIC_NAME}"

@@ -27,6 +27,10 @@ class English(Language):
     code = "en"
     name = "English"
     spacy_model = "en_core_web_md"
+    adverb_endings = ("ally", "ely", "tly", "sly", "dly", "rly")
+    verb_endings = ("ize", "ify")
+    adjective_endings = ("al", "ous", "ive", "able", "ic", "ful")
+    installs_itself = True
     stemmer = "english"
     evaluation_stemmer = "porter"
     treebank_tags = {

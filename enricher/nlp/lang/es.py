@@ -8,6 +8,9 @@ class Spanish(Language):
     code = "es"
     name = "Spanish"
     spacy_model = "es_core_news_md"
+    verb_endings = ("ar", "er", "ir", "ír")
+    adjective_endings = ("al", "ico", "ivo", "oso", "ble")
+    adverb_endings = ("mente",)
     stemmer = "spanish"
     grammar = ROMANCE_GRAMMAR
     adjectives_follow = True

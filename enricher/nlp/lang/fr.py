@@ -14,6 +14,9 @@ class French(Language):
     code = "fr"
     name = "French"
     spacy_model = "fr_core_news_md"
+    verb_endings = ("er", "ir", "dre", "ttre", "ire")
+    adjective_endings = ("ique", "al", "el", "if", "eux", "ble")
+    installs_itself = True
     stemmer = "french"
     grammar = ROMANCE_GRAMMAR
     adjectives_follow = True

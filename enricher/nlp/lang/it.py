@@ -8,6 +8,9 @@ class Italian(Language):
     code = "it"
     name = "Italian"
     spacy_model = "it_core_news_md"
+    verb_endings = ("are", "ere", "ire")
+    adjective_endings = ("ale", "ico", "ivo", "oso", "bile")
+    adverb_endings = ("mente",)
     stemmer = "italian"
     grammar = ROMANCE_GRAMMAR
     adjectives_follow = True

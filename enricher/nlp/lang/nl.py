@@ -8,6 +8,8 @@ class Dutch(Language):
     code = "nl"
     name = "Dutch"
     spacy_model = "nl_core_news_md"
+    verb_endings = ("en",)
+    adjective_endings = ("ig", "lijk", "isch", "baar", "zaam")
     stemmer = "dutch"
     grammar = f"[adjective gerund participle]{{0,2}} noun | {GERMANIC_NAME} | name+ linker article? name+"
     plural_endings = pairs("s> en> heden>heid eren>")

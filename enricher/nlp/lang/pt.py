@@ -8,6 +8,9 @@ class Portuguese(Language):
     code = "pt"
     name = "Portuguese"
     spacy_model = "pt_core_news_md"
+    verb_endings = ("ar", "er", "ir", "por")
+    adjective_endings = ("al", "ico", "ivo", "oso", "vel")
+    adverb_endings = ("mente",)
     stemmer = "portuguese"
     grammar = ROMANCE_GRAMMAR
     adjectives_follow = True

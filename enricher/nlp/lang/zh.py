@@ -8,6 +8,7 @@ class Chinese(Language):
     code = "zh"
     name = "Chinese"
     spacy_model = "zh_core_web_md"
+    installs_itself = True
     # A verb serves as a noun with no change of form, so it may stand beside one.
     grammar = "[adjective noun name]{0,3} [noun name] | verb [noun name]{1,2} | [noun name]{1,2} verb [noun name]?"
     word_separator = ""

@@ -78,7 +78,7 @@ function jobCard(job, isStale) {
   const waiting = job.seconds_to_finish ? `about ${duration(job.seconds_to_finish)} to go` : "documents waiting";
   const [verdict, style] = condition(job, isStale);
   const remarks = [
-    ...Object.entries(job.waiting_for_language).map(([code, count]) => `${counted(count, "document")} waiting for a model for \`${code}\``),
+    ...Object.entries(job.waiting_for_language).map(([code, count]) => `${counted(count, "document")} read with no tagger; \`enricher models install ${code}\` gives better phrases`),
     ...job.problems.filter((problem) => !problem.is_blocking).map(({ index, message }) => `${index}: ${message}`),
     ...job.unusable_filters,
     job.relearn,
