@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from enricher.extraction.result import Extraction
 
 _META_SUFFIX = "_meta"
-_META_KEYS = ("scores", "language", "status", "fingerprint", "state", "format", "reason", "rules")
+# Before the code in `language_key`, so that a search of all fields for "en" or "it" does not match every document.
+LANGUAGE_PREFIX = "language_"
+_META_KEYS = ("scores", "language", "language_key", "status", "fingerprint", "state", "format", "reason", "rules")
 # The versions of what a document holds: phrases and the meta field, and then the facets too.
 _WITHOUT_FACETS, _WITH_FACETS = 1, 2
 

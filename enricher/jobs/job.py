@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from enricher.errors import ConfigurationError
-from enricher.index.our_fields import OurFields
+from enricher.index.our_fields import LANGUAGE_PREFIX, OurFields
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.preprocess.fields import read_texts, stated_language
 from enricher.rules.rules import Rules
@@ -173,7 +173,9 @@ class Job(BaseModel):
             "state": self.waiting_state(str(result.language)) if result.lacks_model else self.state(result.status),
             "format": document_format,
         }
-        if_any = {name: value for name, value in (("reason", result.reason), ("rules", result.rules)) if value}
+        language_key = result.language and LANGUAGE_PREFIX + result.language
+        optional = {"language_key": language_key, "reason": result.reason, "rules": result.rules}
+        if_any = {name: value for name, value in optional.items() if value}
         return content | {self.meta_field: meta | if_any}
 
 

@@ -4,7 +4,10 @@ import json
 import logging
 import os
 import shutil
+import signal
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -118,7 +121,7 @@ def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
     unfinished = folder.with_suffix(".unfinished")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
+        with _alarm_paused(), FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
                 shutil.rmtree(unfinished, ignore_errors=True)
                 unfinished.mkdir()
@@ -130,6 +133,16 @@ def _built(folder: Path, what: str, step: str, *arguments: object) -> Path:
             "that you may write to."
         ) from error
     return folder
+
+
+@contextmanager
+def _alarm_paused() -> Iterator[None]:
+    """A worker's time limit is for a document's own work, and the first in its language is not to blame for this."""
+    remaining, interval = signal.setitimer(signal.ITIMER_REAL, 0)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, remaining, interval)
 
 
 def install_built_in(only: str | None) -> None:

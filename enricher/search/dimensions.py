@@ -9,6 +9,8 @@ from typing import ClassVar
 from enricher.errors import InputError
 from enricher.index.cluster import Json
 from enricher.index.keyword_field import KeywordField
+from enricher.index.our_fields import LANGUAGE_PREFIX
+from enricher.nlp.languages import get_language
 from enricher.search.label_filter import LONGEST_PATTERN, literally, or_ending_in, starting_as
 from enricher.search.searcher import Searcher
 from enricher.search.synonyms import Synonyms
@@ -101,6 +103,21 @@ class Phrases(Labels):
         labels = self.searcher.spellings(list({one.value.lower() for one in values}))
         spelt = (labels.get(one.value.lower(), one.value) for one in values)
         return [replace(one, value=label, label=label) for one, label in zip(values, spelt, strict=True)]
+
+
+@dataclass(frozen=True)
+class Languages(Labels):
+    """Its values are codes, and its labels their names."""
+
+    def having(self, value: str) -> Json:
+        return self.field.having(LANGUAGE_PREFIX + value)
+
+    def label_of(self, value: str) -> str:
+        return get_language(value).name
+
+    def values(self, reply: Json, listing: Listing) -> list[Value]:
+        counts = {key.removeprefix(LANGUAGE_PREFIX): count for key, count in counts_in(reply["values"]).items()}
+        return [Value(code, self.label_of(code), count) for code, count in counts.items()]
 
 
 @dataclass(frozen=True)

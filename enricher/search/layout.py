@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from enricher.index.keyword_field import KeywordField
 from enricher.index.our_fields import OurFields
-from enricher.search.dimensions import Dates, Dimension, Labels, Phrases, Topics
+from enricher.search.dimensions import Dates, Dimension, Labels, Languages, Phrases, Topics
 from enricher.search.searcher import Searcher
 from enricher.search.synonyms import Synonyms
 from enricher.search.variants import Variants
@@ -30,10 +30,11 @@ class Layout:
         """`own_fields` are those of the user's to filter by, each under the name of its facet."""
         phrases, own_fields = searcher.phrase_field, own_fields or {}
         self._ours = OurFields(phrases.name).facets
+        self._language = f"{OurFields(phrases.name).meta}.language"
         searched = [*text_fields, *(f"{name}.*" for name in text_fields), f"{phrases.name}.text"]
         searched += [phrases.name] * phrases.is_guessed
         own = [name for field in own_fields.values() for name in (field, f"{field}.keyword")]
-        self._types = searcher.field_types(f"{self._ours}.*", *searched, *own)
+        self._types = searcher.field_types(f"{self._ours}.*", f"{self._language}_key", *searched, *own)
         # Why a field of the user's gives no facet, by the facet's name.
         self.unusable: dict[str, str] = {}
         found = [
@@ -70,9 +71,9 @@ class Layout:
         return Topics("topic", "Topics", self._keyword(f"{self._ours}.topics"), levels, synonyms)
 
     def _own(self, name: str, field: str) -> Dimension | None:
+        if field == self._language:
+            return Languages(name, "Language", self._keyword(f"{field}_key"))
         types, title = self._types.get(field), field.removesuffix(".keyword").replace("_", " ").capitalize()
-        if field.endswith("_meta.language"):
-            title = "Language"
         if not types:
             self.unusable[name] = f"`{field}` cannot be filtered by, since the index has no such field"
         elif types <= {"date", "date_nanos"}:

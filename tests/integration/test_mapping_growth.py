@@ -25,12 +25,12 @@ def test_a_field_is_mapped_when_the_job_comes_to_write_it(site, tmp_path, caplog
     assert caplog.text.count("queries that name no field") == 1
     mapped = site.mapping()["properties"]
     assert mapped.keys() == {"title", "text", "keyphrases", "keyphrases_meta"}
-    assert mapped["keyphrases_meta"]["properties"].keys() == {"state"}
+    assert mapped["keyphrases_meta"]["properties"].keys() == {"state", "language_key"}
     assert found_by(site, ["pump", *(f"word{number}" for number in range(200))]) == 1
 
     (tmp_path / "rules").write_text("heat pump => HVAC")
     site.run_once(rules=tmp_path / "rules")
-    assert site.mapping()["properties"]["keyphrases_meta"]["properties"].keys() == {"state", "rules"}
+    assert site.mapping()["properties"]["keyphrases_meta"]["properties"].keys() == {"state", "language_key", "rules"}
 
 
 def test_queries_that_name_no_field_ignore_an_output_field_with_an_underscore(site, tmp_path):

@@ -98,7 +98,9 @@ def test_workers_of_two_releases_do_not_fight(site):
 def test_a_document_is_read_with_no_tagger_and_again_when_one_is_installed(site, alone, tmp_path):
     spanish_model = models.install("es")
     (tmp_path / "models").mkdir()
-    for folder in (models.model_folder("en"), models.model_folder("detection"), models.table_folder("es-plurals")):
+    models.open_untagged_lexicon("es", None)
+    tables = map(models.table_folder, ("en-plurals", "es-plurals", "es-untagged"))
+    for folder in (models.model_folder("en"), models.model_folder("detection"), *tables):
         (tmp_path / "models" / folder.name).symlink_to(folder)
     spanish = {"text": "El gobierno paga la bomba de calor de cada casa. La bomba de calor sustituye a la caldera."}
     site.create(documents={"en": article("heat pump"), "es": spanish})
@@ -110,7 +112,7 @@ def test_a_document_is_read_with_no_tagger_and_again_when_one_is_installed(site,
         (tmp_path / "models" / spanish_model.name).symlink_to(spanish_model)
         eventually(lambda: alone.status().waiting_for_language == {})
     assert site.get("es")["_seq_no"] == 4
-    site.refresh()
+    site.request("POST", f"/{site.index}/_refresh")
     by_language = Facets(site.index, cluster=site.store.cluster, own_fields=["keyphrases_meta.language"])
     assert [(one.value, one.count) for one in by_language.values("keyphrases_meta.language")] == [("en", 1), ("es", 1)]
 

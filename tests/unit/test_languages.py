@@ -1,6 +1,9 @@
 """Every language is read, with a tagger or with none. The inputs are model-written."""
 
+from random import Random
+
 import pytest
+import wordfreq
 
 from benchmarks.untagged import UntaggedExtractor
 from enricher import Extractor, models
@@ -22,7 +25,7 @@ SPANISH = "El gobierno paga la bomba de calor de cada casa. La bomba de calor su
         ("ar", "تعمل الطاقة الشمسية على خفض فاتورة الكهرباء. تدعم الحكومة الطاقة الشمسية في القرى.", "الطاقة الشمسية"),
         ("ru", "Зимой дом остался без отопления. Жители требуют ремонта отопления.", "отопление"),
         # It has no table of frequencies or lemmas.
-        ("af", "Die regering betaal vir die hittepomp in elke huis. Die hittepomp vervang die ou ketel.", "hittepomp"),
+        ("eu", "Gobernuak etxe bakoitzeko berogailua ordaintzen du eta berogailua oso ona da neguan.", "berogailua"),
     ],
 )
 def test_a_language_with_no_tagger_gets_keyphrases(extractor, language, text, phrase):
@@ -63,30 +66,14 @@ def test_a_stated_language_is_never_a_path(extractor):
 
 def test_topics_are_learnt_with_no_tagger(extractor):
     subjects = ["cykelväg", "värmepump", "simhall", "vindkraftverk", "förskola", "bibliotek"]
-    sentences = [
-        "Kommunen planerar en {0} i {1}.",
-        "En ny {0} öppnar snart nära {1}.",
-        "Beslut om {0} väntas från {1}.",
-    ]
-    texts = {
-        f"{subject.capitalize()}. {sentence.format(subject, town)} Många vill ha {subject}.": subject
-        for subject in subjects
-        for sentence in sentences
-        for town in (
-            "Umeå",
-            "Lund",
-            "Borås",
-            "Kalmar",
-            "Visby",
-            "Luleå",
-            "Falun",
-            "Gävle",
-            "Ystad",
-            "Mora",
-            "Sala",
-            "Åre",
-        )
-    }
+    random = Random(0)
+    common = wordfreq.top_n_list("sv", 3000)
+    texts = {}
+    for subject in subjects * 35:
+        sentences = [
+            " ".join([*random.sample(common, 4), "en", subject, "och", *random.sample(common, 4)]) for _ in "ab"
+        ]
+        texts[f"{subject.capitalize()}\n\n{'. '.join(sentences)}."] = subject
     profile = learn(draw_sample((text, "sv") for text in texts), ExtractionSettings())
     results = Extractor(profile=profile, language="sv").extract_many(texts)
     hits = [subject in result.facets["topics"] for subject, result in zip(texts.values(), results, strict=True)]

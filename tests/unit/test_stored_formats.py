@@ -75,6 +75,7 @@ def test_a_stored_document_is_still_current_under_its_job():
     written = job.our_fields(
         DOCUMENT, Extraction([Keyphrase("HVAC", 0.5)], "en", rules=[rules.changing("heat pump").id])
     )
+    assert written["keyphrases_meta"].pop("language_key") == "language_en"
     assert written.items() <= DOCUMENT.items()
 
 
