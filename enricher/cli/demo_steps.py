@@ -90,7 +90,7 @@ def _show_facets(cluster: Cluster, settings: Settings) -> None:
     facets = Facets(INDEX, settings.output_field, cluster)
     searcher = Searcher(cluster, INDEX, settings.output_field)
     browser = Browser(searcher, Layout(searcher, settings.fields))
-    for group in browser.search(Search(), dict.fromkeys(("topic", *NAMES), Listing(_SHOWN_VALUES))).groups:
+    for group in browser.count(Search(), dict.fromkeys(("topic", *NAMES), Listing(_SHOWN_VALUES))).groups:
         if group.values:
             print(f"\n{group.dimension.title}\n  {', '.join(f'{one.label} ({one.count})' for one in group.values)}")
     buckets = facets.top(15)

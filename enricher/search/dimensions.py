@@ -12,14 +12,14 @@ from enricher.index.keyword_field import KeywordField
 from enricher.index.our_fields import LANGUAGE_PREFIX
 from enricher.nlp.languages import get_language
 from enricher.search.label_filter import LONGEST_PATTERN, literally, or_ending_in, starting_as
-from enricher.search.searcher import Searcher
 from enricher.search.synonyms import Synonyms
 from enricher.search.variants import Variants
 from enricher.topics.tree import SEPARATOR as PATH_SEPARATOR
 
-# Each shard reports this many values at least, so that the counts of the commonest are exact.
-_LEAST_SHARD_SIZE = 2000
+# Each shard reports this many values at least. Looking up many more labels would cost more than the counting.
+_LEAST_SHARD_SIZE = 60
 _MOST_NARROWER_TOPICS = 5000
+_ERROR = "doc_count_error_upper_bound"
 _PERIOD = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.A)
 
 
@@ -32,6 +32,8 @@ class Value:
     has_narrower: bool = False
     # What the reader's letters were found in, if that may not be the label.
     synonym: str | None = None
+    # False if some shard had it too seldom to report it.
+    is_exact: bool = True
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,8 @@ class Listing:
     under: str = ""
     # All of a tree's topics in one list, as `find` gives them.
     at_any_level: bool = False
-    # False leaves keyphrases in lower case, for a caller that spells only a few.
-    is_spelt: bool = True
+    # False leaves `exact_values` to a caller that needs only a few of the values.
+    is_exact: bool = True
 
     @property
     def depth(self) -> int:
@@ -76,8 +78,15 @@ class Dimension(ABC):
     def label_of(self, value: str) -> str:
         return value
 
-    def spelt(self, values: list[Value]) -> list[Value]:
-        return values
+    def in_order(self, values: list[Value]) -> list[Value]:
+        return sorted(values, key=lambda one: -one.count)
+
+    def _values_in(self, terms: Json) -> list[Value]:
+        return [
+            Value(one["key"], self.label_of(one["key"]), one["doc_count"], is_exact=not one.get(_ERROR))
+            for one in terms.get("buckets", [])
+            if one["key"]
+        ]
 
 
 @dataclass(frozen=True)
@@ -91,18 +100,14 @@ class Labels(Dimension):
         return {"values": _terms(self.field, listing.depth, listing.find and starting_as(listing.find, variants))}
 
     def values(self, reply: Json, listing: Listing) -> list[Value]:
-        return [Value(key, key, count) for key, count in counts_in(reply["values"]).items()]
+        return self._values_in(reply["values"])
 
 
 @dataclass(frozen=True)
 class Phrases(Labels):
-    searcher: Searcher
-    means_any = False
+    """The index lists them in lower case."""
 
-    def spelt(self, values: list[Value]) -> list[Value]:
-        labels = self.searcher.spellings(list({one.value.lower() for one in values}))
-        spelt = (labels.get(one.value.lower(), one.value) for one in values)
-        return [replace(one, value=label, label=label) for one, label in zip(values, spelt, strict=True)]
+    means_any = False
 
 
 @dataclass(frozen=True)
@@ -147,7 +152,7 @@ class Topics(Dimension):
             raise InputError("under: no topic has so long a path.")
         sizes = {"level": listing.depth, "narrower": _MOST_NARROWER_TOPICS}
         levels = zip(sizes.items(), self.levels[depth:], strict=False)
-        flat = {} if listing.under else {"flat": _terms(self.field, listing.depth)}
+        flat = {} if listing.under or self.levels else {"flat": _terms(self.field, listing.depth)}
         return {name: _terms(field, size, below) for (name, size), field in levels} | flat
 
     def values(self, reply: Json, listing: Listing) -> list[Value]:
@@ -155,15 +160,14 @@ class Topics(Dimension):
             found: dict[str, Value] = {}
             synonyms = self.synonyms.starting_as(listing.find) if listing.find else {}
             for place in range(len(self.levels) + 1):
-                for path, count in counts_in(reply[f"found{place}"]).items():
-                    label = self.label_of(path)
-                    found.setdefault(label, Value(path, label, count, synonym=synonyms.get(label)))
+                for one in self._values_in(reply[f"found{place}"]):
+                    found.setdefault(one.label, replace(one, synonym=synonyms.get(one.label)))
             return sorted(found.values(), key=lambda one: (-one.count, one.value))
         narrower = reply.get("narrower", {})
         parents = {path.rpartition(PATH_SEPARATOR)[0] for path in counts_in(narrower)}
         is_unsure = bool(narrower.get("sum_other_doc_count"))
-        counts = counts_in(reply.get("level", {})) or counts_in(reply.get("flat", {}))
-        return [Value(path, self.label_of(path), n, is_unsure or path in parents) for path, n in counts.items()]
+        values = self._values_in(reply.get("level", {})) or self._values_in(reply.get("flat", {}))
+        return [replace(one, has_narrower=is_unsure or one.value in parents) for one in values]
 
 
 @dataclass(frozen=True)
@@ -197,9 +201,12 @@ class Dates(Dimension):
         years = ((bucket["key_as_string"], bucket["doc_count"]) for bucket in reply["years"]["buckets"])
         return [Value(year, year, count) for year, count in years if year.startswith(listing.find)]
 
+    def in_order(self, values: list[Value]) -> list[Value]:
+        return values
+
 
 def _terms(field: KeywordField, size: int, include: str | None = None) -> Json:
-    sizes = {"size": size, "shard_size": max(_LEAST_SHARD_SIZE, 2 * size)}
+    sizes = {"size": size, "shard_size": max(_LEAST_SHARD_SIZE, 2 * size), "show_term_doc_count_error": True}
     return {"terms": field.values | sizes | ({"include": include} if include else {})}
 
 

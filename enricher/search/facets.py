@@ -75,10 +75,11 @@ class Facets:
         layout = self._layout(fields)
         listings = dict.fromkeys(layout.dimensions, Listing(facets))
         search = _search_for(text, filters, exclude, match, search_box)
-        found = Browser(self._searcher, layout).search(search, listings, (page - 1) * size, size)
+        browser = Browser(self._searcher, layout)
+        found, hits = browser.count(search, listings), browser.page(search, (page - 1) * size, size)
         values = {group.dimension.name: group.values for group in found.groups}
         buckets = [Bucket(one.label.lower(), one.count, one.label) for one in values.get("phrase", ())]
-        return Results(found.total, found.hits, buckets, values)
+        return Results(found.total, hits, buckets, values)
 
     def values(
         self,
@@ -96,7 +97,7 @@ class Facets:
     ) -> list[Value]:
         """More of one facet among a search's results: those with a word that starts as `find`, or `under` a topic."""
         search = _search_for(text, filters, exclude, match, search_box)
-        found = Browser(self._searcher, self._layout()).search(search, {facet: Listing(size, offset, find, under)})
+        found = Browser(self._searcher, self._layout()).count(search, {facet: Listing(size, offset, find, under)})
         return [value for group in found.groups for value in group.values]
 
     def suggest(

@@ -43,7 +43,7 @@ class Layout:
                 Labels(name, field.capitalize(), self._keyword(f"{self._ours}.{field}"))
                 for name, field in NAMES.items()
             ),
-            Phrases("phrase", "Keyphrases", phrases, searcher),
+            Phrases("phrase", "Keyphrases", phrases),
             *(self._own(name, field) for name, field in own_fields.items()),
         ]
         self.dimensions = {dimension.name: dimension for dimension in found if dimension}

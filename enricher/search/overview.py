@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from enricher.index.cluster import Json
 from enricher.search.browser import Browser, Search
 from enricher.search.dimensions import Dates, Labels, Listing, Topics, Value, counts_in
+from enricher.search.exact_values import exact_values
 from enricher.search.layout import Layout
 from enricher.search.searcher import Searcher
 from enricher.topics.tree import SEPARATOR
@@ -51,7 +52,7 @@ class Overview:
 def overview_of(searcher: Searcher, layout: Layout) -> Overview:
     browser = Browser(searcher, layout)
     for name in ("topic", "phrase"):
-        groups = browser.search(Search(), {name: Listing(_SUBJECTS)}).groups
+        groups = browser.count(Search(), {name: Listing(_SUBJECTS)}).groups
         if groups and groups[0].values:
             break
     else:
@@ -99,9 +100,8 @@ def _start_of_recent(searcher: Searcher, field: str) -> date | None:
 def _rising(searcher: Searcher, dimension: Topics | Labels, field: str, since: date) -> list[Rise]:
     def within(bounds: Json, terms: Json) -> tuple[int, dict[str, int]]:
         query = {"range": {field: bounds | {"format": "strict_date"}}}
-        body = {"size": 0, "track_total_hits": True, "query": query, "aggs": {"it": {"terms": terms}}}
-        reply = searcher.run(body)
-        return reply["hits"]["total"]["value"], counts_in(reply["aggregations"]["it"])
+        total, replies = searcher.count(query, {"it": {"terms": terms}})
+        return total, counts_in(replies["it"])
 
     terms = dimension.field.values | {"size": _LOOKED_AT}
     recent_total, recent = within({"gte": since.isoformat(), "lte": "now/d"}, terms)
@@ -118,9 +118,9 @@ def _rising(searcher: Searcher, dimension: Topics | Labels, field: str, since: d
         if is_large and gain >= _LEAST_Z * error:
             scored.append((gain / error, rise))
     best = [rise for _, rise in sorted(scored, key=lambda pair: -pair[0])[:_RISING]]
-    spelt = dimension.spelt([rise.value for rise in best])
+    (spelt,) = exact_values(searcher, {"match_all": {}}, [(dimension, [rise.value for rise in best])])
     return [replace(rise, value=value) for rise, value in zip(best, spelt, strict=True)]
 
 
 def _aggregate(searcher: Searcher, query: Json, aggregation: Json) -> Json:
-    return searcher.run({"size": 0, "query": query, "aggs": {"it": aggregation}})["aggregations"]["it"]
+    return searcher.count(query, {"it": aggregation})[1]["it"]

@@ -13,9 +13,10 @@ from enricher.index.sizes import READ_SIZE, Measurer, size_of
 from enricher.index.templates import load_template
 from enricher.preprocess.fields import read_texts
 
-_SPELLING_VOTES = 5
+# A spelling is that of a few documents, among the first that each shard finds.
+_SPELLING_VOTES, _SPELLING_SAMPLE = 3, 1000
 # Of the 1,024 clauses that a query may have, a hit takes three, and a phrase up to about ten.
-_READ_AT_ONCE, _SPELT_AT_ONCE = 200, 100
+_READ_AT_ONCE, _COUNTED_AT_ONCE = 200, 100
 _PARAMS = {
     # The same shard copies each time, so that ties fall alike on every page.
     "preference": "facets",
@@ -83,24 +84,54 @@ class Searcher:
 
     def buckets(self, body: Json) -> list[Bucket]:
         """Run a search whose aggregation is `phrases`. A few documents of each bucket show its spelling."""
-        body["aggs"]["phrases"]["aggs"] = {"written": {"top_hits": {"size": _SPELLING_VOTES, "_source": [self._field]}}}
+        body["aggs"]["phrases"]["aggs"] = self._spelling_votes()
         buckets: dict[str, Bucket] = {}
         for bucket in self.run(body).get("aggregations", {}).get("phrases", {}).get("buckets", []):
-            key, hits = bucket["key"].lower(), bucket["written"]["hits"]["hits"]
-            phrases = (text for hit in hits for text in read_texts(hit["_source"], [self._field]))
-            spellings = Counter(phrase for phrase in phrases if phrase.lower() == key) or Counter([key])
-            buckets.setdefault(key, Bucket(key, bucket["doc_count"], spellings.most_common(1)[0][0]))
+            buckets.setdefault(bucket["key"].lower(), self._bucket(bucket["key"].lower(), bucket))
         return list(buckets.values())
 
-    def spellings(self, keys: Sequence[str]) -> dict[str, str]:
-        """How the documents usually write each of these lower-case phrases."""
+    def count(self, query: Json, aggregations: Json) -> tuple[int, Json]:
+        """How many documents match, and the replies to the aggregations."""
+        reply = self.run({"size": 0, "track_total_hits": True, "query": query, "aggs": aggregations})
+        return reply["hits"]["total"]["value"], reply.get("aggregations", {})
+
+    def page(self, query: Json, start: int, size: int) -> list[Json]:
+        return self.run({"from": start, "size": size, "track_total_hits": False, "query": query})["hits"]["hits"]
+
+    def count_each(self, query: Json, clauses: Sequence[Json]) -> list[int]:
+        """How many of a query's documents each clause matches."""
+        counts = []
+        for some in in_groups(clauses, lambda _: 1, _COUNTED_AT_ONCE):
+            narrowed = {"bool": {"filter": [query, {"bool": {"should": some}}]}}
+            replies = self.count(narrowed, {"each": {"filters": {"filters": some}}})[1]
+            counts += [bucket["doc_count"] for bucket in replies["each"]["buckets"]]
+        return counts
+
+    def spellings(self, phrases: Sequence[str]) -> dict[str, str]:
+        """How the documents usually write each of these phrases, if any has it."""
         labels: dict[str, str] = {}
-        for start in range(0, len(keys), _SPELT_AT_ONCE):
-            body, some = self.template("top-facets"), list(keys[start : start + _SPELT_AT_ONCE])
-            body["query"] = {"bool": {"should": self.having(some)}}
-            body["aggs"]["phrases"]["terms"] |= {"include": some, "size": len(some)}
-            labels |= {bucket.key: bucket.label for bucket in self.buckets(body)}
+        pending = list(dict.fromkeys(phrases))
+        while pending:
+            some, pending = pending[:_COUNTED_AT_ONCE], pending[_COUNTED_AT_ONCE:]
+            clauses = self.having(some)
+            each = {"filters": {"filters": clauses}, "aggs": self._spelling_votes()}
+            body = {"size": 0, "query": {"bool": {"filter": {"bool": {"should": clauses}}}}, "aggs": {"each": each}}
+            reply = self.run(body | {"terminate_after": _SPELLING_SAMPLE})
+            for phrase, bucket in zip(some, reply["aggregations"]["each"]["buckets"], strict=True):
+                if bucket["doc_count"]:
+                    labels[phrase] = self._bucket(phrase, bucket).label
+            # Rare phrases were crowded out by common ones, which the next round is without.
+            missed = [phrase for phrase in some if phrase not in labels]
+            if reply.get("terminated_early") and len(missed) < len(some):
+                pending += missed
         return labels
+
+    def significant_in_sample(self, sampled: int, size: int) -> Json:
+        """An aggregation of `phrases` whose cost does not grow with the matches, or with the index's phrases."""
+        field = self.phrase_field.subfield if self.phrase_field.is_guessed else self._field
+        options = {"size": size, "min_doc_count": 2, "shard_min_doc_count": 2, "execution_hint": "map"}
+        significant = {"phrases": {"significant_terms": {"field": field} | options}}
+        return {"sampler": {"shard_size": sampled}, "aggs": significant}
 
     def significant(self, query: Json, size: int) -> list[Bucket]:
         body = self.template("significant-phrases") | {"query": query}
@@ -118,6 +149,15 @@ class Searcher:
         """One hit. It is found by a search, since a plain GET ignores the scope and an alias's filter."""
         filters = [{"ids": {"values": [id_]}}, *([{"term": {"_index": index}}] if index else [])]
         return next(iter(self._with_sources({"bool": {"filter": filters}}, 1)), None)
+
+    def _spelling_votes(self) -> Json:
+        return {"written": {"top_hits": {"size": _SPELLING_VOTES, "sort": ["_doc"], "_source": [self._field]}}}
+
+    def _bucket(self, phrase: str, reply: Json) -> Bucket:
+        sources = (hit["_source"] for hit in reply["written"]["hits"]["hits"])
+        key, written = phrase.lower(), (text for source in sources for text in read_texts(source, [self._field]))
+        spellings = Counter(text for text in written if text.lower() == key) or Counter([phrase])
+        return Bucket(key, reply["doc_count"], spellings.most_common(1)[0][0])
 
     def _sources_of(self, hits: Sequence[Json]) -> dict[tuple[str, Reference], Json]:
         found = self._with_sources({"bool": {"should": [_exactly(hit) for hit in hits]}}, len(hits))

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 from enricher.search.browser import Browser, Search
 from enricher.search.dimensions import Listing, Value
+from enricher.search.exact_values import exact_values
 from enricher.search.variants import Variants, letters_of, words_of
 from enricher.search.words import parse
 
@@ -32,7 +33,7 @@ class Completion:
 
 
 def suggest(browser: Browser, search: Search, facets: Sequence[str]) -> list[Completion]:
-    """Among the documents of the search, less its words. Of equally good partial matches, earlier facets come first."""
+    """Among the documents of the search, less its words. Of equally good matches, the commonest comes first."""
     typed = search.words.strip()
     if not typed:
         return []
@@ -43,7 +44,7 @@ def suggest(browser: Browser, search: Search, facets: Sequence[str]) -> list[Com
         found = _best_values(browser, replace(search, words=""), names, start)
         completions = [Completion(prefix + name, value) for name, value in found]
     if TEXT in facets:
-        completions.append(Completion(TEXT, Value(typed, typed, browser.search(search, {}).total)))
+        completions.append(Completion(TEXT, Value(typed, typed, browser.count(search, {}).total)))
     return completions
 
 
@@ -57,16 +58,17 @@ def _label_in(typed: str) -> tuple[str, str] | None:
 
 
 def _best_values(browser: Browser, search: Search, names: list[str], typed: str) -> list[tuple[str, Value]]:
-    listings = dict.fromkeys(names, Listing(_CANDIDATES, find=typed, is_spelt=False))
+    listings = dict.fromkeys(names, Listing(_CANDIDATES, find=typed, is_exact=False))
     ranked = []
-    for place, group in enumerate(browser.search(search, listings).groups):
+    for place, group in enumerate(browser.count(search, listings).groups):
         chosen = {one.label.lower() for one in group.chosen}
         fitted = [(_fit(one, typed, browser.variants), one) for one in group.values if one.label.lower() not in chosen]
         best = sorted(fitted, key=lambda pair: pair[0])[:_OFFERED]
-        for (fit, _), value in zip(best, group.dimension.spelt([one for _, one in best]), strict=True):
+        (exact,) = exact_values(browser.searcher, group.query, [(group.dimension, [one for _, one in best])])
+        for (fit, _), value in zip(best, exact, strict=True):
             if fit not in (Fit.WHOLE_SYNONYM, Fit.SYNONYM):
                 value = replace(value, synonym=None)
-            rank = fit, 0 if fit <= Fit.WHOLE_WORDS else place, -value.count
+            rank = fit, -value.count, place
             ranked.append((rank, group.dimension.name, value))
     return [(name, value) for _, name, value in sorted(ranked, key=lambda entry: entry[0])]
 

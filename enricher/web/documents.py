@@ -79,7 +79,7 @@ class _Marker(NamedTuple):
 
     def best_passage(self, text: str) -> str:
         """The start of the text, unless what was sought comes only later."""
-        first = next(iter(self.sought.mentions(text)), None)
+        first = next(self.sought.mentions(text), None)
         if first and first.end > _EXCERPT - 20:
             start = max(first.start - _LEAD_IN, 0)
             text = "… " + text[max(start, text.find(" ", start, first.start) + 1) :]
@@ -88,7 +88,7 @@ class _Marker(NamedTuple):
 
     def segments(self, text: str) -> list[Segment]:
         """A phrase that holds something sought is marked as a whole."""
-        sought = self.sought.mentions(text)
+        sought = list(self.sought.mentions(text))
         sought_places = {place for mention in sought for place in range(mention.start, mention.end)}
         segments, done = [], 0
         for start, end, label in sorted([*self.phrases.mentions(text), *sought], key=lambda one: (one.start, -one.end)):

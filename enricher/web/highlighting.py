@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from enricher.nlp.acronyms import acronyms_of_label
@@ -42,26 +43,34 @@ class Highlighter:
         names = (label for label in reversed(labels) if label.istitle() and " " in label)
         self._surnames = {name.rpartition(" ")[2]: name for name in names if self._owns_surname(name)}
 
-    def mentions(self, text: str) -> list[Mention]:
+    def mentions(self, text: str) -> Iterator[Mention]:
         """In order and without overlaps; the longest wins."""
-        if not self._labels:
-            return []
-        words, found = list(_WORD.finditer(text)), list[Mention]()
-        for place, word in enumerate(words):
-            if found and word.start() < found[-1].end:
+        done = 0
+        for word in _WORD.finditer(text) if self._labels else ():
+            written = word[0]
+            if word.start() < done or not self._may_start(written):
                 continue
-            if mention := max(self._starting_at(text, words[place : place + _LONGEST_PHRASE]), default=None):
-                found.append(mention)
-            elif label := self._acronyms.get(word[0].removesuffix("s")) or self._by_surname(text, word):
-                found.append(Mention(word.start(), word.end(), label))
-        return found
+            words = list(islice(_WORD.finditer(text, word.start()), _LONGEST_PHRASE))
+            if mention := max(self._starting_at(text, words), default=None):
+                done = mention.end
+                yield mention
+            elif label := self._acronyms.get(written.removesuffix("s")) or self._by_surname(text, word):
+                yield Mention(word.start(), word.end(), label)
+
+    def _may_start(self, word: str) -> bool:
+        """Most words are ruled out here, which is much of an answer's time."""
+        if _word_key(word, self._language) in self._starts:
+            return True
+        if word in self._surnames or word.removesuffix("s") in self._acronyms:
+            return True
+        return self._rules is not None and self._rules.may_start_with(word, self._language or "en")
 
     def _starting_at(self, text: str, words: list[re.Match[str]]) -> Iterator[Mention]:
         start, end, key = words[0].start(), words[0].start(), ""
         for length, word in enumerate(words, 1):
             if not _WITHIN_A_PHRASE.fullmatch(text, end, word.start()):
                 return
-            key, end = key + fold(_base_form(word[0], self._language)), word.end()
+            key, end = key + _word_key(word[0], self._language), word.end()
             written, label = text[start:end], self._labels.get(key)
             may_be_merged = self._rules is not None and length <= _LONGEST_MERGED_PHRASE
             if (
@@ -89,10 +98,10 @@ class Highlighter:
         return words <= {*given, *titles} and not ("Mr" in titles and titles & {"Mrs", "Ms"})
 
     def _key(self, phrase: str) -> str:
-        return "".join(fold(_base_form(word, self._language)) for word in _WORD.findall(phrase))
+        return "".join(_word_key(word, self._language) for word in _WORD.findall(phrase))
 
 
 @lru_cache(maxsize=20_000)
-def _base_form(word: str, code: str | None) -> str:
+def _word_key(word: str, code: str | None) -> str:
     """Alike for a singular and its plural."""
-    return loose_key(word.lower(), code)
+    return fold(loose_key(word.lower(), code))

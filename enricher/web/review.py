@@ -16,7 +16,7 @@ def review_of(collection: Collection) -> Review:
     duplicates: dict[str, Duplicate] = {}
     junk: dict[str, Doubtful] = {}
     listings = dict.fromkeys(OUR_FACETS, Listing(_REVIEWED, at_any_level=True))
-    for group in collection.browser.search(Search(), listings).groups:
+    for group in collection.browser.count(Search(), listings).groups:
         facet, counts = group.dimension.name, {as_unicode(one.label): one.count for one in group.values}
         for target, *others in likely_duplicates(list(counts), collection.language):
             for label in others:

@@ -1,5 +1,6 @@
 """Routes that read the index. Only these are open to the pages of `serve_origins`."""
 
+from concurrent.futures import ThreadPoolExecutor
 from math import ceil
 from typing import Annotated, Any
 
@@ -69,20 +70,21 @@ def search(
         raise HTTPException(400, f"Paging ends at result {limits.DEEPEST_RESULT:,}. Narrow the search.")
     collection = jobs.open(job)
     listings = dict.fromkeys(collection.layout.dimensions, Listing(facets))
-    found = collection.browser.search(search, listings, (page - 1) * size, size)
+    browser, presenter = collection.browser, Presenter(jobs.store, collection, search)
+    # The documents are fetched and marked while the cluster counts.
+    with ThreadPoolExecutor(1) as beside:
+        documents = beside.submit(lambda: presenter.excerpts(browser.page(search, (page - 1) * size, size)))
+        found = browser.count(search, listings, _RELATED if search.is_narrowed else 0)
     groups = [_group(group) for group in found.groups]
     phrases = [value for group in groups if group.name == "phrase" for value in group.values]
-    chosen = {value.label.lower() for group in groups for value in group.chosen}
-    related = collection.browser.related(search, _RELATED + len(chosen)) if found.total and search.is_narrowed else []
-    unchosen = [one for one in related if one.key not in chosen]
     return SearchResults(
         total=found.total,
         page=page,
         pages=min(ceil(found.total / size), limits.DEEPEST_RESULT // size),
-        documents=Presenter(jobs.store, collection, search).excerpts(found.hits),
+        documents=documents.result(),
         groups=groups,
         facets=[Facet(phrase=one.label, count=one.count) for one in phrases],
-        related=[Facet(phrase=as_unicode(one.label), count=one.count) for one in unchosen[:_RELATED]],
+        related=[Facet(phrase=as_unicode(one.label), count=one.count) for one in found.related],
     )
 
 
@@ -98,7 +100,7 @@ def values(
     size: Annotated[int, Query(ge=1, le=limits.FACETS)] = 20,
 ) -> FacetGroup:
     """More of a facet's values among the documents of a search, the commonest first."""
-    groups = jobs.open(job).browser.search(search, {facet: Listing(size, offset, find.strip(), under)}).groups
+    groups = jobs.open(job).browser.count(search, {facet: Listing(size, offset, find.strip(), under)}).groups
     if not groups:
         raise HTTPException(404, "The job covers no index now.")
     return _group(groups[0])

@@ -2,6 +2,9 @@
 
 import pytest
 
+from enricher import Facets
+from enricher.index.our_fields import OurFields
+from enricher.search import searcher
 from tests.support.api import serving
 from tests.support.newsroom import FILTERS, RARE_PHRASES
 
@@ -100,6 +103,21 @@ def test_a_search_that_has_too_many_clauses_falls_back_on_the_analysers(opensear
         assert "Leave some out" in api.get("/search", 400, job=site.index, q=" ".join(map(str, range(60))))["detail"]
 
 
+def test_a_value_that_one_shard_has_seldom_is_counted_again_and_a_crowded_out_phrase_is_spelt(site, monkeypatch):
+    monkeypatch.setattr(searcher, "_SPELLING_SAMPLE", 5)
+    site.create(mappings={"properties": OurFields("keyphrases").mapping}, number_of_shards=2)
+    crowd = [f"Common {number}" for number in range(100)]
+    site.put({f"crowd {number}": {"keyphrases": crowd} for number in range(10)}, routing="a")
+    site.put({"lone": {"keyphrases": ["NATO"]}}, routing="a")
+    site.put({f"more {number}": {"keyphrases": ["NATO"]} for number in range(20)}, routing="b")
+    site.put({"last": {"keyphrases": ["Common 0", "UNESCO"]}}, routing="b")
+    assert {shard["docs"] for shard in site.request("GET", f"/_cat/shards/{site.index}", format="json")} == {"11", "21"}
+    facets = Facets(site.index, cluster=site.cluster)
+    assert [(one.label, one.count) for one in facets.values("phrase", size=2)] == [("NATO", 21), ("Common 0", 11)]
+    spellings = searcher.Searcher(site.cluster, site.index, "keyphrases").spellings(["nato", "unesco", "absent"])
+    assert spellings == {"nato": "NATO", "unesco": "UNESCO"}
+
+
 def test_a_facet_of_any_keeps_its_other_values_and_narrows_the_other_facets(get):
     found = facets(get("/search", place="Israel"))
     assert found["place"] == {"Australia": 4, "Afghanistan": 2, "Israel": 1}
@@ -114,6 +132,7 @@ def test_the_tree_opens_level_by_level_and_is_searched_at_every_level(get):
     assert level() == [("sport", 3, True), ("politics", 2, False), ("war", 1, False)]
     assert level(under="sport") == [("sport > cricket", 2, True), ("sport > tennis", 1, False)]
     assert level(under="sport > cricket") == [("sport > cricket > Ashes", 1, False)]
+    assert level(under=" > ".join("abcdefghi")) == []
     assert level(find="crick") == [("sport > cricket", 2, False)]
     assert get("/document", id="ashes")["tags"]["topic"] == [{"value": "sport > cricket > Ashes", "label": "Ashes"}]
 

@@ -4,9 +4,11 @@ import { button, counted, el, number, show, withCode } from "./dom.js";
 import { freshLink } from "./state.js";
 import { tiles } from "./treemap.js";
 
-// In pixels, about as the stylesheet draws it. A smaller tile could not show its label, and is listed below the picture.
+// In pixels, about as the stylesheet draws them.
 const SHAPES = { wide: { width: 780, height: 280 }, narrow: { width: 300, height: 340 } };
-const SMALLEST_TILE = 4200;
+const TEXT = { letter: 8.6, line: 18, padding: 20 };
+// Labels need tiles that are wider than they are high.
+const STRETCH = 1.8;
 const NARROWER_NEEDS = { width: 120, height: 75, line: 21 };
 const REMEMBER_MS = 60000;
 const remembered = new Map();
@@ -44,10 +46,22 @@ const subjectLink = (facet, { value, label, count }, attributes = {}) =>
   el("a", { href: freshLink({ filters: { [facet]: [value] } }), title: `${label}: ${counted(count, "document")}`, ...attributes },
     el("span", {}, label), " ", el("span", { class: "count" }, number(count)));
 
+function holdsItsLabel({ label, count, width, height }) {
+  const letters = (width - TEXT.padding) / TEXT.letter;
+  const words = [...label.split(" "), number(count)];
+  const lines = Math.min(words.length, Math.ceil(label.length / letters) + 1);
+  return words.every((word) => word.length <= letters) && lines * TEXT.line + TEXT.padding / 2 <= height;
+}
+
+/** As many of the largest as can show their labels, but three at least. The others are listed below the picture. */
+function layOut(subjects, { width, height }) {
+  const laid = tiles(subjects, { width: width / STRETCH, height }).map((one) => ({ ...one, x: one.x * STRETCH, width: one.width * STRETCH }));
+  return laid.length <= 3 || laid.every(holdsItsLabel) ? laid : layOut(subjects.slice(0, -1), { width, height });
+}
+
 function picture({ facet, subjects }) {
   const shape = matchMedia("(min-width: 761px)").matches ? SHAPES.wide : SHAPES.narrow;
-  const total = subjects.reduce((all, { count }) => all + count, 0);
-  const large = subjects.filter(({ count }, place) => place < 6 || (count / total) * shape.width * shape.height >= SMALLEST_TILE);
+  const large = layOut(subjects, shape);
   const tile = ({ x, y, width, height, narrower, ...subject }) => {
     const hasRoom = width >= NARROWER_NEEDS.width && height >= NARROWER_NEEDS.height;
     const below = hasRoom ? narrower.slice(0, 1 + (height - NARROWER_NEEDS.height) / NARROWER_NEEDS.line) : [];
@@ -56,8 +70,8 @@ function picture({ facet, subjects }) {
       below.map((one) => subjectLink(facet, one, { class: "narrower", tabindex: -1 })));
   };
   return [
-    el("ul", { class: "treemap", "aria-label": "Subjects by size" }, tiles(large, shape).map(tile)),
-    large.length < subjects.length && el("nav", { class: "row", "aria-label": "Smaller subjects" },
+    el("ul", { class: "treemap", "aria-label": "Subjects by size" }, large.map(tile)),
+    large.length < subjects.length && el("nav", { class: "row smaller", "aria-label": "Smaller subjects" },
       subjects.slice(large.length).map((one) => subjectLink(facet, one, { class: "chip" }))),
   ];
 }

@@ -29,6 +29,7 @@ export function setUpSearchBox() {
   let suggestions = [];
   let active = -1;
   let timer;
+  let isAsking = false;
   let asking = new AbortController();
 
   function offer(some, place = -1) {
@@ -54,18 +55,23 @@ export function setUpSearchBox() {
     go(facet === "text" ? searchLink({ q: value }) : valueLink(kindOf(one), value, excludes(one) ? "excluded" : "chosen", { q: "" }));
   }
 
+  /** One request at a time, since the cluster finishes even those that the page has given up. */
   async function suggest() {
-    const { signal } = (asking = new AbortController());
+    if (isAsking) return;
+    const [{ signal }, q] = [(asking = new AbortController()), input.value];
+    isAsking = true;
     // A failure shows when the user searches; here it would only interrupt the typing.
-    const found = await get("suggest", { ...searchParameters(), q: input.value, facet: Object.keys(KINDS) }, signal).catch(() => []);
+    const found = await get("suggest", { ...searchParameters(), q, facet: Object.keys(KINDS) }, signal).catch(() => []);
+    isAsking = false;
+    if (signal.aborted) return;
+    if (q !== input.value) return input.value.trim() && suggest();
     const some = shortlist(found);
     const isActive = ({ facet, value }) => facet === suggestions[active]?.facet && value === suggestions[active].value;
-    if (!signal.aborted) offer(some, some.findIndex(isActive));
+    offer(some, some.findIndex(isActive));
   }
 
   input.addEventListener("input", () => {
     clearTimeout(timer);
-    asking.abort();
     // Until the answer comes, only those stay that fit what is typed now.
     const typed = input.value.trim().toLowerCase();
     const stillFits = (one) => typed && one.facet !== "text" && ` ${excludes(one) ? "-" : ""}${one.phrase.toLowerCase()}`.includes(` ${typed}`);
