@@ -54,6 +54,9 @@ def postprocess(document: Document, predicted: Iterable[Entity]) -> Iterator[Ent
             probabilities = {kind: own * sum(probabilities.values()) / sum(odds.values()) for kind, own in odds.items()}
         if max(probabilities, key=probabilities.__getitem__) == "people":
             start = _own_start(document, start, end)
+            # "Ross Ray QC", but "Carl XVI".
+            if end - start > 2 and words[end - 1].kind == Kind.ACRONYM and words[end - 1].text.strip("IVX"):
+                end -= 1
         if end - start == 1 and not _looks_like_a_name(document, start, end):
             # "The Pentagon" passes, but not "the Opposition".
             probabilities = {kind: own**2 for kind, own in probabilities.items()}

@@ -28,7 +28,7 @@ class Faceting:
         if self._profile and self._list:
             assigner_of(self._profile, lexicon)
         if self._settings.names:
-            self._recogniser(lexicon)
+            self.recogniser(lexicon)
 
     def facets(
         self, documents: Sequence[Document], rankings: Sequence[Ranking]
@@ -38,7 +38,7 @@ class Faceting:
         for lexicon in {document.lexicon for document in documents if self._settings.names}:
             places = [place for place, document in enumerate(documents) if document.lexicon is lexicon]
             for place, found in zip(
-                places, self._recogniser(lexicon).find([documents[at] for at in places]), strict=True
+                places, self.recogniser(lexicon).find([documents[at] for at in places]), strict=True
             ):
                 names, applied = name_facets(documents[place], found, self._settings.top, self._rules)
                 results[place] = results[place][0] | names, results[place][1] | applied
@@ -70,7 +70,7 @@ class Faceting:
             self._trees[language] = TopicTree(self._list.topics if self._list else (), self._rules, language)
         return self._trees[language]
 
-    def _recogniser(self, lexicon: Lexicon) -> Any:
+    def recogniser(self, lexicon: Lexicon) -> Any:
         if not lexicon.has_tagger:
             return NoRecogniser()
         # Imported here, since it loads spaCy.

@@ -8,6 +8,7 @@ from enricher.errors import InputError
 from enricher.extraction.corpus_analysis import CorpusAnalyser
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.method_parts import MethodParts
+from enricher.extraction.name_learning import learn_names
 from enricher.extraction.sampling import Sampled
 from enricher.methods import needed_parts
 from enricher.methods.threads import one_thread
@@ -29,6 +30,7 @@ def learn(
 ) -> Profile:
     """Of the parts that only some methods read, it learns those of the settings' method, and `method_parts`."""
     wanted, topics = needed_parts(settings.method).union(method_parts), topics or TopicSource()
+    of_names = learn_names(sample, settings) if settings.names else {}
     settings = settings.model_copy(update={"method": "yrank", "names": False})
     extractor, boilerplate = Extractor.from_settings(settings), Boilerplate.learn([one.text for one in sample])
     corpora: dict[str, Corpus] = {}
@@ -53,4 +55,4 @@ def learn(
         if with_vectors and (trained := train_vectors(sentences[code], MIN_DOCUMENT_FREQUENCY)):
             parts |= {f"{code}/vector_words.json": trained[0], f"{code}/vectors.npy": trained[1]}
     parts |= learn_topics(corpora, topics, fitted_weights())
-    return Profile.of({code: corpus.counts.documents for code, corpus in corpora.items()}, parts)
+    return Profile.of({code: corpus.counts.documents for code, corpus in corpora.items()}, parts | of_names)

@@ -38,6 +38,13 @@ class SharedPhrase(NamedTuple):
     is_generic: bool
 
 
+class SharedName(NamedTuple):
+    # Its fullest form.
+    label: str
+    # None for a name of another kind, such as a product's.
+    facet: str | None
+
+
 @dataclass(frozen=True, eq=False)
 class DomainEmbeddings:
     """Word vectors that were trained on the collection's own text."""
@@ -141,7 +148,7 @@ class Profile:
             words = self.read(f"{language}/vector_words.json")
             return DomainEmbeddings(words, self.read(f"{language}/vectors.npy")) if words else None
 
-        return self.once(("jargon", language), build)
+        return self.once(("embeddings", language), build)
 
     @property
     def topic_list(self) -> TopicList | None:
@@ -156,6 +163,14 @@ class Profile:
     def acronyms(self, language: str) -> dict[str, str | None]:
         """Each acronym's key with its long form's, or with None if an ordinary word has the better claim to it."""
         return self.part(f"{language}/acronyms.json") or {}
+
+    def names(self, language: str) -> dict[str, SharedName]:
+        """The named entities that the collection shares, if it was learnt with `names`."""
+
+        def build() -> dict[str, SharedName]:
+            return {key: SharedName(*row) for key, row in (self.read(f"{language}/names.json") or {}).items()}
+
+        return self.once(("names", language), build)
 
     def full_names(self, language: str) -> dict[str, str]:
         """The key of each short name, such as a surname, with that of the one full name that it mostly stands for."""

@@ -26,7 +26,7 @@ def named(extractor):
 
 @pytest.fixture(scope="module")
 def buckets(extractor):
-    profile = learn(draw_sample((text,) for text in NEWS), ExtractionSettings())
+    profile = learn(draw_sample((text,) for text in NEWS), ExtractionSettings(names=True))
     sizes = defaultdict(Counter)
     for result in Extractor(names=True, profile=profile).extract_many(NEWS):
         for facet, labels in result.facets.items():
@@ -39,6 +39,12 @@ def test_the_news_gets_names_without_titles_and_of_the_right_kind(buckets):
     assert not [name for name in buckets["people"] if re.search(r"\b(Mr|Dr|Minister|General|President)\b", name)]
     assert not {"Governor-General", "Archbishop of Brisbane", "West Bank"} & set(buckets["organisations"])
     assert buckets["places"]["West Bank"] >= 14
+
+
+def test_the_collection_decides_a_names_kind_and_fullest_form(buckets):
+    assert not {"Darwin", "Woomera", "Ansett", "Beatles", "Howard"} & set(buckets["people"])
+    assert buckets["people"]["John Howard"] >= 5
+    assert buckets["places"]["Woomera"] > buckets["organisations"]["Woomera"] == 0
 
 
 def test_spellings_of_a_name_share_a_bucket(named, buckets):
