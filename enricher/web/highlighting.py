@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -41,7 +41,8 @@ class Highlighter:
                     self._acronyms.setdefault(acronym.upper(), label)
         # After "Mr", a text may give only the surname of a label's full name.
         names = (label for label in reversed(labels) if label.istitle() and " " in label)
-        self._surnames = {name.rpartition(" ")[2]: name for name in names if self._owns_surname(name)}
+        self._surnames = {name.rpartition(" ")[2]: name for name in names}
+        self._is_owner = cache(self._owns_surname)
 
     def mentions(self, text: str) -> Iterator[Mention]:
         """In order and without overlaps; the longest wins."""
@@ -87,7 +88,8 @@ class Highlighter:
                 return
 
     def _by_surname(self, text: str, word: re.Match[str]) -> str | None:
-        return self._surnames.get(word[0]) if text.endswith(_TITLES, 0, word.start()) else None
+        name = self._surnames.get(word[0])
+        return name if name and text.endswith(_TITLES, 0, word.start()) and self._is_owner(name) else None
 
     def _owns_surname(self, name: str) -> bool:
         """Whether the document puts only this name's own words before its surname, and one kind of title."""
