@@ -32,7 +32,7 @@ Workers = Annotated[int | None, Option(help="Worker processes.", show_default="o
 MaxRate = Annotated[float | None, Option(help="Backfill at most this many documents a second; 0 lifts the limit.")]
 WriterVersions = Annotated[
     str | None,
-    Option(help="internal, if no writer of yours sets versions: docs/operations.md.", show_default="unknown"),
+    Option(help="internal, if no writer of yours sets versions: docs/your-application.md.", show_default="unknown"),
 ]
 Like = Annotated[
     str | None, Option(metavar="JOB", help="Take this job's settings, profile and rules, as before an alias moves.")
