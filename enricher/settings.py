@@ -37,6 +37,7 @@ class ExtractionSettings(BaseModel):
     spacy_model: str | None = None
     vectors: Path | None = None
     names: bool = False
+    min_topic_score: Annotated[float, Field(ge=0, le=1)] = 0
 
     @field_validator("language")
     @classmethod

@@ -58,6 +58,7 @@ def preview(
     vocabulary: options.Vocabulary = None,
     tags_field: options.TagsField = None,
     names: options.Names = None,
+    min_topic_score: options.MinTopicScore = None,
     method: options.Method = None,
     top: options.Top = None,
     language: options.Language = None,

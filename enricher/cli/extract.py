@@ -27,6 +27,7 @@ def extract(
     vectors: options.Vectors = None,
     spacy_model: options.SpacyModel = None,
     names: options.Names = None,
+    min_topic_score: options.MinTopicScore = None,
 ) -> None:
     """Print each document's keyphrases and facets, as a line of JSON."""
     settings = options.settings_from(locals())
@@ -43,6 +44,7 @@ def extract(
     for result, record in zip(extractor.extract_many(texts, languages), in_order, strict=True):
         line = {"id": record.id, "keyphrases": result.keyphrases, "scores": result.scores, "language": result.language}
         line |= {"facets": result.facets} if result.facets else {}
+        line |= {"topic_scores": result.topic_scores} if result.topic_scores else {}
         print_json(line | ({"status": result.status, "reason": result.reason} if result.reason else {}))
     raise typer.Exit(1 if records.faults else 0)
 
@@ -57,6 +59,7 @@ def explain(
     rules: options.Rules = None,
     vectors: options.Vectors = None,
     spacy_model: options.SpacyModel = None,
+    min_topic_score: options.MinTopicScore = None,
     as_json: options.AsJson = False,
     graph: Annotated[
         Path | None, typer.Option(help="Save the first document's graph: .graphml, .gexf or .gml.")

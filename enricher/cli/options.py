@@ -28,6 +28,7 @@ Rules = Annotated[Path | None, Option(help="A file of vocabulary rules.")]
 Vocabulary = Annotated[Path | None, Option(help="Your list of topics: a label a line, CSV, TSV or SKOS.")]
 TagsField = Annotated[str | None, Option(help="Learn the topics from the documents that have tags in this field.")]
 Names = Annotated[bool | None, Option("--names/--no-names", help="Also find people, organisations and places.")]
+MinTopicScore = Annotated[float | None, Option(help="Give only the topics with this score, from 0 to 1.")]
 Workers = Annotated[int | None, Option(help="Worker processes.", show_default="one for each core")]
 MaxRate = Annotated[float | None, Option(help="Backfill at most this many documents a second; 0 lifts the limit.")]
 WriterVersions = Annotated[

@@ -39,6 +39,7 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         vocabulary: options.Vocabulary = None,
         tags_field: options.TagsField = None,
         names: options.Names = None,
+        min_topic_score: options.MinTopicScore = None,
         max_rate: options.MaxRate = None,
         writer_versions: options.WriterVersions = None,
         metrics_port: options.MetricsPort = None,

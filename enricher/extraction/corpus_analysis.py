@@ -21,7 +21,7 @@ from enricher.nlp.document import Document
 from enricher.nlp.words import Kind
 from enricher.profile.boilerplate import Boilerplate
 from enricher.settings import ExtractionSettings
-from enricher.topics.document_features import DocumentFeatures, read
+from enricher.topics.document_features import DocumentFeatures, describe_documents
 
 log = logging.getLogger(__name__)
 # The same whatever the number of cores, so that every machine learns the same profile.
@@ -77,7 +77,7 @@ class CorpusAnalyser:
             found = [(one, own.tags) for one, own in zip(analysed, some, strict=True) if isinstance(one, Document)]
             with one_thread():
                 rankings = yrank.many([document for document, _ in found])
-                readings = read([document for document, _ in found], rankings)
+                readings = describe_documents([document for document, _ in found], rankings)
                 for (document, tags), ranking, reading in zip(found, rankings, readings, strict=True):
                     kept = [word for word in document.words if word.kind != Kind.PUNCTUATION] * self.keeps_text
                     seen = observe_phrases(document, ranking, labelled), observe_terms(document, self.method_parts)

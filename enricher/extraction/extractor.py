@@ -56,10 +56,11 @@ class Extractor:
         rules: str | Path | Rules | None = None,
         download: bool = True,
         names: bool = False,
+        min_topic_score: float = 0,
     ) -> None:
         """With `download`, the models that install themselves are fetched when they are first needed."""
         values = {"method": method, "top": top, "language": language, "spacy_model": spacy_model, "vectors": vectors}
-        self.settings = validated(ExtractionSettings, values | {"names": names})
+        self.settings = validated(ExtractionSettings, values | {"names": names, "min_topic_score": min_topic_score})
         self.profile = Profile.load(profile) if isinstance(profile, str | Path) else profile
         self._rank = load_method(method, self.profile)
         self.rules = Rules.load(rules) if isinstance(rules, str | Path) else rules or Rules()
@@ -141,10 +142,11 @@ class Extractor:
                 [Keyphrase(choice.label, round(choice.score, 4)) for choice in selection.choices],
                 document.language.code,
                 lacks_model=not document.lexicon.has_tagger and document.language.code in LANGUAGES,
-                rules=[*selection.rules, *applied],
-                facets=facets,
+                rules=[*selection.rules, *facets.rules],
+                facets=facets.values or None,
+                topic_scores=facets.topic_scores,
             )
-            for document, (_, selection), (facets, applied) in zip(documents, chosen, faceted, strict=True)
+            for document, (_, selection), facets in zip(documents, chosen, faceted, strict=True)
         ]
 
     def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:

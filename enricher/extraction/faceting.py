@@ -1,5 +1,6 @@
 """The facets of a document beside its keyphrases: topics and names."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,16 +12,19 @@ from enricher.methods.yrank.ranker import yrank
 from enricher.nlp.document import Document
 from enricher.nlp.lexicon import Lexicon
 from enricher.profile.profile import Profile
+from enricher.profile.topics import TopicList
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
 from enricher.topics.assigner import assigner_of
-from enricher.topics.document_features import read
-from enricher.topics.tree import TopicTree
+from enricher.topics.document_features import describe_documents
+from enricher.topics.tree import DocumentFacets, TopicTree
 
 
 class Faceting:
     def __init__(self, settings: ExtractionSettings, profile: Profile | None, rules: Rules) -> None:
-        self._settings, self._profile, self._rules = settings, profile, rules
+        self._settings = settings
+        self._profile = profile
+        self._rules = rules
         self._list = profile.topic_list if profile else None
         self._trees: dict[str, TopicTree] = {}
 
@@ -30,45 +34,45 @@ class Faceting:
         if self._settings.names:
             self.recogniser(lexicon)
 
-    def facets(
-        self, documents: Sequence[Document], rankings: Sequence[Ranking]
-    ) -> list[tuple[dict[str, Any] | None, set[str]]]:
-        """For each document, also the ids of the rules that shaped its facets."""
-        results = self._topics(documents, rankings) if self._list else [({}, set()) for _ in documents]
-        for lexicon in {document.lexicon for document in documents if self._settings.names}:
-            places = [place for place, document in enumerate(documents) if document.lexicon is lexicon]
-            for place, found in zip(
-                places, self.recogniser(lexicon).find([documents[at] for at in places]), strict=True
-            ):
-                names, applied = name_facets(documents[place], found, self._settings.top, self._rules)
-                results[place] = results[place][0] | names, results[place][1] | applied
-        return [(facets or None, applied) for facets, applied in results]
+    def facets(self, documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[DocumentFacets]:
+        results = self._topics(documents, rankings) if self._list else [DocumentFacets() for _ in documents]
+        if not self._settings.names:
+            return results
+        for lexicon, indices in _by_lexicon(documents).items():
+            entities = self.recogniser(lexicon).find([documents[index] for index in indices])
+            for index, found in zip(indices, entities, strict=True):
+                names, applied = name_facets(documents[index], found, self._settings.top, self._rules)
+                results[index].values |= names
+                results[index].rules |= applied
+        return results
 
     def no_facets(self) -> dict[str, Any] | None:
         """For a document with no text to judge."""
-        topics = self.tree("en").facets(())[0] if self._list else {}
-        return topics | {name: [] for name in NAME_FACETS if self._settings.names} or None
+        values = self.tree("en").facets({}).values if self._list else {}
+        if self._settings.names:
+            values |= {name: [] for name in NAME_FACETS}
+        return values or None
 
-    def _topics(
-        self, documents: Sequence[Document], rankings: Sequence[Ranking]
-    ) -> list[tuple[dict[str, Any], set[str]]]:
+    def tree(self, language: str) -> TopicTree:
+        if language not in self._trees:
+            topic_list = self._list or TopicList([])
+            self._trees[language] = TopicTree(topic_list, self._rules, language, self._settings.min_topic_score)
+        return self._trees[language]
+
+    def _topics(self, documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[DocumentFacets]:
         """Y-Rank's scores are the evidence, whichever method chose the keyphrases."""
         assert self._profile is not None
         if any(ranking.base_scores is None for ranking in rankings):
             rankings = yrank.many(documents)
-        readings = read(documents, rankings)
-        of_lexicons = {
-            lexicon: assigner_of(self._profile, lexicon).judge(
-                [reading for one, reading in zip(documents, readings, strict=True) if one.lexicon is lexicon]
-            )
-            for lexicon in {document.lexicon for document in documents}
-        }
-        return [self.tree(one.language.code).facets(next(of_lexicons[one.lexicon]).topics) for one in documents]
-
-    def tree(self, language: str) -> TopicTree:
-        if language not in self._trees:
-            self._trees[language] = TopicTree(self._list.topics if self._list else (), self._rules, language)
-        return self._trees[language]
+        features = describe_documents(documents, rankings)
+        results = {}
+        for lexicon, indices in _by_lexicon(documents).items():
+            assigner = assigner_of(self._profile, lexicon)
+            tree = self.tree(lexicon.language.code)
+            predictions = assigner.predict([features[index] for index in indices])
+            for index, prediction in zip(indices, predictions, strict=True):
+                results[index] = tree.facets(prediction.scores(assigner.threshold))
+        return [results[index] for index in range(len(documents))]
 
     def recogniser(self, lexicon: Lexicon) -> Any:
         if not lexicon.has_tagger:
@@ -81,3 +85,10 @@ class Faceting:
         if own and models.open_pipeline(own).pipeline.lang == code:
             return open_recogniser(code, own)
         return open_recogniser(code, None)
+
+
+def _by_lexicon(documents: Sequence[Document]) -> dict[Lexicon, list[int]]:
+    indices = defaultdict(list)
+    for index, document in enumerate(documents):
+        indices[document.lexicon].append(index)
+    return indices

@@ -17,7 +17,8 @@ from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, Profile
 from enricher.profile.topics import TopicSource
 from enricher.settings import ExtractionSettings
-from enricher.topics.learning.learner import Corpus, learn_topics
+from enricher.topics.learning.corpus import Corpus
+from enricher.topics.learning.learner import learn_topics
 from enricher.topics.weights import fitted_weights
 
 

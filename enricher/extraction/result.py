@@ -22,6 +22,8 @@ class Extraction:
     rules: list[str] = field(default_factory=list, repr=False)
     # `topics` and `tree` if the profile has topics, and with `names` also `people`, `organisations` and `places`.
     facets: dict[str, Any] | None = None
+    # One for each of `facets["topics"]`, from 0 to 1.
+    topic_scores: list[float] = field(default_factory=list, repr=False)
 
     @property
     def keyphrases(self) -> list[str]:

@@ -17,7 +17,18 @@ if TYPE_CHECKING:
 _META_SUFFIX = "_meta"
 # Before the code in `language_key`, so that a search of all fields for "en" or "it" does not match every document.
 LANGUAGE_PREFIX = "language_"
-_META_KEYS = ("scores", "language", "language_key", "status", "fingerprint", "state", "format", "reason", "rules")
+_META_KEYS = (
+    "scores",
+    "topic_scores",
+    "language",
+    "language_key",
+    "status",
+    "fingerprint",
+    "state",
+    "format",
+    "reason",
+    "rules",
+)
 # The versions of what a document holds: phrases and the meta field, and then the facets too.
 _WITHOUT_FACETS, _WITH_FACETS = 1, 2
 

@@ -174,7 +174,8 @@ class Job(BaseModel):
             "format": document_format,
         }
         language_key = result.language and LANGUAGE_PREFIX + result.language
-        optional = {"language_key": language_key, "reason": result.reason, "rules": result.rules}
+        optional: Json = {"language_key": language_key, "reason": result.reason, "rules": result.rules}
+        optional["topic_scores"] = result.topic_scores
         if_any = {name: value for name, value in optional.items() if value}
         return content | {self.meta_field: meta | if_any}
 

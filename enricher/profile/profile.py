@@ -20,7 +20,7 @@ from enricher.errors import ConfigurationError
 from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.topics import Associations, TopicList
 
-PROFILE_FORMAT = 2
+PROFILE_FORMAT = 3
 # Only a phrase that this share of the documents holds can be generic.
 EVERYWHERE = 0.6
 # Nothing that fewer documents share is stored, since a profile outlives the documents that it was learnt from.
@@ -157,7 +157,7 @@ class Profile:
     def associations(self, language: str) -> Associations | None:
         if stored := self.read(f"{language}/associations.json"):
             arrays = {name: self.read(f"{language}/associations/{name}.npy") for name in Associations.array_names()}
-            return Associations(**stored, **arrays)
+            return Associations.from_parts(stored, arrays, self.languages[language])
         return None
 
     def acronyms(self, language: str) -> dict[str, str | None]:

@@ -1,4 +1,4 @@
-"""A profile's topics, as they are stored: the list, and for each language what tells of them in a text."""
+"""A profile's topics, as they are stored: the list, and for each language a linear model from words to topics."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,20 @@ import numpy as np
 
 # A label under this language serves in all.
 ANY_LANGUAGE = ""
+_USUAL_DEVIATION = 0.08
+
+
+@dataclass
+class RelatedTerms:
+    """What the subject scheme, or an LLM, knows of a topic in one language."""
+
+    # Further ways to write it. They are looked for, but are no part of the user's list.
+    synonyms: list[str] = field(default_factory=list)
+    # Words that a text on this topic often uses, and the labels of its narrower subjects.
+    cues: list[str] = field(default_factory=list)
+    narrower: list[str] = field(default_factory=list)
+    # The ways to write it that often mean something else.
+    ambiguous: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -19,10 +33,25 @@ class Topic:
     # The ways to write it, by language. Each list starts with the usual one.
     forms: dict[str, list[str]]
     id: str | None = None
-    # Places in the list.
+    # Indices into the list.
     broader: list[int] = field(default_factory=list)
     # How many of the sample's documents have it.
     documents: int = 0
+    related: dict[str, RelatedTerms] = field(default_factory=dict)
+    # A heading only groups other topics. It is in the tree, but never among a document's topics.
+    is_heading: bool = False
+    # A person or a place is a topic only of a document that mentions it.
+    needs_mention: bool = False
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Topic":
+        topic = cls(**stored)
+        topic.related = {code: RelatedTerms(**terms) for code, terms in stored.get("related", {}).items()}
+        return topic
+
+    def as_json(self) -> dict[str, Any]:
+        related = {code: vars(terms) for code, terms in self.related.items()}
+        return vars(self) | {"related": related}
 
     def forms_in(self, language: str) -> list[str]:
         return [*self.forms.get(language, ()), *self.forms.get(ANY_LANGUAGE, ())]
@@ -44,14 +73,18 @@ class TopicList:
     tags_field: str | None = None
     vocabulary: str | None = None
     accuracy: Accuracy | None = None
+    # Whether a document with a topic also has the broader ones among its topics, and not only in its tree.
+    gives_broader: bool = False
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "TopicList":
-        accuracy = stored["accuracy"] and Accuracy(*stored["accuracy"])
-        return cls([Topic(**topic) for topic in stored["topics"]], stored["tags_field"], stored["vocabulary"], accuracy)
+        topic_list = cls(**stored)
+        topic_list.topics = [Topic.from_json(topic) for topic in stored["topics"]]
+        topic_list.accuracy = stored["accuracy"] and Accuracy(*stored["accuracy"])
+        return topic_list
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"topics": [vars(topic) for topic in self.topics]}
+        return vars(self) | {"topics": [topic.as_json() for topic in self.topics]}
 
 
 @dataclass(frozen=True)
@@ -67,8 +100,10 @@ class TopicSource:
 
     @cached_property
     def vocabulary_id(self) -> str | None:
+        if not self.vocabulary:
+            return None
         entries = [(topic.label, topic.forms, topic.id, topic.broader) for topic in self.vocabulary]
-        return sha256(json.dumps(entries, sort_keys=True).encode()).hexdigest()[:16] if entries else None
+        return sha256(json.dumps(entries, sort_keys=True).encode()).hexdigest()[:16]
 
     @property
     def is_named(self) -> bool:
@@ -80,48 +115,75 @@ class TopicSource:
             return self
         if self.is_named:
             return replace(self, earlier=earlier.topics)
-        return TopicSource(earlier.topics if earlier.vocabulary else (), earlier.tags_field, earlier.topics)
+        vocabulary = earlier.topics if earlier.vocabulary else ()
+        return replace(self, vocabulary=vocabulary, tags_field=earlier.tags_field, earlier=earlier.topics)
 
     def made(self, found: TopicList | None) -> bool:
         return found is not None and (found.vocabulary, found.tags_field) == (self.vocabulary_id, self.tags_field)
 
 
+class Domain(NamedTuple):
+    """What tells a text of the sample's field from another. See `topics/domain.py`."""
+
+    # The mean number of words.
+    document_length: float
+    threshold: float
+
+
 @dataclass
 class Associations:
-    """A linear model from a document's words to the topics that the sample showed. It holds no document."""
+    """A ridge classifier from a document's words to the topics that the sample showed. It holds no document."""
 
-    # The places in the list of the topics that it knows, and the stems that it reads.
+    # The indices of the topics that it knows, and the stems that it reads.
     topics: np.ndarray
     stems: list[str]
     idf: np.ndarray
     # A row for each stem and a column for each topic, in 8 bits, and each column's scale.
     of_stems: np.ndarray
     scales: np.ndarray
-    # A row for each dimension of a document's vector. `anchors` are common words' vectors in those dimensions, by which
-    # a machine whose vectors lie otherwise finds its way to them.
+    # A row for each dimension of a document's vector. `anchors` are common words' vectors in those dimensions. With
+    # them, a machine whose vectors have other axes maps its own onto these.
     of_meaning: np.ndarray
     anchors: np.ndarray
     intercepts: np.ndarray
-    # A row for each of `evidence.TOPIC_STATISTICS`.
+    # A row for each of `features.TOPIC_STATISTICS`.
     statistics: np.ndarray
-    # What each topic adds to the log-odds that a document has it: a row for those that mention it, and one for others.
+    # Each topic's bias in log-odds: a row for the documents that mention it, and one for the others.
     offsets: np.ndarray
-    # The log-odds above which a topic is given.
+    # The threshold, in log-odds, above which a topic is given.
     cut: float
     has_tags: bool
+    # How many documents it was fitted on.
+    documents: int
+    # The means and the standard deviations of `topics/baselines.py`.
+    baselines: np.ndarray
+    # Only a learnt list has one.
+    domain: Domain | None = None
+
+    @classmethod
+    def from_parts(cls, stored: dict[str, Any], arrays: dict[str, Any], sample_size: int) -> "Associations":
+        values: dict[str, Any] = {"documents": sample_size} | stored | arrays
+        associations = cls(**values)
+        associations.domain = associations.domain and Domain(*associations.domain)
+        if associations.baselines is None:
+            # Format 2 has no cues, and of the baselines only each label's mean closeness, its last statistic.
+            associations.baselines = np.zeros((2, 3, len(associations.topics)), np.float32)
+            associations.baselines[0, 0] = associations.statistics[-1]
+            associations.baselines[1] = _USUAL_DEVIATION
+        return associations
 
     def as_parts(self) -> dict[str, Any]:
         arrays = {f"associations/{name}.npy": getattr(self, name) for name in self.array_names()}
-        return arrays | {"associations.json": {"stems": self.stems, "cut": self.cut, "has_tags": self.has_tags}}
+        others = {name: value for name, value in vars(self).items() if name not in self.array_names()}
+        return arrays | {"associations.json": others}
 
-    def renumbered(self, places: Mapping[int, int]) -> "Associations":
-        """For the topics that have a new place, and no others."""
-        kept = [column for column, topic in enumerate(self.topics.tolist()) if topic in places]
-        by_topic = ("of_stems", "scales", "of_meaning", "intercepts", "statistics", "offsets")
-        arrays: dict[str, Any] = {name: np.ascontiguousarray(getattr(self, name)[..., kept]) for name in by_topic}
-        return replace(
-            self, topics=np.array([places[topic] for topic in self.topics[kept].tolist()], np.int32), **arrays
-        )
+    def renumbered(self, indices: Mapping[int, int]) -> "Associations":
+        """For the topics that have a new index, and no others."""
+        kept = [column for column, topic in enumerate(self.topics.tolist()) if topic in indices]
+        arrays: dict[str, Any] = {"topics": np.array([indices[topic] for topic in self.topics[kept]], np.int32)}
+        for name in ("of_stems", "scales", "of_meaning", "intercepts", "statistics", "offsets", "baselines"):
+            arrays[name] = np.ascontiguousarray(getattr(self, name)[..., kept])
+        return replace(self, **arrays)
 
     @classmethod
     def array_names(cls) -> list[str]:

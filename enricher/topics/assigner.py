@@ -1,59 +1,65 @@
-"""Weigh the evidence for each topic, and keep the likely ones."""
+"""Score each candidate topic of a document, and keep the likely ones."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from enricher.nlp.lexicon import Lexicon
 from enricher.profile.profile import Profile
 from enricher.profile.topics import Associations
 from enricher.topics.document_features import DocumentFeatures
-from enricher.topics.features import Evidence, FeatureExtractor
+from enricher.topics.domain import out_of_domain_penalty
+from enricher.topics.features import FeatureExtractor, TopicFeatures
 from enricher.topics.matching import Matcher
+from enricher.topics.tree import MOST_TOPICS
 from enricher.topics.weights import TopicWeights, fitted_weights
 
-MOST_TOPICS = 12
 # In log-odds, for a language in which no sample was seen.
-_CUT_WITHOUT_A_SAMPLE = -1.5
+_THRESHOLD_WITHOUT_A_SAMPLE = -1.5
 
 
 @dataclass
 class Prediction:
-    evidence: Evidence
-    # For each topic in the evidence.
-    log_odds: np.ndarray
-    # Rows of the evidence, best first.
-    given: list[int]
+    """A document's candidate topics, with the log-odds of each."""
 
-    @property
-    def topics(self) -> list[int]:
-        return self.evidence.topics[self.given].tolist()
+    topics: np.ndarray
+    log_odds: np.ndarray
+
+    def best_rows(self, threshold: float) -> list[int]:
+        """The candidates above the threshold, best first."""
+        count = min(np.count_nonzero(self.log_odds > threshold), MOST_TOPICS)
+        return np.argsort(-self.log_odds, kind="stable")[:count].tolist()
+
+    def scores(self, threshold: float) -> dict[int, float]:
+        """The probability of each topic above the threshold, best first."""
+        rows = self.best_rows(threshold)
+        return dict(zip(self.topics[rows].tolist(), expit(self.log_odds[rows]).tolist(), strict=True))
 
 
 class Assigner:
     """For one language. No document's result depends on the others of its batch."""
 
     def __init__(self, matcher: Matcher, associations: Associations | None, weights: TopicWeights) -> None:
-        self.witness = FeatureExtractor(matcher, associations)
-        self.network, self.cut = weights.own, _CUT_WITHOUT_A_SAMPLE
-        self.offsets = np.zeros((2, len(matcher.usual_form)), np.float32)
+        self.extractor = FeatureExtractor(matcher, associations)
+        self.mlp = weights.own
+        self.threshold = _THRESHOLD_WITHOUT_A_SAMPLE
+        self._biases = np.zeros((2, len(matcher.usual_form)), np.float32)
         if associations:
-            self.network, self.cut = (
-                weights.with_tags if associations.has_tags else weights.with_similar,
-                associations.cut,
-            )
-            self.offsets[:, associations.topics] = associations.offsets
+            self.mlp = weights.with_tags if associations.has_tags else weights.with_similar
+            self.threshold = associations.cut
+            self._biases[:, associations.topics] = associations.offsets
 
-    def judge(self, readings: Sequence[DocumentFeatures]) -> Iterator[Prediction]:
-        return map(self._verdict, self.witness.evidence(readings))
+    def predict(self, documents: Sequence[DocumentFeatures]) -> Iterator[Prediction]:
+        return map(self.score, documents, self.extractor.extract(documents))
 
-    def _verdict(self, evidence: Evidence) -> Prediction:
-        offsets, mentioned = self.offsets[:, evidence.topics], len(evidence.mentions)
-        offsets[0, mentioned:] = offsets[1, mentioned:]
-        log_odds = self.network.log_odds(evidence.features) + offsets[0]
-        best = np.argsort(-log_odds, kind="stable")[: min(np.count_nonzero(log_odds > self.cut), MOST_TOPICS)]
-        return Prediction(evidence, log_odds, best.tolist())
+    def score(self, document: DocumentFeatures, features: TopicFeatures) -> Prediction:
+        is_unmentioned = np.arange(len(features.topics)) >= len(features.mentions)
+        biases = self._biases[is_unmentioned.astype(np.intp), features.topics]
+        if self.extractor.classifier:
+            biases -= out_of_domain_penalty(self.extractor.classifier, document)
+        return Prediction(features.topics, self.mlp.log_odds(features.rows) + biases)
 
 
 def assigner_of(profile: Profile, lexicon: Lexicon) -> Assigner:

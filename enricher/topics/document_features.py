@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import compress
 from sys import intern
 
@@ -12,14 +13,24 @@ from enricher.methods.ranking import Ranking
 from enricher.nlp.candidates import MAX_PHRASE_WORDS
 from enricher.nlp.document import Document
 from enricher.nlp.lexicon import Lexicon
+from enricher.nlp.rarity import word_rarity
 from enricher.nlp.tags import Tag
-from enricher.nlp.words import IS_CONTENT, ZIPF
+from enricher.nlp.words import ACRONYM, CAPITAL, IS_CONTENT, IS_WORD, ZIPF
 
 # Columns of `DocumentFeatures.of_terms`. A term's weight is the sum of the scores of the phrases that hold it.
 PRESENT, LOG_COUNT, WEIGHT, BEST_SCORE, IN_TITLE, AS_NOUN = range(6)
 TERM_COLUMNS = 6
 MAIN_TERMS = 12
-_OFFSETS = np.arange(MAX_PHRASE_WORDS)
+
+
+class Case(IntEnum):
+    """What a word's capitals say of it."""
+
+    # They say nothing at the start of a sentence, in a headline or a list, or in a text with no capitals at all.
+    UNKNOWN = 0
+    LOWER = 1
+    CAPITAL = 2
+    UPPER = 3
 
 
 @dataclass(slots=True)
@@ -27,88 +38,129 @@ class DocumentFeatures:
     # Of each word.
     stems: list[str]
     keys: list[str]
+    cases: bytes
     title_length: int
     # Y-Rank's scores, by the phrases' keys.
     scores: dict[str, float]
-    # The distinct stems of the content words, and a row for each.
+    # The distinct stems of the content words, with a row of features and the Zipf frequency of each.
     terms: list[str]
     of_terms: np.ndarray
-    # The whole document's unit vector, and those of its weightiest terms, as the lexicon finds them, with their scores.
+    zipf: np.ndarray
+    # The whole document's unit vector.
     centre: np.ndarray
+    # Its top-scoring terms: their stems, their vectors as the lexicon finds them, and their scores.
+    main_terms: list[str]
     main_vectors: list[int | bytes]
     main_scores: np.ndarray
 
-    def compared(self, lexicon: Lexicon) -> np.ndarray:
-        """The vectors that a topic's is compared with: the centre, and then the weightiest terms'."""
+    def vectors(self, lexicon: Lexicon) -> np.ndarray:
+        """The document's vector, and then those of its main terms."""
         return np.concatenate([self.centre[None], lexicon.vectors.gather(self.main_vectors)])
 
+    def term_values(self) -> np.ndarray:
+        """Each term's frequency for TF-IDF. Those of keyphrases and of the title count more."""
+        terms = self.of_terms
+        return terms[:, LOG_COUNT] + terms[:, WEIGHT] + terms[:, BEST_SCORE] + 0.5 * terms[:, IN_TITLE]
+
     def compacted(self) -> "DocumentFeatures":
-        """With one copy of each string for all readings, after it came from another process."""
-        for strings in (self.stems, self.keys, self.terms):
+        """With one copy of each string for all documents, after it came from another process."""
+        for strings in (self.stems, self.keys, self.terms, self.main_terms):
             strings[:] = map(intern, strings)
         self.scores = {intern(key): score for key, score in self.scores.items()}
         return self
 
 
-def read(documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[DocumentFeatures]:
+def describe_documents(documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[DocumentFeatures]:
     """The rankings must be `yrank`'s."""
     if not documents:
         return []
-    stack, unaided = Batch(documents), [ranking.base_scores for ranking in rankings if ranking.base_scores is not None]
-    is_content = stack.traits[:, IS_CONTENT] > 0
+    batch = Batch(documents)
+    scores = [ranking.base_scores for ranking in rankings if ranking.base_scores is not None]
+    is_content = batch.traits[:, IS_CONTENT] > 0
+    word_slices = list(batch.words.slices())
     stems = [[word.topic_stem for word in document.words] for document in documents]
-    words = zip(stems, stack.words.slices(), strict=True)
-    terms = BatchTerms(list(compress(own, is_content[places].tolist())) for own, places in words)
-    candidates = BatchCandidates(stack, [ranking.candidates for ranking in rankings])
-    of_terms, firsts = _describe_terms(stack, terms, candidates, np.concatenate(unaided))
-    rarity = np.minimum(
-        np.maximum(7 - stack.traits[firsts + stack.words.starts[terms.offsets.document_of], ZIPF], 0.3), 4
+    terms = BatchTerms(
+        list(compress(own, is_content[rows].tolist())) for own, rows in zip(stems, word_slices, strict=True)
     )
-    stress = (of_terms[:, WEIGHT] + np.float32(0.1) * of_terms[:, LOG_COUNT]) * rarity
-    weightiest, readings = np.lexsort((-stress, terms.offsets.document_of)), []
-    for document, ranking, scores, own_stems, own_terms, rows in zip(
-        documents, rankings, unaided, stems, terms.distinct, terms.offsets.slices(), strict=True
-    ):
-        found = [document.words[place].vector for place in firsts[rows].tolist()]
-        centre, main = stress[rows] @ document.lexicon.vectors.gather(found), weightiest[rows][:MAIN_TERMS]
-        readings.append(
-            DocumentFeatures(
-                own_stems,
-                document.keys,
-                document.title_length,
-                dict(zip(ranking.candidates.keys, scores.tolist(), strict=True)),
-                own_terms,
-                of_terms[rows],
-                centre / np.float32((centre @ centre + 1e-12) ** 0.5),
-                [found[term - rows.start] for term in main.tolist()],
-                of_terms[main, BEST_SCORE],
-            )
+    candidates = BatchCandidates(batch, [ranking.candidates for ranking in rankings])
+    of_terms, firsts = _describe_terms(batch, terms, candidates, np.concatenate(scores))
+    zipf = batch.traits[firsts + batch.words.starts[terms.offsets.document_of], ZIPF]
+    salience = (of_terms[:, WEIGHT] + np.float32(0.1) * of_terms[:, LOG_COUNT]) * word_rarity(zipf)
+    by_salience = np.lexsort((-salience, terms.offsets.document_of))
+    cases = _cases(batch)
+
+    described = []
+    for index, rows in enumerate(terms.offsets.slices()):
+        document = documents[index]
+        vectors = [document.words[position].vector for position in firsts[rows].tolist()]
+        centre = salience[rows] @ document.lexicon.vectors.gather(vectors)
+        main = by_salience[rows][:MAIN_TERMS]
+        own_main = (main - rows.start).tolist()
+        features = DocumentFeatures(
+            stems=stems[index],
+            keys=document.keys,
+            cases=cases[word_slices[index]].tobytes(),
+            title_length=document.title_length,
+            scores=dict(zip(rankings[index].candidates.keys, scores[index].tolist(), strict=True)),
+            terms=terms.distinct[index],
+            of_terms=of_terms[rows],
+            zipf=zipf[rows],
+            centre=centre / np.float32((centre @ centre + 1e-12) ** 0.5),
+            main_terms=[terms.distinct[index][term] for term in own_main],
+            main_vectors=[vectors[term] for term in own_main],
+            main_scores=of_terms[main, BEST_SCORE],
         )
-    return readings
+        described.append(features)
+    return described
+
+
+def _cases(batch: Batch) -> np.ndarray:
+    """Each word's `Case`."""
+    is_capital = batch.traits[:, CAPITAL] > 0
+    is_word = batch.traits[:, IS_WORD] > 0
+    owner = batch.words.document_of
+    cases = np.where(is_capital, Case.CAPITAL, Case.LOWER).astype(np.uint8)
+
+    follows_a_word = np.concatenate([[False], is_word[:-1]])
+    lower_case_words = np.bincount(batch.sentence_of, (batch.traits[:, IS_CONTENT] > 0) & ~is_capital)
+    cases[is_capital & (~follows_a_word | (lower_case_words[batch.sentence_of] == 0))] = Case.UNKNOWN
+    cases[batch.words.sums(is_capital)[owner] == 0] = Case.UNKNOWN
+    # The case of a headline's words was restored by a guess.
+    is_restored = np.array([bool(document.written) for document in batch.documents])
+    is_in_title = np.arange(len(owner)) - batch.words.starts[owner] < batch.title_lengths[owner]
+    cases[is_in_title & is_restored[owner]] = Case.UNKNOWN
+    cases[batch.traits[:, ACRONYM] > 0] = Case.UPPER
+    return cases
 
 
 def _describe_terms(
-    stack: Batch, terms: BatchTerms, candidates: BatchCandidates, scores: np.ndarray
+    batch: Batch, terms: BatchTerms, candidates: BatchCandidates, scores: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """`DocumentFeatures.of_terms`, and where in its own document each term first is."""
-    places, term_at, size = stack.traits[:, IS_CONTENT].nonzero()[0], terms.numbers, len(terms.offsets)
-    # The last term stands for all function words.
-    term_of = np.full(len(stack.words), size)
-    term_of[places] = term_at
-    starts, ends = candidates.starts[candidates.first], candidates.ends[candidates.first]
-    phrases, offsets = ((ends - starts)[:, None] > _OFFSETS).nonzero()
-    held, held_scores = term_of[starts[phrases] + offsets], scores[phrases]
-    best, firsts = np.zeros(size + 1), np.empty(size, np.intp)
-    np.maximum.at(best, held, held_scores)
-    firsts[term_at[::-1]] = places[::-1]
-    firsts -= stack.words.starts[terms.offsets.document_of]
-    counts, tags = np.bincount(term_at, minlength=size), stack.probabilities[places]
+    positions = batch.traits[:, IS_CONTENT].nonzero()[0]
+    size = len(terms.offsets)
+    # One more term stands for all function words.
+    term_of_word = np.full(len(batch.words), size)
+    term_of_word[positions] = terms.numbers
+
+    starts = candidates.starts[candidates.first]
+    lengths = candidates.ends[candidates.first] - starts
+    phrases, offsets = (lengths[:, None] > np.arange(MAX_PHRASE_WORDS)).nonzero()
+    phrase_terms = term_of_word[starts[phrases] + offsets]
+    best_scores = np.zeros(size + 1)
+    np.maximum.at(best_scores, phrase_terms, scores[phrases])
+
+    firsts = np.empty(size, np.intp)
+    firsts[terms.numbers[::-1]] = positions[::-1]
+    firsts -= batch.words.starts[terms.offsets.document_of]
+    counts = np.bincount(terms.numbers, minlength=size)
+    tags = batch.probabilities[positions]
     columns = [
         np.ones(size),
         np.log1p(counts),
-        np.sqrt(np.bincount(held, held_scores, size + 1)[:size]),
-        np.sqrt(best[:size]),
-        firsts < stack.title_lengths[terms.offsets.document_of],
-        np.bincount(term_at, tags[:, Tag.NOUN] + tags[:, Tag.NAME], size) / counts,
+        np.sqrt(np.bincount(phrase_terms, scores[phrases], size + 1)[:size]),
+        np.sqrt(best_scores[:size]),
+        firsts < batch.title_lengths[terms.offsets.document_of],
+        np.bincount(terms.numbers, tags[:, Tag.NOUN] + tags[:, Tag.NAME], size) / counts,
     ]
     return np.stack(columns, axis=1, dtype=np.float32), firsts

@@ -1,17 +1,21 @@
 """Why a document has each of its topics."""
 
+from collections import Counter
+
 import numpy as np
 from pydantic import BaseModel
-from scipy.special import expit
 
+from enricher.methods.mlp import MLP
 from enricher.methods.yrank.ranker import yrank
 from enricher.nlp.document import Document
 from enricher.topics.assigner import assigner_of
-from enricher.topics.document_features import read
+from enricher.topics.document_features import describe_documents
+from enricher.topics.matching import Mentions
 from enricher.topics.tree import TopicTree
 
 _SHOWN_WORDS = 5
-# How the parts of the network's inputs are shown.
+_SHOWN_FORMS = 4
+# How the groups of features are shown, where not by their own names.
 _PARTS = {"words": "mentions", "label": "the topic itself", "topic": "the topic itself", "document": "the topic itself"}
 
 
@@ -28,35 +32,67 @@ class TopicExplanation(BaseModel):
 
 
 def explain_topics(document: Document, tree: TopicTree) -> list[TopicExplanation]:
+    """In the order of the document's topics."""
     if document.profile is None or document.profile.topic_list is None:
         return []
     assigner = assigner_of(document.profile, document.lexicon)
-    (reading,) = read([document], [yrank(document)])
-    (verdict,) = assigner.judge([reading])
-    found: dict[str, TopicExplanation] = {}
-    contributions = assigner.network.contributions(verdict.evidence.features) if verdict.given else np.zeros(0)
+    extractor = assigner.extractor
+    (described,) = describe_documents([document], [yrank(document)])
+    (features,) = extractor.extract([described])
+    scores = assigner.score(described, features).scores(assigner.threshold)
     written = {word.topic_stem: word.text for word in reversed(document.words)}
-    for row, topic in zip(verdict.given, verdict.topics, strict=True):
-        label, mentions = tree.placed(topic).label, verdict.evidence.mentions.get(topic)
-        if label is None or label in found:
-            continue
-        parts: dict[str, float] = {}
-        for name, contribution in zip(assigner.network.names, contributions[row].tolist(), strict=True):
-            group = name.partition(":")[0]
-            parts[_PARTS.get(group, group)] = parts.get(_PARTS.get(group, group), 0) + contribution
-        related = [written[stem] for stem in assigner.witness.related_terms(reading, topic)[:_SHOWN_WORDS]]
-        reasons = [f"the words {', '.join(related)} go with it in the collection"] * bool(related)
-        if mentions:
-            times = "once" if mentions.count == 1 else f"{mentions.count} times"
-            title = ", also in the title" * (mentions.first < document.title_length)
-            reasons.insert(0, f'"{assigner.witness.matcher.texts[mentions.form]}" is mentioned {times}{title}')
-        reason = "; ".join(reasons) or "its meaning is close to the document's"
-        found[label] = TopicExplanation(
-            topic=label,
-            chance=round(float(expit(verdict.log_odds[row])), 3),
-            reason=f"{reason[0].upper()}{reason[1:]}.",
-            mentions=mentions.count if mentions else 0,
+
+    explanations: dict[str, TopicExplanation] = {}
+    for topic, probability in scores.items():
+        node = tree.node(topic)
+        mentions = features.mentions.get(topic)
+        stems = extractor.classifier.related_terms(described, topic) if extractor.classifier else []
+        related = [written[stem] for stem in stems[:_SHOWN_WORDS]]
+        cues = extractor.matcher.cues.found_in(described, topic) + extractor.matcher.narrower.found_in(described, topic)
+        own = TopicExplanation(
+            topic=node.label or "",
+            chance=round(probability, 3),
+            reason=_reason(document, mentions, list(dict.fromkeys(cues))[:_SHOWN_WORDS], related),
+            mentions=len(mentions.spans) if mentions else 0,
             related_words=related,
-            parts={name: round(part, 3) for name, part in sorted(parts.items(), key=lambda part: -part[1])},
+            parts=_parts(assigner.mlp, features.rows, features.topics.tolist().index(topic)),
         )
-    return list(found.values())
+        for label in node.topics:
+            as_broader = {"topic": label, "reason": f'It is a broader topic of "{node.label}".', "mentions": 0}
+            explanations.setdefault(label, own if label == node.label else own.model_copy(update=as_broader))
+    return [explanations[label] for label in tree.facets(scores).values["topics"]]
+
+
+def _reason(document: Document, mentions: Mentions | None, cues: list[str], related: list[str]) -> str:
+    reasons = []
+    if mentions:
+        reasons.append(_describe_mentions(document, mentions))
+    if cues:
+        reasons.append(f"it has words of this subject: {', '.join(cues)}")
+    if related:
+        reasons.append(f"the words {', '.join(related)} go with it in the collection")
+    reason = "; ".join(reasons) or "its meaning is close to the document's"
+    return f"{reason[0].upper()}{reason[1:]}."
+
+
+def _describe_mentions(document: Document, mentions: Mentions) -> str:
+    """By the forms that were counted, as the document writes them."""
+    forms: Counter[str] = Counter()
+    for start, end in mentions.spans:
+        forms[document.text_of(start, end)] += 1
+    counts: list[str] = []
+    for form, count in forms.most_common(_SHOWN_FORMS):
+        verb = "" if counts else "is mentioned "
+        counts.append(f'"{form}" {verb}' + ("once" if count == 1 else f"{count} times"))
+    in_title = ", also in the title" if mentions.first < document.title_length else ""
+    return ", ".join(counts) + in_title
+
+
+def _parts(mlp: MLP, rows: np.ndarray, row: int) -> dict[str, float]:
+    """The largest first."""
+    parts: dict[str, float] = {}
+    for name, contribution in zip(mlp.names, mlp.contributions(rows)[row].tolist(), strict=True):
+        group = name.partition(":")[0]
+        shown = _PARTS.get(group, group)
+        parts[shown] = parts.get(shown, 0) + contribution
+    return {name: round(parts[name], 3) for name in sorted(parts, key=parts.__getitem__, reverse=True)}

@@ -1,197 +1,209 @@
-"""What speaks for each topic that a document might have: its mentions, its words, its meaning and similar documents."""
+"""The features of each topic that a document might have: its mentions, words, cues and meaning, and the classifier."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import compress
 
 import numpy as np
 
-from enricher.methods.batch import Offsets
-from enricher.nlp.lexicon import Lexicon
 from enricher.profile.topics import Associations
-from enricher.topics.document_features import (
-    BEST_SCORE,
-    IN_TITLE,
-    LOG_COUNT,
-    MAIN_TERMS,
-    TERM_COLUMNS,
-    WEIGHT,
-    DocumentFeatures,
-)
+from enricher.topics.baselines import SIGNALS, Baselines
+from enricher.topics.classifier import RidgeClassifier, Scores
+from enricher.topics.cues import CueCounts
+from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.matching import Matcher, Mentions
+from enricher.topics.pairs import Pairs
+from enricher.topics.senses import other_senses
 
+_OF_MENTIONS = ("any", "count", "exact", "apart", "first place", "in the title", "score", "unambiguous", "wrong case")
 _OF_WORDS = ("present", "count", "weight", "best score", "in the title", "as a noun")
+_OF_CUES = ("listed", "distinct", "weight", "density")
 # Each name is "group: feature". The groups are what `explain` adds up.
 OWN_FEATURES = (
-    *(f"mentions: {name}" for name in ("any", "count", "exact", "apart", "first place", "in the title", "score")),
-    *(f"words: {which} {name}" for which in ("least", "mean") for name in _OF_WORDS),
-    *(f"meaning: {name}" for name in ("closeness", "closest word", "closest phrase")),
+    *(f"mentions: {name}" for name in _OF_MENTIONS),
+    *(f"words: least {name}" for name in _OF_WORDS),
+    *(f"words: mean {name}" for name in _OF_WORDS),
+    *(f"meaning: {name}" for name in ("closeness", "closest word", "closest phrase", "closeness to the cues")),
+    *(f"cues: {name}" for name in _OF_CUES),
+    *(f"narrower subjects: {name}" for name in _OF_CUES),
     *(f"label: {name}" for name in ("words", "rarity", "is the usual one", "is vague")),
     "document: length",
 )
-TOPIC_STATISTICS = (
-    *("is known", "mentioned", "given", "given if mentioned", "given if not", "coherence", "predictability"),
-    *("spread", "mean closeness"),
-)
-FEATURES = (
+# With a sample of the collection, each signal is also set against the topic's usual, and against the document's best.
+SAMPLE_FEATURES = (
     *OWN_FEATURES,
-    *(f"similar documents: {name}" for name in ("score", "against the topic's others", "against the best", "rank")),
-    *(f"topic: {name}" for name in TOPIC_STATISTICS),
+    *(f"{signal}: {name}" for signal in SIGNALS for name in ("excess", "standard score", "against the best")),
+)
+TOPIC_STATISTICS = (
+    "is known",
+    "mentioned",
+    "given",
+    "given if mentioned",
+    "given if not",
+    "coherence",
+    "predictability",
+    "spread",
+    "mean closeness",
+)
+_OF_SCORES = ("score", "against the topic's others", "against the best", "rank", "without the strongest word")
+FEATURES = (
+    *SAMPLE_FEATURES,
+    *(f"similar documents: {name}" for name in _OF_SCORES),
+    *(f"topic: {name}" for name in (*TOPIC_STATISTICS, "sample size")),
 )
 _SPREAD = TOPIC_STATISTICS.index("spread")
-# A topic that the document does not mention is considered if it is among so many that its words suggest.
-_SUGGESTED = 16
-# How much a document's vector counts beside its words.
-MEANING_SHARE = 0.7
-_ANCHORS = 512
-_NEAREST_IN_MEANING, _MOST_FORMS_TO_COMPARE = 4, 4000
-_AT_ONCE = 100
-_NO_MENTIONS = (0, 0, 0, 0, 0, 0)
+
+# A topic that a document does not mention is a candidate if it is among so many by each of these.
+_BY_CLASSIFIER = 14
+_BY_CUES = 8
+_BY_MEANING = 6
+# In standard deviations: how far the meaning of a document with no cue, or with one, must lean towards the topic.
+_STANDS_OUT = 1.5
+_STANDS_OUT_WITH_A_CUE = 0.5
+_BATCH_SIZE = 100
 
 
 @dataclass
-class Evidence:
+class TopicFeatures:
+    """Of one document's candidate topics."""
+
     # Those that the document mentions come first.
     topics: np.ndarray
     # A row for each of them.
-    features: np.ndarray
+    rows: np.ndarray
     mentions: dict[int, Mentions]
-
-
-def term_values(of_terms: np.ndarray) -> np.ndarray:
-    """How much each term counts for similar documents, before its IDF."""
-    return of_terms[:, LOG_COUNT] + of_terms[:, WEIGHT] + of_terms[:, BEST_SCORE] + 0.5 * of_terms[:, IN_TITLE]
-
-
-def anchor_vectors(lexicon: Lexicon) -> np.ndarray:
-    """Of words that the language alone decides."""
-    return lexicon.vectors.unit_vectors(list(islice(lexicon.zipf, 200, 200 + 10 * _ANCHORS, 10)))
+    # The topics whose labels it has only in another sense.
+    other_senses: set[int]
 
 
 class FeatureExtractor:
-    """Gathers the evidence in one language."""
+    """For one list in one language.
 
-    def __init__(self, matcher: Matcher, associations: Associations | None) -> None:
+    The columns are `OWN_FEATURES`, or `SAMPLE_FEATURES` with baselines, or `FEATURES` with associations.
+    """
+
+    def __init__(self, matcher: Matcher, learnt: Associations | Baselines | None) -> None:
         self.matcher = matcher
-        self.associations = associations
+        associations = learnt if isinstance(learnt, Associations) else None
+        self._baselines = learnt if isinstance(learnt, Baselines) else None
+        self.classifier = None
+        # Editors' tags show what they mean by a label, whatever its case and its usual sense.
+        self._has_tags = bool(associations and associations.has_tags)
         if associations:
-            self._stem_rows = {stem: row for row, stem in enumerate(associations.stems)}
-            # The column of each topic of the list. The last column, of zeros, is for those that the sample lacked.
-            self._columns = np.full(len(matcher.usual_form), -1)
-            self._columns[associations.topics] = np.arange(len(associations.topics))
+            self.classifier = RidgeClassifier(associations, len(matcher.usual_form), matcher.lexicon)
+            # The last column, of zeros, is for the topics that the sample lacked.
             self._statistics = np.pad(associations.statistics, ((0, 0), (0, 1)))
-            ours, theirs = anchor_vectors(matcher.lexicon).astype(np.float64), associations.anchors.astype(np.float64)
-            into_theirs = np.linalg.solve(ours.T @ ours + 1e-4 * np.eye(ours.shape[1]), ours.T @ theirs)
-            self._of_meaning = (into_theirs @ associations.of_meaning).astype(np.float32)
+            self._baselines = Baselines(associations.topics, *associations.baselines)
+        if self._baselines:
+            self._meanings = matcher.meanings[self._baselines.topics]
+            self._baseline_columns = np.full(len(matcher.usual_form), -1)
+            self._baseline_columns[self._baselines.topics] = np.arange(len(self._baselines.topics))
 
-    def evidence(self, readings: Sequence[DocumentFeatures], with_nearest: bool = False) -> Iterator[Evidence]:
-        """With associations, the columns are `FEATURES`. Without, `OWN_FEATURES`, and perhaps of near topics too."""
-        for start in range(0, len(readings), _AT_ONCE):
-            yield from self._evidence(readings[start : start + _AT_ONCE], with_nearest)
+    def extract(self, documents: Sequence[DocumentFeatures]) -> Iterator[TopicFeatures]:
+        for start in range(0, len(documents), _BATCH_SIZE):
+            yield from self._extract_batch(documents[start : start + _BATCH_SIZE])
 
-    def _evidence(self, readings: Sequence[DocumentFeatures], with_nearest: bool) -> Iterator[Evidence]:
-        known, mentions = self.associations, list(map(self.matcher.mentions, readings))
-        if known:
-            scores = self._association_scores(readings, known)
-            order = (-scores).argsort(axis=1)
-            suggested = known.topics[order[:, :_SUGGESTED]].tolist()
-        else:
-            suggested = [self._nearest_in_meaning(reading) if with_nearest else [] for reading in readings]
-        listed = [[*own, *(at for at in more if at not in own)] for own, more in zip(mentions, suggested, strict=True)]
-        topics, runs = np.array(list(chain.from_iterable(listed)), np.intp), Offsets(map(len, listed))
-        found = [own.get(topic) for own, some in zip(mentions, listed, strict=True) for topic in some]
-        rows = self._own_features(readings, runs, topics, found)
-        if known:
-            columns, ranks = self._columns[topics], np.full((len(order), order.shape[1] + 1), order.shape[1])
-            np.put_along_axis(ranks, order, np.arange(order.shape[1]), axis=1)
-            own, statistics = scores[runs.document_of, columns] * (columns >= 0), self._statistics[:, columns]
-            rows += [
-                own,
-                own / (statistics[_SPREAD] + 0.002),
-                own - scores.max(axis=1)[runs.document_of],
-                np.log1p(ranks[runs.document_of, columns]),
-                *statistics,
-            ]
-        features = np.array(rows, np.float32).T.copy()
-        return (Evidence(topics[run], features[run], own) for run, own in zip(runs.slices(), mentions, strict=True))
+    def _extract_batch(self, documents: Sequence[DocumentFeatures]) -> Iterator[TopicFeatures]:
+        cues = self.matcher.cues.count(documents)
+        narrower = self.matcher.narrower.count(documents)
+        distinct_cues = cues.distinct + narrower.distinct
+        cue_weights = (cues.weight + narrower.weight) * (distinct_cues > 1)
+        excesses = self._excesses(documents, cues, narrower)
+        is_plausible = self._plausible(excesses, distinct_cues)
+        all_mentions = []
+        all_rejected = []
+        candidates = []
+        score_features = []
+        for index, document in enumerate(documents):
+            mentions, unrelated = self.matcher.mentions(document)
+            rejected = set()
+            if not self._has_tags:
+                rejected = other_senses(self.matcher, document, mentions, distinct_cues[index])
+                mentions = {topic: found for topic, found in mentions.items() if topic not in rejected}
+                is_plausible[index, [*rejected, *unrelated]] = False
+            scores = self.classifier.score(document) if self.classifier else None
+            suggested = _largest(cue_weights[index], _BY_CUES) + self._suggested_by_classifier(scores)
+            if self._baselines:
+                suggested += self._baselines.topics[_largest(excesses[0, index], _BY_MEANING)].tolist()
+            plausible = compress(suggested, is_plausible[index, suggested].tolist())
+            candidates.append(list(dict.fromkeys([*mentions, *plausible])))
+            all_mentions.append(mentions)
+            all_rejected.append(rejected)
+            if scores:
+                score_features.append(self._score_features(scores, candidates[-1]))
 
-    def related_terms(self, reading: DocumentFeatures, topic: int) -> list[str]:
-        """The document's terms that speak for the topic, the strongest first."""
-        known = self.associations
-        if known is None or self._columns[topic] < 0:
-            return []
-        values = dict(zip(reading.terms, term_values(reading.of_terms).tolist(), strict=True))
-        rows = {term: self._stem_rows[term] for term in values if term in self._stem_rows}
-        pull = {
-            term: values[term] * known.idf[row] * known.of_stems[row, self._columns[topic]]
-            for term, row in rows.items()
-        }
-        return sorted((term for term in pull if pull[term] > 0), key=lambda term: -pull[term])
-
-    def _nearest_in_meaning(self, reading: DocumentFeatures) -> list[int]:
-        """Among very many labels, one is always near by chance."""
-        if len(self.matcher.texts) > _MOST_FORMS_TO_COMPARE:
-            return []
-        forms = np.argsort(-(self.matcher.vectors @ reading.centre), kind="stable")[:_NEAREST_IN_MEANING]
-        return sorted({self.matcher.topic_of[form] for form in forms.tolist()})
-
-    def _association_scores(self, readings: Sequence[DocumentFeatures], known: Associations) -> np.ndarray:
-        """A row for each document."""
-        rows, runs = _look_up_terms(readings, self._stem_rows)
-        is_known = rows >= 0
-        rows, runs = rows[is_known], Offsets(np.bincount(runs.document_of[is_known], minlength=len(readings)))
-        values = term_values(np.concatenate([one.of_terms for one in readings]))[is_known] * known.idf[rows]
-        values /= np.sqrt(runs.sums(values * values) + 1e-12).astype(np.float32)[runs.document_of]
-        of_stems = [values[run] @ known.of_stems.take(rows[run], axis=0).astype(np.float32) for run in runs.slices()]
-        return of_stems * known.scales + [one.centre @ self._of_meaning for one in readings] + known.intercepts
-
-    def _own_features(
-        self, readings: Sequence[DocumentFeatures], runs: Offsets, topics: np.ndarray, mentions: list[Mentions | None]
-    ) -> list[np.ndarray]:
-        matcher = self.matcher
-        found = [(at.form, at.count, at.exact, at.apart, at.first, at.score) if at else _NO_MENTIONS for at in mentions]
-        form, count, exact, apart, first, score = np.array(found, np.float32).reshape(-1, len(_NO_MENTIONS)).T
-        is_mentioned = count > 0
-        forms = np.where(is_mentioned, form.astype(np.intp), matcher.usual_form[topics])
-        # The rows, among all the documents' terms, of the labels' stems. The last, of zeros, is for one that is absent.
-        numbers, terms = _look_up_terms(readings, matcher.stem_numbers)
-        width = len(matcher.stem_numbers) + 2
-        held = np.append(terms.document_of * width + numbers, len(readings) * width)
-        wanted, order = runs.document_of[:, None] * width + matcher.form_stems[forms], held.argsort()
-        rows = order[held.searchsorted(wanted, sorter=order)]
-        of_terms = np.concatenate([*(one.of_terms for one in readings), np.zeros((1, TERM_COLUMNS), np.float32)])
-        of_words = of_terms[np.where(held[rows] == wanted, rows, -1)]
-        vectors, cosines = matcher.vectors[forms], np.zeros((len(forms), 1 + MAIN_TERMS), np.float32)
-        main_scores = np.zeros((len(readings), MAIN_TERMS), np.float32)
-        for one, run, scores in zip(readings, runs.slices(), main_scores, strict=True):
-            scores[: len(one.main_scores)] = one.main_scores
-            cosines[run, : 1 + len(one.main_scores)] = vectors[run] @ one.compared(matcher.lexicon).T
-        closeness, cosines = cosines[:, 0], cosines[:, 1:]
-        title_lengths, lengths = np.array([(one.title_length, len(one.stems)) for one in readings]).T[
-            :, runs.document_of
+        pairs = Pairs(self.matcher, documents, candidates, all_mentions)
+        columns = [
+            *pairs.mention_features(),
+            *pairs.word_features(),
+            *pairs.meaning_features(),
+            *pairs.cue_features(cues, self.matcher.cues.sizes),
+            *pairs.cue_features(narrower, self.matcher.narrower.sizes),
+            *pairs.label_features(),
         ]
-        return [
-            is_mentioned,
-            np.log1p(count),
-            np.log1p(exact),
-            np.log1p(apart),
-            is_mentioned * (8 - np.log1p(first)),
-            is_mentioned & (first < title_lengths),
-            np.sqrt(score),
-            *of_words.min(axis=1).T,
-            *(matcher.shares[forms, None] @ of_words)[:, 0].T,
-            closeness,
-            cosines.max(axis=1, initial=0),
-            (cosines * cosines * cosines * main_scores[runs.document_of]).max(axis=1, initial=0),
-            matcher.lengths[forms],
-            matcher.rarity[forms],
-            matcher.is_usual[forms],
-            matcher.is_vague[forms],
-            np.log(lengths),
-        ]
+        if self._baselines:
+            columns += self._excess_features(excesses, pairs)
+        if self.classifier:
+            columns += list(np.concatenate(score_features, axis=1))
+            columns += list(self._statistics[:, self.classifier.columns[pairs.topics]])
+            columns.append(np.full(len(pairs.topics), np.log(self.classifier.associations.documents)))
+        rows = np.array(columns, np.float32).T.copy()
+        for own, mentions, rejected in zip(pairs.offsets.slices(), all_mentions, all_rejected, strict=True):
+            yield TopicFeatures(pairs.topics[own], rows[own], mentions, rejected)
+
+    def _plausible(self, excesses: np.ndarray, distinct_cues: np.ndarray) -> np.ndarray:
+        """Whether each document may have each topic without mentioning it.
+
+        A classifier of pseudo-labels also learns chance words, so it needs the meaning or a cue on its side.
+        """
+        is_plausible = distinct_cues > 1
+        if self._baselines:
+            topics = self._baselines.topics
+            needed = np.where(distinct_cues[:, topics] > 0, _STANDS_OUT_WITH_A_CUE, _STANDS_OUT)
+            is_plausible[:, topics] |= self._has_tags | (excesses[0] > needed * self._baselines.deviations[0])
+        return is_plausible & ~self.matcher.needs_mention
+
+    def _suggested_by_classifier(self, scores: Scores | None) -> list[int]:
+        if not self.classifier or not scores:
+            return []
+        best = np.argsort(-scores.values, kind="stable")[:_BY_CLASSIFIER]
+        return self.classifier.associations.topics[best].tolist()
+
+    def _excesses(self, documents: Sequence[DocumentFeatures], cues: CueCounts, narrower: CueCounts) -> np.ndarray:
+        """How far each signal of each document lies above its baseline, for each topic that has one."""
+        if not self._baselines:
+            return np.zeros(0)
+        topics = self._baselines.topics
+        # One by one, since a product of matrices is rounded differently in batches of different sizes.
+        meanings = [self._meanings @ document.centre for document in documents]
+        signals = np.array([meanings, cues.density[:, topics], narrower.density[:, topics]])
+        return signals - self._baselines.means[:, None]
+
+    def _excess_features(self, excesses: np.ndarray, pairs: Pairs) -> list[np.ndarray]:
+        assert self._baselines
+        columns = self._baseline_columns[pairs.topics]
+        documents = pairs.offsets.document_of
+        features = []
+        for excess, deviations in zip(excesses, self._baselines.deviations, strict=True):
+            own = excess[documents, columns] * (columns >= 0)
+            features += [own, own / deviations[columns], own - excess.max(axis=1)[documents]]
+        return features
+
+    def _score_features(self, scores: Scores, topics: list[int]) -> np.ndarray:
+        assert self.classifier
+        columns = self.classifier.columns[topics]
+        is_known = columns >= 0
+        own = scores.values[columns] * is_known
+        ordered = np.sort(scores.values)
+        ranks = np.where(is_known, len(ordered) - ordered.searchsorted(own, side="right"), len(ordered))
+        strongest = self.classifier.contributions(scores, columns).max(axis=0, initial=0) * is_known
+        spread = self._statistics[_SPREAD, columns] + 0.002
+        return np.array([own, own / spread, own - ordered[-1], np.log1p(ranks), (own - strongest) / spread])
 
 
-def _look_up_terms(readings: Sequence[DocumentFeatures], numbers: dict[str, int]) -> tuple[np.ndarray, Offsets]:
-    """The number of each of the documents' terms, or -1."""
-    runs, terms = Offsets(len(one.terms) for one in readings), chain.from_iterable(one.terms for one in readings)
-    return np.fromiter(map(numbers.get, terms, repeat(-1)), np.intp, len(runs)), runs
+def _largest(values: np.ndarray, count: int) -> list[int]:
+    """The indices of at most so many of the largest positive values."""
+    indices = (values > 0).nonzero()[0]
+    if len(indices) > count:
+        indices = indices[np.argpartition(-values[indices], count)[:count]]
+    return indices.tolist()

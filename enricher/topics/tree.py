@@ -1,70 +1,115 @@
 """A document's topics as facets: their labels under the user's rules, and their paths from the broadest topic down."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from enricher.profile.topics import Topic
+from enricher.profile.topics import TopicList
 from enricher.rules.rules import Rules, loose_key
 
 # As InstantSearch's hierarchical menu reads it. The mapping has a field for each level.
 SEPARATOR = " > "
 LEVELS = 8
+MOST_TOPICS = 12
 _MOST_PATHS = 3
 
 
-class Placed(NamedTuple):
+class Node(NamedTuple):
+    """A topic in the tree, after the rules."""
+
     # None if a rule blocks it.
     label: str | None
     paths: list[tuple[str, ...]]
+    # What it adds to a document's `topics`: its label unless it is a heading, and in a learnt list the broader ones.
+    topics: list[str]
     rules: frozenset[str]
 
 
+@dataclass
+class DocumentFacets:
+    # By the name of their field, such as `topics` and `tree`.
+    values: dict[str, Any] = field(default_factory=dict)
+    # One for each of the topics.
+    topic_scores: list[float] = field(default_factory=list)
+    # The ids of the rules that shaped them.
+    rules: set[str] = field(default_factory=set)
+
+
 class TopicTree:
-    def __init__(self, topics: Sequence[Topic], rules: Rules, language: str) -> None:
-        self._topics, self._rules, self._language = topics, rules, language
-        self.placed = lru_cache(maxsize=20_000)(self._place)
+    def __init__(self, topic_list: TopicList, rules: Rules, language: str, min_score: float = 0) -> None:
+        self._topics = topic_list.topics
+        self._gives_broader = topic_list.gives_broader
+        self._rules = rules
+        self._language = language
+        self._min_score = min_score
+        self.node = lru_cache(maxsize=20_000)(self._node)
 
-    def facets(self, topics: Iterable[int]) -> tuple[dict[str, object], set[str]]:
-        """The `topics` and the `tree` of a document, and the ids of the rules that shaped them."""
-        found = [self.placed(topic) for topic in topics]
+    def facets(self, scores: Mapping[int, float]) -> DocumentFacets:
+        """For a document's topics, best first. A broader topic scores as the best of those that bring it."""
+        labels: dict[str, float] = {}
         levels: list[dict[str, None]] = [{}, {}]
-        for path in (path for one in found for path in one.paths):
-            levels += [{} for _ in range(len(path) - len(levels))]
-            for depth in range(len(path)):
-                levels[depth][SEPARATOR.join(path[: depth + 1])] = None
-        labels = list(dict.fromkeys(one.label for one in found if one.label))
-        tree = {f"lvl{depth}": list(level) for depth, level in enumerate(levels)}
-        return {"topics": labels, "tree": tree}, {rule for one in found for rule in one.rules}
-
-    def _place(self, topic: int) -> Placed:
         applied: set[str] = set()
-        label, place = self._shown(topic, applied)
+        for topic, score in scores.items():
+            if score < self._min_score:
+                break
+            node = self.node(topic)
+            applied |= node.rules
+            new = [label for label in node.topics if label not in labels]
+            if len(labels) + len(new) > MOST_TOPICS:
+                continue
+            labels.update(dict.fromkeys(new, round(score, 3)))
+            for path in node.paths:
+                for depth in range(len(path)):
+                    if depth == len(levels):
+                        levels.append({})
+                    levels[depth][SEPARATOR.join(path[: depth + 1])] = None
+        tree = {f"lvl{depth}": list(level) for depth, level in enumerate(levels)}
+        return DocumentFacets({"topics": list(labels), "tree": tree}, list(labels.values()), applied)
+
+    def _node(self, topic: int) -> Node:
+        applied: set[str] = set()
+        label, index = self._shown(topic, applied)
         if label is None:
-            return Placed(None, [], frozenset(applied))
-        paths = islice(self._paths(label, place, (), applied), _MOST_PATHS)
-        # Of a deeper path, the broadest levels and the topic itself.
-        cut = [tuple(step.replace(SEPARATOR, " › ") for step in (*path[:-1][: LEVELS - 1], path[-1])) for path in paths]
-        return Placed(label, cut, frozenset(applied))
+            return Node(None, [], [], frozenset(applied))
+        paths = []
+        topics = [] if index is not None and self._topics[index].is_heading else [label]
+        for whole in islice(self._paths(label, index, (), applied), _MOST_PATHS):
+            # Of a deeper path, the broadest levels and the topic itself.
+            broader = whole[:-1][: LEVELS - 1]
+            paths.append(tuple(step.replace(SEPARATOR, " › ") for step in (*broader, whole[-1])))
+            if self._gives_broader:
+                topics += [step for step in reversed(broader) if step in self._topic_labels]
+        return Node(label, paths, list(dict.fromkeys(topics)), frozenset(applied))
 
     def _shown(self, topic: int | str, applied: set[str]) -> tuple[str | None, int | None]:
-        """A topic's label after the rules, and the place in the list of the topic whose broader ones it has."""
-        place = topic if isinstance(topic, int) else self._by_key.get(loose_key(topic, self._language))
-        label = str(topic) if place is None else self._topics[place].label
-        if not (rule := self._rules.changing(label, self._language)):
-            return label, place
+        """A topic's label after the rules, and the index of the topic whose broader ones it has."""
+        if isinstance(topic, int):
+            index: int | None = topic
+        else:
+            index = self._by_key.get(loose_key(topic, self._language))
+        label = str(topic) if index is None else self._topics[index].label
+        rule = self._rules.changing(label, self._language)
+        if not rule:
+            return label, index
         applied.add(rule.id)
-        return rule.label, self._by_key.get(loose_key(rule.label, self._language), place) if rule.label else place
+        if not rule.label:
+            return None, index
+        return rule.label, self._by_key.get(loose_key(rule.label, self._language), index)
 
     def _paths(
-        self, label: str | None, place: int | None, below: tuple[str, ...], applied: set[str], depth: int = 0
+        self, label: str | None, index: int | None, below: tuple[str, ...], applied: set[str], depth: int = 0
     ) -> Iterator[tuple[str, ...]]:
         """A blocked topic is left out, and a circle that rules have made ends where it would close."""
         path = (label, *below) if label and label not in below else below
-        broader: Sequence[int | str] = () if place is None else self._topics[place].broader
-        names = [label, None if place is None else self._topics[place].label]
-        if moves := [move for name in names if name and (move := self._rules.moving(name, self._language))]:
+        names = [label] if label else []
+        broader: Sequence[int | str] = ()
+        if index is not None:
+            names.append(self._topics[index].label)
+            broader = self._topics[index].broader
+        moves = [move for name in names if (move := self._rules.moving(name, self._language))]
+        if moves:
             applied.update(move.id for move in moves)
             broader = [moves[0].label] if moves[0].label else []
         if not broader or depth > 4 * LEVELS:
@@ -74,7 +119,18 @@ class TopicTree:
             yield from self._paths(*self._shown(parent, applied), path, applied, depth + 1)
 
     @cached_property
+    def _topic_labels(self) -> set[str]:
+        """The labels, after the rules, that are topics and not mere headings."""
+        labels = set()
+        for topic in range(len(self._topics)):
+            label, index = self._shown(topic, set())
+            if label and index is not None and not self._topics[index].is_heading:
+                labels.add(label)
+        return labels
+
+    @cached_property
     def _by_key(self) -> dict[str, int]:
-        return {
-            loose_key(topic.label, self._language): place for place, topic in reversed(list(enumerate(self._topics)))
-        }
+        indices: dict[str, int] = {}
+        for index, topic in enumerate(self._topics):
+            indices.setdefault(loose_key(topic.label, self._language), index)
+        return indices

@@ -1,7 +1,7 @@
 """The fitted weights for topics. `training/fit_topics.py` makes them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -11,20 +11,21 @@ from enricher.methods.mlp import MLP
 
 @dataclass(frozen=True, eq=False)
 class TopicWeights:
-    # Whether a document has a topic: from its own text, with similar documents too, and with people's tags too.
+    # Whether a document has a topic: from its own text alone; set against a sample, which gives pseudo-labels; with a
+    # classifier of those; and with one of tags.
     own: MLP
+    in_sample: MLP
     with_similar: MLP
     with_tags: MLP
-    # Whether a phrase is a topic at all, and for common English words what their meaning adds to that.
-    worth: MLP
-    word_worth: dict[str, float]
+    # Whether a collection's editors would use a candidate as a topic at all.
+    prior: MLP
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "TopicWeights":
-        own, with_similar, with_tags, worth = (
-            MLP.from_json(stored[name]) for name in ("own", "with_similar", "with_tags", "worth")
-        )
-        return cls(own, with_similar, with_tags, worth, stored["word_worth"])
+        return cls(**{field.name: MLP.from_json(stored[field.name]) for field in fields(cls)})
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: mlp.as_json() for name, mlp in vars(self).items()}
 
 
 @cache

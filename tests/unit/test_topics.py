@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from enricher.topics.learning.deduplication import Overlaps
 from gensim.test.utils import datapath
 
 from enricher import EnricherError, Extractor
@@ -21,7 +22,6 @@ from enricher.profile.topics import Topic, TopicSource
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
 from enricher.topics.assigner import MOST_TOPICS
-from enricher.topics.learning.deduplication import Overlaps
 from enricher.topics.learning.ridge import marks
 from enricher.topics.matching import Matcher
 from tests.support.commands import enricher

@@ -1,63 +1,100 @@
-"""The phrases of a collection that might be topics, and what each is worth."""
+"""What might be a topic of a collection: its own phrases, which we call terms, and the scheme's subjects."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from enricher.keyphrases.phrase_counts import PhraseCounts
-from enricher.methods.yrank.fusion import directions_for
-from enricher.nlp.lexicon import Lexicon
-from enricher.profile.profile import SharedPhrase
+from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, SharedPhrase
 from enricher.profile.topics import Topic
 from enricher.rules.review import says_nothing
-from enricher.topics.learning.prior import WORTH_FEATURES, worth_features
-from enricher.topics.learning.ridge import PseudoLabels, Sample, pseudo_label
+from enricher.topics.cues import CueIndex
+from enricher.topics.learning.corpus import Corpus, Sample
+from enricher.topics.learning.pseudo_labels import PseudoLabels, pseudo_label
 from enricher.topics.matching import Matcher
+from enricher.topics.scheme import PEOPLE, PLACES, Subject, load_scheme
 from enricher.topics.weights import TopicWeights
 
-_MOST_CANDIDATES = 1500
-# What a topic's coherence adds to its worth.
-_COHERENCE_SHARE = 1.2
+_MOST_TERMS = 1200
+# A subject that is never named is still a candidate if some documents have so many of its cues.
+_CUES_IN_A_DOCUMENT = 3
+_BATCH_SIZE = 200
 
 
 @dataclass
 class Candidates:
-    """The phrases that might be topics, weightiest first."""
+    """The matcher's topics are the terms, top-scoring first, and then the subjects."""
 
-    keys: list[str]
-    phrases: list[SharedPhrase]
+    corpus: Corpus
+    sample: Sample
+    terms: dict[str, SharedPhrase]
+    subjects: list[Subject]
+    topics: list[Topic]
     matcher: Matcher
-    hints: PseudoLabels
-    features: np.ndarray
+    labels: PseudoLabels
 
     @classmethod
-    def of(cls, counts: PhraseCounts, sample: Sample, lexicon: Lexicon, weights: TopicWeights) -> "Candidates":
-        code, shared = lexicon.language.code, counts.phrases()
-        ranked = sorted(shared, key=lambda key: (-shared[key].weight, key))[: 2 * _MOST_CANDIDATES]
-        vague = {key for key in ranked if says_nothing(shared[key].label, code)}
-        # A rarer form of a vague word, as "upgrading" is of "upgrade", would gather all of its mentions.
-        stems = {key: tuple(word.stem for word in lexicon.bare_words(shared[key].label)) for key in ranked}
-        firsts = {stems[key]: key for key in reversed(ranked)}
-        left_out = vague | counts.parts_of_names()
-        keys = [key for key in ranked if key not in left_out and firsts[stems[key]] not in vague][:_MOST_CANDIDATES]
-        phrases = [shared[key] for key in keys]
-        matcher = Matcher([Topic(one.label, {code: [one.label]}) for one in phrases], lexicon)
-        hints = pseudo_label(sample.readings, matcher, weights.own)
-        return cls(keys, phrases, matcher, hints, worth_features(phrases, sample, matcher, hints))
+    def of(cls, corpus: Corpus, sample: Sample, weights: TopicWeights) -> "Candidates":
+        code = corpus.language
+        terms = _terms(corpus)
+        subjects = _subjects(corpus, sample)
+        topics = [Topic(phrase.label, {code: [phrase.label]}) for phrase in terms.values()]
+        topics += [topic_of_subject(subject, code) for subject in subjects]
+        matcher = Matcher(topics, corpus.lexicon, corpus.label_words)
+        labels = pseudo_label(sample.documents, matcher, weights.in_sample)
+        return cls(corpus, sample, terms, subjects, topics, matcher, labels)
 
-    def feature(self, name: str) -> np.ndarray:
-        return self.features[:, WORTH_FEATURES.index(name)]
+    def __post_init__(self) -> None:
+        # In how many documents each is mentioned, and how many are expected to have it.
+        self.mentioned: np.ndarray = self.labels.is_mentioned.sum(axis=0)
+        self.sizes: np.ndarray = self.labels.probabilities.sum(axis=0)
 
-    def is_ordinary(self, label: str) -> bool:
-        return label.lower() in self.matcher.lexicon.inflection.ordinary_words
+    def subject(self, index: int) -> Subject | None:
+        return self.subjects[index - len(self.terms)] if index >= len(self.terms) else None
 
-    def worth(self, weights: TopicWeights) -> np.ndarray:
-        """In log-odds."""
-        lexicon, log_odds = self.matcher.lexicon, weights.worth.log_odds(self.features)
-        # Editors also tag what is merely common. A reader wants a topic whose documents belong together, or a name.
-        coherence = np.minimum(self.feature("coherence"), 2)
-        is_name = np.array([not (one.label.islower() or self.is_ordinary(one.label)) for one in self.phrases])
-        log_odds += _COHERENCE_SHARE * (np.where(is_name, np.maximum(coherence, 0.5), coherence) - 1)
-        if lexicon.language.code != "en":
-            return log_odds
-        return log_odds + self.matcher.vectors @ directions_for(weights.word_worth, lexicon)
+    def is_name(self, index: int) -> bool:
+        """Where every noun has a capital, a name is a word that the dictionary lacks."""
+        label = self.topics[index].label
+        lexicon = self.corpus.lexicon
+        if lexicon.language.capitalises_nouns:
+            return label.split()[-1].lower() not in lexicon.inflection.ordinary_words
+        return label != label.lower()
+
+
+def topic_of_subject(subject: Subject, language: str) -> Topic:
+    wording = subject.wordings[language]
+    related = {language: subject.related_terms(language)}
+    return Topic(wording.label, {language: wording.forms}, related=related, needs_mention=subject.is_name)
+
+
+def _terms(corpus: Corpus) -> dict[str, SharedPhrase]:
+    shared = corpus.counts.phrases()
+    parts_of_names = corpus.counts.parts_of_names()
+    terms: dict[str, SharedPhrase] = {}
+    # A rarer form of a vague word, as "upgrading" is of "upgrade", would gather all of its mentions.
+    is_vague_stem: dict[str, bool] = {}
+    for key in sorted(shared, key=lambda key: (-shared[key].weight, key)):
+        is_vague = says_nothing(shared[key].label, corpus.language)
+        has_vague_stem = is_vague_stem.setdefault(corpus.label_words.stems(shared[key].label), is_vague)
+        if not is_vague and not has_vague_stem and key not in parts_of_names:
+            terms[key] = shared[key]
+        if len(terms) == _MOST_TERMS:
+            break
+    return terms
+
+
+def _subjects(corpus: Corpus, sample: Sample) -> list[Subject]:
+    """Those that some documents name or have cues of, and all that are broader than these."""
+    subjects = [subject for subject in load_scheme() if corpus.language in subject.wordings]
+    wordings = [subject.wordings[corpus.language] for subject in subjects]
+    forms = CueIndex([wording.forms for wording in wordings], corpus.label_words)
+    cues = CueIndex([wording.cues for wording in wordings], corpus.label_words)
+    documents = np.zeros(len(subjects), int)
+    for start in range(0, len(sample.documents), _BATCH_SIZE):
+        batch = sample.documents[start : start + _BATCH_SIZE]
+        is_shown = (forms.count(batch).distinct > 0) | (cues.count(batch).distinct >= _CUES_IN_A_DOCUMENT)
+        documents += is_shown.sum(axis=0)
+    wanted = {subject for subject in subjects if subject.name in (PEOPLE, PLACES)}
+    for subject, count in zip(subjects, documents.tolist(), strict=True):
+        if count >= MIN_DOCUMENT_FREQUENCY:
+            wanted.update([subject, *subject.ancestors()])
+    return [subject for subject in subjects if subject in wanted]

@@ -1,112 +1,135 @@
-"""Find the phrases that cannot stand as topics, however weighty they are."""
+"""Candidate filters: the terms that cannot stand as topics, however well they score."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.learning.candidates import Candidates
-from enricher.topics.learning.ridge import Sample
 
-# A phrase is only part of a longer one if this share of its documents has that one.
-_ALWAYS_PART, _OFTEN_PART = 0.7, 0.35
-# A phrase describes the whole collection if so many documents mention it, or fewer that have little else in common.
-_EVERYWHERE, _WIDESPREAD, _INCOHERENT = 0.45, 0.2, 0.4
-_INCOHERENT_FOR_A_TERM = 0.6
-_NUMBERING = re.compile(r"[\d.]+|[A-Z](?:\.[\d.]+)?|[IVX]+")
+# A term describes the whole collection if so many documents mention it, or fewer that have little else in common.
+_EVERYWHERE = 0.45
+_WIDESPREAD = 0.2
+_INCOHERENT = 0.4
 _ENOUGH_TO_JUDGE = 50
-# The documents of "humanity" are hardly more alike than any two, and seldom about it.
-_COMMON, _SCATTERED = 0.02, {"coherence": 0.35, "coherence in meaning": 0.08, "chance if mentioned": -0.25}
-# A phrase belongs to a formula if, in this share of the pairs of its documents, the same words stand beside it.
-_FORMULAIC, _WORDS_BESIDE = 0.5, 3
-_FEWEST_FOR_A_FORMULA, _COMPARED = 8, 200
+_NUMBERING = re.compile(r"[\d.]+|[A-Z](?:\.[\d.]+)?|[IVX]+")
+# A term is only part of a longer one if this share of its documents has that one.
+_ALWAYS_PART = 0.6
+_OFTEN_PART = 0.35
+# A term belongs to a formula if, in this share of the pairs of its documents, the same words stand beside it.
+_FORMULAIC = 0.5
+_WORDS_BESIDE = 3
+_FEWEST_FOR_A_FORMULA = 8
+_MENTIONS_COMPARED = 200
 # What a document opens with is its subject, even if a template put it there.
 _OPENING_WORDS = 8
 
 
-def collection_wide(found: Candidates, total: int) -> list[int]:
-    shares = found.hints.is_mentioned.sum(axis=0) / total * (total >= _ENOUGH_TO_JUDGE)
-    coherence = found.feature("coherence")
-    return ((shares > _EVERYWHERE) | ((shares > _WIDESPREAD) & (coherence < _INCOHERENT))).nonzero()[0].tolist()
+def collection_wide(candidates: Candidates, coherence: np.ndarray) -> set[int]:
+    total = len(candidates.sample.documents)
+    if total < _ENOUGH_TO_JUDGE:
+        return set()
+    shares = candidates.mentioned / total
+    is_wide = (shares > _EVERYWHERE) | ((shares > _WIDESPREAD) & (coherence < _INCOHERENT))
+    return set(is_wide[: len(candidates.terms)].nonzero()[0].tolist())
 
 
-def padded(found: Candidates, wide: set[int]) -> Iterator[int]:
+def padded(candidates: Candidates, wide: set[int]) -> Iterator[int]:
     """A word that is vague, or true of the whole collection, adds nothing: "Rails application", "blog post"."""
-    lexicon = found.matcher.lexicon
-    weights = {key: one.weight for key, one in zip(found.keys, found.phrases, strict=True)}
-    idle = lexicon.language.vague_words | {found.phrases[place].label.lower() for place in wide}
-    coherence = found.feature("coherence")
-    for place, phrase in enumerate(found.phrases):
+    key_of = candidates.corpus.lexicon.inflection.phrase_key
+    idle = candidates.corpus.lexicon.language.vague_words | {candidates.topics[index].label.lower() for index in wide}
+    for index, phrase in enumerate(candidates.terms.values()):
         words = phrase.label.split()
         rest = [word for word in words if word.lower() not in idle and not _NUMBERING.fullmatch(word)]
-        if len(words) > max(len(rest), 1):
-            is_outweighed = weights.get(lexicon.inflection.phrase_key(" ".join(rest)), 0) > 1.5 * phrase.weight
-            is_about_nothing = words[-1].lower() in idle and coherence[place] < _INCOHERENT_FOR_A_TERM
-            if (
-                is_outweighed
-                or is_about_nothing
-                or (not rest and not phrase.label.islower() and words[0].lower() in idle)
-            ):
-                yield place
+        if len(words) == 1 or len(rest) == len(words):
+            continue
+        shorter = candidates.terms.get(key_of(" ".join(rest)))
+        is_outweighed = shorter is not None and shorter.weight > 1.5 * phrase.weight
+        if is_outweighed or not rest or (words[-1] in idle and not candidates.is_name(index)):
+            yield index
 
 
-def fragments(found: Candidates) -> Iterator[tuple[int, int | None]]:
-    """Each phrase that says nothing beside another: with that one, if it is a name that it can stand for."""
-    key_of, places = found.matcher.lexicon.inflection.phrase_key, {key: at for at, key in enumerate(found.keys)}
-    wholes = defaultdict(list)
-    for whole, phrase in enumerate(found.phrases):
-        words = phrase.label.split()
-        for start in range(len(words)):
-            for end in range(start + 1, len(words) + (start > 0)):
-                if (part := places.get(key_of(" ".join(words[start:end])))) is not None:
-                    wholes[part].append((whole, end == len(words), words[-1].islower()))
-    mentioned, ordinary = found.hints.is_mentioned.sum(axis=0), found.matcher.lexicon.inflection.ordinary_words
-    for part, longer in wholes.items():
-        is_name = not found.phrases[part].label.split()[-1].islower()
+class _Whole(NamedTuple):
+    """A term that holds a shorter one."""
+
+    mentioned: float
+    term: int
+    ends_with_the_part: bool
+    ends_in_lower_case: bool
+
+
+def fragments(candidates: Candidates) -> Iterator[tuple[int, int | None]]:
+    """Each term that says nothing beside another: with that one, if it is a name that it can stand for."""
+    phrases = list(candidates.terms.values())
+    ordinary = candidates.corpus.lexicon.inflection.ordinary_words
+    for part, wholes in _wholes(candidates).items():
+        mentioned = candidates.mentioned[part]
+        is_name = not phrases[part].label.split()[-1].islower()
         # "The Haskell programming language" is Haskell.
-        described = [whole for whole, _, is_description in longer if is_name and is_description]
-        yield from ((whole, None) for whole in described if mentioned[whole] >= _OFTEN_PART * mentioned[part])
-        rivals = [(mentioned[whole], whole, is_its_end) for whole, is_its_end, _ in longer if whole not in described]
-        most, whole, is_its_end = max(rivals, default=(0, part, False))
+        descriptions = [whole for whole in wholes if is_name and whole.ends_in_lower_case]
+        for whole in descriptions:
+            if whole.mentioned >= _OFTEN_PART * mentioned:
+                yield whole.term, None
+        rivals = [whole for whole in wholes if whole not in descriptions]
+        if not rivals:
+            continue
+        commonest = max(rivals)
+        longer = phrases[commonest.term]
         # An ordinary phrase gives way only to one that the ranker likes about as well.
-        is_outweighed = is_name or found.phrases[whole].weight > 0.7 * found.phrases[part].weight
-        if most >= _ALWAYS_PART * mentioned[part] and is_outweighed:
+        is_outweighed = is_name or longer.weight > 0.7 * phrases[part].weight
+        is_seldom_alone = candidates.labels.total("mentions: apart")[part] < _OFTEN_PART * mentioned
+        if commonest.mentioned >= _ALWAYS_PART * mentioned and is_outweighed:
             # "Starmer" is Keir Starmer, but "Africa" is not South Africa.
-            is_surname = is_name and is_its_end and found.phrases[whole].label.split()[0].lower() not in ordinary
-            yield part, whole if is_surname else None
-        elif is_name and sum(count for count, *_ in rivals) >= mentioned[part] > found.hints.apart[part] / _OFTEN_PART:
+            is_surname = is_name and commonest.ends_with_the_part and longer.label.split()[0].lower() not in ordinary
+            yield part, commonest.term if is_surname else None
+        elif is_name and is_seldom_alone and sum(whole.mentioned for whole in rivals) >= mentioned:
             yield part, None
 
 
-def scattered(found: Candidates, total: int) -> list[int]:
-    """Common, mostly mentioned in passing, and no sign of what else a document holds."""
-    is_common = (found.hints.is_mentioned.sum(axis=0) > _COMMON * total) & (total >= _ENOUGH_TO_JUDGE)
-    are_low = [found.feature(name) < most for name, most in _SCATTERED.items()]
-    return np.all([is_common, *are_low], axis=0).nonzero()[0].tolist()
-
-
-def formulaic(found: Candidates, sample: Sample) -> Iterator[int]:
+def formulaic(candidates: Candidates) -> Iterator[int]:
     """Part of a sentence that some documents repeat, too few to make it boilerplate. A name there is still a fact."""
-    firsts = found.hints.first_mentions.tocsc()
-    for place, phrase in enumerate(found.phrases):
-        own = slice(*firsts.indptr[place : place + 2])
-        rows, starts = firsts.indices[own][:_COMPARED].tolist(), firsts.data[own][:_COMPARED].astype(int).tolist()
-        if len(rows) >= _FEWEST_FOR_A_FORMULA and phrase.label.islower():
-            mentions = [(sample.readings[row], start) for row, start in zip(rows, starts, strict=True)]
-            if _sameness_beside(mentions, len(phrase.label.split())) >= _FORMULAIC:
-                yield place
+    firsts = candidates.labels.first_mentions.tocsc()
+    for index, phrase in enumerate(candidates.terms.values()):
+        own = slice(firsts.indptr[index], firsts.indptr[index + 1])
+        rows = firsts.indices[own][:_MENTIONS_COMPARED].tolist()
+        if len(rows) < _FEWEST_FOR_A_FORMULA or not phrase.label.islower():
+            continue
+        starts = firsts.data[own][:_MENTIONS_COMPARED].astype(int).tolist()
+        mentions = [(candidates.sample.documents[row], start) for row, start in zip(rows, starts, strict=True)]
+        if _share_with_same_neighbours(mentions, len(phrase.label.split())) >= _FORMULAIC:
+            yield index
 
 
-def _sameness_beside(mentions: list[tuple[DocumentFeatures, int]], length: int) -> float:
+def _wholes(candidates: Candidates) -> dict[int, list[_Whole]]:
+    """For each term, the longer terms that hold it."""
+    key_of = candidates.corpus.lexicon.inflection.phrase_key
+    indices = {key: index for index, key in enumerate(candidates.terms)}
+    wholes = defaultdict(list)
+    for index, phrase in enumerate(candidates.terms.values()):
+        words = phrase.label.split()
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                part = indices.get(key_of(" ".join(words[start:end])))
+                if part is not None and part != index:
+                    wholes[part].append(
+                        _Whole(candidates.mentioned[index], index, end == len(words), words[-1].islower())
+                    )
+    return wholes
+
+
+def _share_with_same_neighbours(mentions: list[tuple[DocumentFeatures, int]], length: int) -> float:
     """The share of the pairs of mentions that have the same words before them, or else after them."""
-    inside = [(one.keys, start) for one, start in mentions if start >= max(one.title_length, _OPENING_WORDS)]
-    sides = (
-        Counter(tuple(keys[start + offset : start + offset + _WORDS_BESIDE]) for keys, start in inside)
-        for offset in (-_WORDS_BESIDE, length)
-    )
-    # That a phrase ends its documents is no formula.
-    pairs = (sum(comb(count, 2) for words, count in side.items() if len(words) == _WORDS_BESIDE) for side in sides)
+    pairs = []
+    for offset in (-_WORDS_BESIDE, length):
+        neighbours: Counter[tuple[str, ...]] = Counter()
+        for document, start in mentions:
+            words = tuple(document.keys[start + offset : start + offset + _WORDS_BESIDE])
+            # That a term ends its documents is no formula.
+            if start >= max(document.title_length, _OPENING_WORDS) and len(words) == _WORDS_BESIDE:
+                neighbours[words] += 1
+        pairs.append(sum(comb(count, 2) for count in neighbours.values()))
     return max(pairs) / comb(len(mentions), 2)

@@ -1,53 +1,115 @@
-"""How likely editors are to use a phrase as a topic, from how the collection uses it."""
+"""The features by which we estimate a candidate's prior: how likely editors are to use it as a topic at all."""
 
-from collections.abc import Sequence
+from collections import Counter
 
 import numpy as np
 
-from enricher.profile.profile import SharedPhrase
-from enricher.topics.learning.ridge import PseudoLabels, Sample, coherence, own_words_of
-from enricher.topics.matching import Matcher
-
-WORTH_FEATURES = (
-    *("weight", "rank", "mean score", "repeats", "as a phrase", "in titles", "apart", "chance if mentioned"),
-    *("coherence", "coherence in meaning", "names its documents", "against the language"),
-    *("words", "rarity", "is a name", "is an acronym", "vague start", "vague end"),
-)
+from enricher.topics.learning.candidates import Candidates
+from enricher.topics.learning.ridge import coherence, label_stems_of
+from enricher.topics.scheme import Subject
 
 
-def worth_features(
-    phrases: Sequence[SharedPhrase], sample: Sample, matcher: Matcher, hints: PseudoLabels
-) -> np.ndarray:
-    """A row for each of the phrases, which come weightiest first and are the matcher's topics."""
-    total, topics = len(sample.readings), np.arange(len(phrases))
-    held_by, occurrences, weight = np.array([(one.documents, one.occurrences, one.weight) for one in phrases], float).T
-    mentioned, chances = hints.is_mentioned.sum(axis=0), hints.chances.multiply(hints.is_mentioned).tocsr()
-    mass, squares = chances.sum(axis=0), chances.power(2).sum(axis=0)
+def prior_features(candidates: Candidates) -> dict[str, np.ndarray]:
+    """Each has a value for each candidate. Most are relative to the collection's mean, which differs widely."""
+    return _of_usage(candidates) | _of_documents(candidates) | _of_label(candidates) | _of_subject(candidates)
+
+
+def _of_usage(candidates: Candidates) -> dict[str, np.ndarray]:
+    labels = candidates.labels
+    mentioned = candidates.mentioned
+    sizes = candidates.sizes
+    size_if_mentioned = labels.probabilities.multiply(labels.is_mentioned).sum(axis=0)
+
+    def against_the_mean(totals: np.ndarray, smoothing: float) -> np.ndarray:
+        mean = (totals.sum() + 0.01) / (mentioned.sum() + 1)
+        return np.log((totals + smoothing * mean) / (mentioned + smoothing) / mean)
+
+    return {
+        "size": np.log(sizes / (sizes.sum() + 0.01) * 1000 + 0.01),
+        "mentioned": np.log(mentioned / len(candidates.sample.documents) + 0.001),
+        "share that mentions it": size_if_mentioned / (sizes + 0.01),
+        "mean score": against_the_mean(labels.total("mentions: score"), 1),
+        "repeats": against_the_mean(labels.total("mentions: count"), 1),
+        "in titles": against_the_mean(labels.total("mentions: in the title"), 3),
+        "apart": (labels.total("mentions: apart") + 1) / (labels.total("mentions: count") + 1),
+        "exact": (labels.total("mentions: exact") + 1) / (labels.total("mentions: count") + 1),
+        "as a noun": (labels.total("words: mean as a noun") + 1) / (mentioned + 1),
+        "in its sense": labels.senses.shares(),
+        "cues beside it": labels.total("cues: density") / (mentioned + 1),
+        "probability if mentioned": against_the_mean(size_if_mentioned, 1),
+    }
+
+
+def _of_documents(candidates: Candidates) -> dict[str, np.ndarray]:
+    """How alike a candidate's documents are."""
+    sample = candidates.sample
+    matcher = candidates.matcher
+    weights = candidates.labels.probabilities
     centres = sample.centres - sample.centres.mean(axis=0)
-    sums = chances.T @ centres
-    alike = (sums * sums).sum(axis=1) - chances.power(2).T @ (centres * centres).sum(axis=1)
-    forms, vague = matcher.usual_form, matcher.lexicon.language.vague_words
-    words = [one.label.lower().split() for one in phrases]
-    zipf = np.array([matcher.lexicon.zipf.get(own[0], 0) * (len(own) == 1) for own in words])
-    frequency = np.log10(occurrences / sum(len(reading.stems) for reading in sample.readings)) + 9
-    rows = [
-        np.log(weight / (weight.sum() + 0.01) * 1000 + 0.01),
-        np.log1p(topics),
-        np.log((weight + 0.1) / (held_by + 1) * held_by.sum() / (weight.sum() + 0.01)),
-        np.log((occurrences + 1) / (held_by + 1) * held_by.sum() / occurrences.sum()),
-        np.minimum(held_by / np.maximum(mentioned, 1), 1),
-        np.log((hints.in_titles + 0.5) / (mentioned + 3) * (mentioned.sum() + 3) / (hints.in_titles.sum() + 0.5)),
-        (hints.apart + 1) / (mentioned + 1),
-        np.log((mass + 0.1) / (mentioned + 1) * mentioned.sum() / mass.sum()),
-        coherence(sample.words, chances, own_words_of(sample, matcher, topics)),
-        alike / (mass * mass - 0.7 * squares + 1e-6) / ((centres * centres).sum() / total + 1e-6),
-        (matcher.vectors[forms] * sums).sum(axis=1) / (np.linalg.norm(sums, axis=1) + 1e-6),
-        (frequency - zipf) * (zipf > 0),
-        matcher.lengths[forms],
-        matcher.rarity[forms],
-        [one.label[:1].isupper() and not matcher.lexicon.language.capitalises_nouns for one in phrases],
-        [one.label.isupper() for one in phrases],
-        [own[0] in vague for own in words],
-        [own[-1] in vague for own in words],
-    ]
-    return np.array(rows, np.float32).T
+    lengths = (centres * centres).sum(axis=1)
+    sums = weights.T @ centres
+    similarity = (sums * sums).sum(axis=1) - weights.power(2).T @ lengths
+    pairs = candidates.sizes**2 - 0.7 * weights.power(2).sum(axis=0) + 1e-6
+    label_stems = label_stems_of(sample, matcher, np.arange(len(candidates.topics)))
+    directions = sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-6)
+    return {
+        "coherence": coherence(sample.tfidf, weights, label_stems),
+        "coherence in meaning": similarity / pairs / (lengths.mean() + 1e-6),
+        "names its documents": (matcher.vectors[matcher.usual_form] * directions).sum(axis=1),
+        "cues fit the collection": matcher.contexts @ sample.centres.mean(axis=0),
+    }
+
+
+def _of_label(candidates: Candidates) -> dict[str, np.ndarray]:
+    matcher = candidates.matcher
+    vague = candidates.corpus.lexicon.language.vague_words
+    labels = [topic.label for topic in candidates.topics]
+    words = [label.lower().split() for label in labels]
+    return {
+        "words": matcher.lengths[matcher.usual_form],
+        "rarity": matcher.rarity[matcher.usual_form],
+        "is a name": np.array([candidates.is_name(index) for index in range(len(labels))]),
+        "is an acronym": np.array([label.isupper() for label in labels]),
+        "is ambiguous": np.array(matcher.is_ambiguous, bool)[matcher.usual_form],
+        "vague start": np.array([own[0] in vague for own in words]),
+        "vague end": np.array([own[-1] in vague for own in words]),
+    }
+
+
+def _of_subject(candidates: Candidates) -> dict[str, np.ndarray]:
+    """All are 0 for a term."""
+    first = len(candidates.terms)
+    shares = (candidates.sizes[first:] / (candidates.sizes[first:].sum() + 0.01)).tolist()
+    # Each subject's share of the collection, with those of its narrower subjects.
+    branch_shares: Counter[Subject] = Counter()
+    for subject, share in zip(candidates.subjects, shares, strict=True):
+        branch_shares.update(dict.fromkeys([subject, *subject.ancestors()], share))
+    names = (
+        "is a subject",
+        "is a place",
+        "depth",
+        "narrower subjects",
+        "share of its branch",
+        "share of its field",
+        "share of its siblings",
+        "major",
+        "heading",
+    )
+    rows = np.zeros((len(candidates.topics), len(names)))
+    for index, (subject, share) in enumerate(zip(candidates.subjects, shares, strict=True), first):
+        rows[index] = (
+            1,
+            subject.is_place,
+            len(list(subject.ancestors())),
+            np.log1p(len(subject.descendants())),
+            np.log1p(300 * branch_shares[subject]),
+            np.log1p(100 * max(branch_shares[subject.root] - share, 0)),
+            np.log1p(100 * max(branch_shares[subject.broader or subject] - share, 0)),
+            subject.is_major,
+            subject.is_heading,
+        )
+    return dict(zip(names, rows.T, strict=True))
+
+
+def as_rows(features: dict[str, np.ndarray], names: list[str]) -> np.ndarray:
+    return np.array([features[name] for name in names], np.float32).T

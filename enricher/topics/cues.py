@@ -1,0 +1,112 @@
+"""Count the cue words of every topic in a batch of documents, with array operations alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
+
+import numpy as np
+from scipy import sparse
+
+from enricher.methods.batch import Offsets
+from enricher.nlp.words import Word
+from enricher.topics.document_features import DocumentFeatures
+from enricher.topics.label_words import LabelWords, information
+
+_LONGEST_CUE = 4
+
+
+@dataclass
+class CueCounts:
+    """A row for each document, and a column for each topic."""
+
+    # How many different cues occur, and their weight: rare, repeated and early cues weigh most.
+    distinct: np.ndarray
+    weight: np.ndarray
+    # The log of the weight, for the document's length.
+    density: np.ndarray
+
+
+class CueIndex:
+    """A trie over stems, kept in sorted arrays so that one search serves all the words of a batch."""
+
+    def __init__(self, cues_of_topics: Sequence[Sequence[str]], label_words: LabelWords) -> None:
+        self._stem_ids: dict[str, int] = {}
+        # The child of each node for each stem. A cue is known by the node at its end, and the root is 0.
+        self._children: dict[tuple[int, int], int] = {}
+        self._information = [0.0]
+        self._texts: dict[int, str] = {}
+        pairs = set()
+        for topic, cues in enumerate(cues_of_topics):
+            for cue in cues:
+                if node := self._add(cue, label_words.of(cue)):
+                    pairs.add((node, topic))
+        nodes, topics = np.array(sorted(pairs), np.intp).reshape(-1, 2).T
+        shape = (len(self._information), len(cues_of_topics))
+        self._topics_of_nodes = sparse.csr_array((np.ones(len(nodes), np.float32), (nodes, topics)), shape)
+        self._node_weights = np.array(self._information, np.float32)
+        edges = sorted((self._edge(*pair), child) for pair, child in self._children.items())
+        # The last edge leads nowhere, and ends every search that would run off the array.
+        self._edges, self._targets = np.array([*edges, (np.iinfo(np.int64).max, 0)], np.int64).T.copy()
+        self.sizes = np.bincount(topics, minlength=len(cues_of_topics))
+
+    def count(self, documents: Sequence[DocumentFeatures]) -> CueCounts:
+        occurrences = self._occurrences(documents)
+        is_present = occurrences.sign()
+        occurrences.data = np.log1p(occurrences.data) * self._node_weights[occurrences.indices]
+        weight = occurrences @ self._topics_of_nodes
+        lengths = np.array([len(document.stems) for document in documents], np.float32)
+        density = weight.copy()
+        density.data = np.log1p(weight.data * np.repeat(10 / np.sqrt(lengths + 30), np.diff(weight.indptr)))
+        return CueCounts((is_present @ self._topics_of_nodes).toarray(), weight.toarray(), density.toarray())
+
+    def found_in(self, document: DocumentFeatures, topic: int) -> list[str]:
+        """The topic's cues that the document has, the most telling first."""
+        nodes = self._occurrences([document]).indices
+        own = [node for node in nodes.tolist() if self._topics_of_nodes[node, topic]]
+        return [self._texts[node] for node in sorted(own, key=lambda node: -self._information[node])]
+
+    def _occurrences(self, documents: Sequence[DocumentFeatures]) -> sparse.csr_array:
+        """A row for each document, and a column for each node. One in the title counts twice."""
+        shape = (len(documents), len(self._information))
+        if not self._children:
+            return sparse.csr_array(shape, dtype=np.float32)
+        offsets = Offsets(len(document.stems) for document in documents)
+        stems = chain.from_iterable(document.stems for document in documents)
+        ids = np.fromiter(map(self._stem_ids.get, stems, repeat(0)), np.int64, len(offsets))
+        ids = np.pad(ids, (0, _LONGEST_CUE))
+        starts = ids.nonzero()[0]
+        nodes = np.zeros(len(starts), np.int64)
+        all_starts = []
+        all_nodes = []
+        # Each document ends with a full stop, which is in no cue. So no match runs into the next document.
+        for length in range(_LONGEST_CUE):
+            wanted = self._edge(nodes, ids[starts + length])
+            found = self._edges.searchsorted(wanted)
+            goes_on = self._edges[found] == wanted
+            starts = starts[goes_on]
+            nodes = self._targets[found[goes_on]]
+            all_starts.append(starts)
+            all_nodes.append(nodes)
+        starts = np.concatenate(all_starts)
+        rows = offsets.document_of[starts]
+        title_ends = offsets.starts + [document.title_length for document in documents]
+        values = 1 + (starts < title_ends[rows]).astype(np.float32)
+        return sparse.csr_array((values, (rows, np.concatenate(all_nodes))), shape)
+
+    def _add(self, cue: str, words: Sequence[Word]) -> int:
+        """Returns its node, or 0 for a cue that cannot be looked for."""
+        weight = information(words)
+        if not weight or len(words) > _LONGEST_CUE or any(word.text == "." for word in words):
+            return 0
+        node = 0
+        for word in words:
+            stem = self._stem_ids.setdefault(word.topic_stem, len(self._stem_ids) + 1)
+            node = self._children.setdefault((node, stem), len(self._information))
+            if node == len(self._information):
+                self._information.append(0.0)
+        self._information[node] = weight
+        self._texts.setdefault(node, cue)
+        return node
+
+    def _edge(self, node: np.ndarray | int, stem: np.ndarray | int) -> np.ndarray | int:
+        return node * (len(self._stem_ids) + 1) + stem

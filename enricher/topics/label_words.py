@@ -1,0 +1,72 @@
+"""The words and the vectors of labels and cues."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from enricher.nlp.lexicon import Lexicon
+from enricher.nlp.rarity import word_rarity
+from enricher.nlp.vectors import normalise
+from enricher.nlp.words import FUNCTION_WORDS, NON_WORDS, Kind, Word
+from enricher.preprocess.characters import plain_characters
+
+_NOT_CONTENT = FUNCTION_WORDS | NON_WORDS
+_MOST_INFORMATION = 5.0
+
+
+class LabelWords:
+    """Splits each word once, since a large list repeats its words."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._chunks: dict[str, list[Word]] = {}
+        self._labels: dict[str, list[Word]] = {}
+
+    def of(self, label: str) -> list[Word]:
+        if label not in self._labels:
+            chunks = plain_characters(label).split()
+            words = [word for chunk in chunks for word in self._of_chunk(chunk)]
+            if len(words) == 1 and words[0].kind == Kind.STOP:
+                # A list in lower case may mean IT or the US.
+                words = self._of_chunk(chunks[0].upper())
+            self._labels[label] = words
+        return self._labels[label]
+
+    def stems(self, label: str) -> str:
+        """Equal for the labels that a document cannot tell apart by their stems."""
+        return "".join(word.topic_stem for word in self.of(label))
+
+    def key(self, label: str) -> str:
+        """Equal for variants in case, number, hyphenation and national spelling."""
+        return "".join(word.key for word in self.of(label))
+
+    def vectors(self, texts: Sequence[Sequence[Word]]) -> np.ndarray:
+        """A unit vector for each text, in which rare words count most. A text with no words gets zeros."""
+        columns: dict[str, int] = {}
+        found: list[int | bytes] = []
+        entries = []
+        for row, words in enumerate(texts):
+            for word in words:
+                if word.lower not in columns:
+                    columns[word.lower] = len(found)
+                    found.append(self.lexicon.vectors.find(word.lower, word.singular))
+                entries.append((row, columns[word.lower], word.zipf))
+        rows, indices, zipf = np.array(entries, np.float32).reshape(-1, 3).T
+        weights = word_rarity(zipf)
+        matrix = sparse.csr_array((weights, (rows.astype(np.intp), indices.astype(np.intp))), (len(texts), len(found)))
+        return normalise(matrix @ self.lexicon.vectors.gather(found))
+
+    def _of_chunk(self, chunk: str) -> list[Word]:
+        if chunk not in self._chunks:
+            self._chunks[chunk] = self.lexicon.bare_words(chunk)
+        return self._chunks[chunk]
+
+
+def content_words(words: Sequence[Word]) -> list[Word]:
+    return [word for word in words if word.kind not in _NOT_CONTENT]
+
+
+def information(words: Sequence[Word]) -> float:
+    """How much an occurrence of these words says: 0 for function words, and most for rare words and for phrases."""
+    return min(float(word_rarity([word.zipf for word in content_words(words)]).sum()), _MOST_INFORMATION)

@@ -1,0 +1,91 @@
+"""Try a list of concepts on one language's sample: fit its classifier, and see which documents get each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, log_expit
+
+from enricher.nlp.vectors import normalise
+from enricher.profile.topics import Associations
+from enricher.topics.assigner import Assigner
+from enricher.topics.classifier import RidgeClassifier
+from enricher.topics.domain import measure_domain
+from enricher.topics.learning.corpus import Corpus, Sample, sparse_rows
+from enricher.topics.learning.hierarchy import Affinities
+from enricher.topics.learning.pseudo_labels import pseudo_label, usual_threshold
+from enricher.topics.learning.ridge import fit_classifier
+from enricher.topics.learning.selection import Concept
+from enricher.topics.matching import Matcher
+from enricher.topics.weights import TopicWeights
+
+# How far a topic's prior sways each document's score.
+_SWAY = 0.6
+# An article on wickets is about cricket. It is not about every "cricket Test" that it does not mention.
+_UNMENTIONED_TERM = -1.2
+_SHIFT = 0.0
+
+
+@dataclass
+class Trial:
+    corpus: Corpus
+    concepts: Sequence[Concept]
+    matcher: Matcher
+    associations: Associations
+    # A row for each document, and a column for each concept.
+    probabilities: sparse.csr_array
+
+    @classmethod
+    def run(cls, corpus: Corpus, concepts: Sequence[Concept], weights: TopicWeights) -> "Trial | None":
+        """None if no concept is in enough documents."""
+        sample = Sample.of(corpus.documents)
+        matcher = Matcher([concept.topic for concept in concepts], corpus.lexicon, corpus.label_words)
+        if not matcher.texts:
+            return None
+        fitted = fit_classifier(sample, matcher, pseudo_label(sample.documents, matcher, weights.in_sample))
+        if fitted is None:
+            return None
+        biases = _SWAY * log_expit([concept.prior for concept in concepts])
+        if_unmentioned = biases + np.array([0 if concept.subject else _UNMENTIONED_TERM for concept in concepts])
+        fitted.offsets = np.array([biases, if_unmentioned], np.float32)[:, fitted.topics]
+        predictions = list(Assigner(matcher, fitted, weights).predict(sample.documents))
+        scores = sparse_rows([one.topics for one in predictions], [one.log_odds for one in predictions], len(concepts))
+        # People and places come on top of a document's subjects.
+        is_subject = np.array([not (one.kind or (one.subject and one.is_name)) for one in concepts])
+        fitted.cut = (
+            usual_threshold(scores.data[is_subject[scores.indices]], len(predictions), len(fitted.topics)) + _SHIFT
+        )
+        fitted.domain = measure_domain(RidgeClassifier(fitted, len(concepts), corpus.lexicon), sample.documents)
+        scores.data = expit(scores.data)
+        return cls(corpus, concepts, matcher, fitted, scores)
+
+    @property
+    def given(self) -> sparse.csr_array:
+        return self.probabilities > expit(self.associations.cut)
+
+    def affinities(self) -> Affinities:
+        matcher = self.matcher
+        has_label = matcher.usual_form >= 0
+        labelled = has_label.nonzero()[0].tolist()
+        labels = matcher.vectors[matcher.usual_form] * has_label[:, None]
+        centres = np.array([document.centre for document in self.corpus.documents])
+        distinctions = normalise(self.probabilities.T @ (centres - centres.mean(axis=0)))
+        of_labels = np.maximum(labels @ labels.T, labels @ matcher.contexts.T)
+        return Affinities(labelled, of_labels, distinctions @ distinctions.T, self._is_worded(labelled))
+
+    def _is_worded(self, labelled: list[int]) -> np.ndarray:
+        language = self.corpus.language
+        key_of = self.corpus.label_words.key
+        subjects_by_key = defaultdict(list)
+        for index, concept in enumerate(self.concepts):
+            if related := concept.topic.related.get(language):
+                for text in concept.topic.forms_in(language) + related.cues:
+                    subjects_by_key[key_of(text)].append(index)
+        is_worded = np.zeros((len(self.concepts), len(self.concepts)), bool)
+        for index in labelled:
+            label = self.concepts[index].topic.label
+            for text in [label, *label.split()]:
+                is_worded[index, subjects_by_key.get(key_of(text), [])] = True
+        return is_worded
