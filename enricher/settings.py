@@ -80,6 +80,9 @@ class Settings(ExtractionSettings):
     # What a profile's topics are learnt from, if not the text alone.
     vocabulary: Path | None = None
     tags_field: str | None = None
+    llm_url: SecretStr | None = None
+    llm_model: str | None = None
+    llm_api_key: SecretStr | None = None
     writer_versions: WriterVersions = "unknown"
     max_rate: Annotated[float, Field(ge=0)] | None = None
 
@@ -104,6 +107,20 @@ class Settings(ExtractionSettings):
         if name in _ENGINES_FIELDS:
             raise ValueError(f"the engine has its own use for {name}. Choose another name, such as _facets")
         return name
+
+    @field_validator("llm_url")
+    @classmethod
+    def _check_llm_url(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is not None and not _is_url(url.get_secret_value(), ("http", "https")):
+            raise ValueError("it must look like http://localhost:11434/v1")
+        return url
+
+    @field_validator("llm_api_key")
+    @classmethod
+    def _check_llm_api_key(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is not None and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+            raise ValueError("it must be ASCII characters with no space")
+        return key
 
     @field_validator("serve_origins")
     @classmethod

@@ -29,6 +29,7 @@ _DOCUMENTS_IN_A_SHARE = 150
 _ANALYSED_AT_ONCE = 30
 # Starting a process costs about as much as analysing this much text.
 _CHARACTERS_FOR_A_PROCESS = 800_000
+_TITLE_WORDS = 25
 
 
 class AnalysedDocument(NamedTuple):
@@ -41,6 +42,8 @@ class AnalysedDocument(NamedTuple):
     features: DocumentFeatures
     # Its words in the singular, if vectors are to be trained.
     singulars: str
+    # Or its first words, if it has none.
+    title: str
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,8 @@ class CorpusAnalyser:
                     kept = [word for word in document.words if word.kind != Kind.PUNCTUATION] * self.keeps_text
                     seen = observe_phrases(document, ranking, labelled), observe_terms(document, self.method_parts)
                     singulars = " ".join(word.singular for word in kept)
-                    studies.append(AnalysedDocument(document.language.code, tags, *seen, reading, singulars))
+                    title = document.text_of(0, min(document.title_length or _TITLE_WORDS, _TITLE_WORDS))
+                    studies.append(AnalysedDocument(document.language.code, tags, *seen, reading, singulars, title))
         return studies
 
 

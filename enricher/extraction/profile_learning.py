@@ -41,6 +41,7 @@ def learn(
         if (code := study.language) not in corpora and (lexicon := extractor.lexicon(code)):
             corpora[code] = Corpus(lexicon)
         corpora[code].add(study.phrases, study.features, study.tags)
+        corpora[code].titles.append(study.title)
         for_methods[code].add(study.words)
         sentences[code].append(study.singulars)
     if not corpora and not topics.vocabulary:

@@ -3,6 +3,7 @@
 import logging
 import time
 from contextlib import closing
+from dataclasses import replace
 from threading import Thread
 
 from enricher.errors import EnricherError, UnavailableError
@@ -51,9 +52,9 @@ class ProfileKeeper:
 
     def _learn(self, store: Store, job: Job, documents: int) -> None:
         earlier, self._least = profile_of(store, job), 2 * documents
-        topics = self._topics if self._topics.is_named else TopicSource(tags_field=job.tags_field)
+        topics = self._topics if self._topics.is_named else replace(self._topics, tags_field=job.tags_field)
         if earlier and earlier.topic_list:
-            topics = TopicSource().following(earlier.topic_list)
+            topics = TopicSource(llm=self._topics.llm).following(earlier.topic_list)
         if learnt := learn_for(store.cluster, job, topics):
 
             def take(present: Job) -> Job:

@@ -14,7 +14,7 @@ from enricher.index.our_fields import OurFields
 from enricher.operations.curation_files import named_curation
 from enricher.preprocess.fields import read_tags, read_texts, stated_language
 from enricher.profile.profile import Profile
-from enricher.profile.topics import TopicSource
+from enricher.profile.topics import LLMEndpoint, TopicSource
 from enricher.settings import Settings
 
 if TYPE_CHECKING:
@@ -64,8 +64,19 @@ def named_topics(settings: Settings, earlier: Profile | None = None) -> TopicSou
     path, tags_field = (None if str(one) == "none" else one for one in (settings.vocabulary, settings.tags_field))
     vocabulary = read_vocabulary(Path(path), settings.language) if path else ()
     is_text_alone = bool(settings.vocabulary or settings.tags_field) and not (path or tags_field)
-    source = TopicSource(vocabulary, str(tags_field) if tags_field else None, is_text_alone=is_text_alone)
+    source = TopicSource(
+        vocabulary, str(tags_field) if tags_field else None, is_text_alone=is_text_alone, llm=_llm(settings)
+    )
     return source.following(earlier.topic_list if earlier else None)
+
+
+def _llm(settings: Settings) -> LLMEndpoint | None:
+    if settings.llm_url is None:
+        return None
+    if not settings.llm_model:
+        raise ConfigurationError("llm_url needs llm_model: the name by which the endpoint knows its model.")
+    api_key = settings.llm_api_key.get_secret_value() if settings.llm_api_key else None
+    return LLMEndpoint(settings.llm_url.get_secret_value(), settings.llm_model, api_key)
 
 
 def sampled(source: Source, tags_field: str | None = None) -> Iterator[Sampled]:

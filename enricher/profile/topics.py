@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -88,6 +89,25 @@ class TopicList:
 
 
 @dataclass(frozen=True)
+class LLMEndpoint:
+    """An OpenAI-compatible API, by its base URL. It is never stored."""
+
+    url: str
+    model: str
+    api_key: str | None = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        """Without what the URL may hold of credentials."""
+        return f"the LLM at {urlsplit(self.url).netloc.rpartition('@')[2]}"
+
+    @property
+    def completions_url(self) -> str:
+        parts = urlsplit(self.url)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        return parts._replace(path=f"{path}/chat/completions").geturl()
+
+
+@dataclass(frozen=True)
 class TopicSource:
     """What to learn topics from. With neither a vocabulary nor tags, it is the text alone."""
 
@@ -97,6 +117,8 @@ class TopicSource:
     earlier: Sequence[Topic] = ()
     # Whether the user asked for the text alone, and did not merely name nothing else.
     is_text_alone: bool = False
+    # It edits a list that is learnt from the text alone.
+    llm: LLMEndpoint | None = None
 
     @cached_property
     def vocabulary_id(self) -> str | None:

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from enricher.methods.batch import Offsets
-from enricher.nlp.words import Word
 from enricher.topics.document_features import DocumentFeatures
-from enricher.topics.label_words import LabelWords, information
+from enricher.topics.label_words import LabelWords
 
 _LONGEST_CUE = 4
+_BATCH_SIZE = 200
 
 
 @dataclass
@@ -36,10 +36,13 @@ class CueIndex:
         self._information = [0.0]
         self._texts: dict[int, str] = {}
         pairs = set()
+        nodes_of_cues: dict[str, int] = {}
         for topic, cues in enumerate(cues_of_topics):
             for cue in cues:
-                if node := self._add(cue, label_words.of(cue)):
-                    pairs.add((node, topic))
+                if cue not in nodes_of_cues:
+                    nodes_of_cues[cue] = self._add(cue, label_words)
+                if nodes_of_cues[cue]:
+                    pairs.add((nodes_of_cues[cue], topic))
         nodes, topics = np.array(sorted(pairs), np.intp).reshape(-1, 2).T
         shape = (len(self._information), len(cues_of_topics))
         self._topics_of_nodes = sparse.csr_array((np.ones(len(nodes), np.float32), (nodes, topics)), shape)
@@ -58,6 +61,14 @@ class CueIndex:
         density = weight.copy()
         density.data = np.log1p(weight.data * np.repeat(10 / np.sqrt(lengths + 30), np.diff(weight.indptr)))
         return CueCounts((is_present @ self._topics_of_nodes).toarray(), weight.toarray(), density.toarray())
+
+    def count_documents(self, documents: Sequence[DocumentFeatures], least_cues: int = 1) -> np.ndarray:
+        """For each topic, how many of the documents have so many of its cues."""
+        counts = np.zeros(len(self.sizes), int)
+        for start in range(0, len(documents), _BATCH_SIZE):
+            distinct = self._occurrences(documents[start : start + _BATCH_SIZE]).sign() @ self._topics_of_nodes
+            counts += (distinct >= least_cues).sum(axis=0)
+        return counts
 
     def found_in(self, document: DocumentFeatures, topic: int) -> list[str]:
         """The topic's cues that the document has, the most telling first."""
@@ -93,9 +104,10 @@ class CueIndex:
         values = 1 + (starts < title_ends[rows]).astype(np.float32)
         return sparse.csr_array((values, (rows, np.concatenate(all_nodes))), shape)
 
-    def _add(self, cue: str, words: Sequence[Word]) -> int:
+    def _add(self, cue: str, label_words: LabelWords) -> int:
         """Returns its node, or 0 for a cue that cannot be looked for."""
-        weight = information(words)
+        words = label_words.of(cue)
+        weight = label_words.information(words)
         if not weight or len(words) > _LONGEST_CUE or any(word.text == "." for word in words):
             return 0
         node = 0

@@ -22,6 +22,7 @@ class LabelWords:
         self.lexicon = lexicon
         self._chunks: dict[str, list[Word]] = {}
         self._labels: dict[str, list[Word]] = {}
+        self._rarities: dict[float, float] = {}
 
     def of(self, label: str) -> list[Word]:
         if label not in self._labels:
@@ -40,6 +41,15 @@ class LabelWords:
     def key(self, label: str) -> str:
         """Equal for variants in case, number, hyphenation and national spelling."""
         return "".join(word.key for word in self.of(label))
+
+    def information(self, words: Sequence[Word]) -> float:
+        """How much these words say: 0 for function words, and most for rare words and for phrases."""
+        total = 0.0
+        for word in content_words(words):
+            if word.zipf not in self._rarities:
+                self._rarities[word.zipf] = float(word_rarity(word.zipf))
+            total += self._rarities[word.zipf]
+        return min(total, _MOST_INFORMATION)
 
     def vectors(self, texts: Sequence[Sequence[Word]]) -> np.ndarray:
         """A unit vector for each text, in which rare words count most. A text with no words gets zeros."""
@@ -65,8 +75,3 @@ class LabelWords:
 
 def content_words(words: Sequence[Word]) -> list[Word]:
     return [word for word in words if word.kind not in _NOT_CONTENT]
-
-
-def information(words: Sequence[Word]) -> float:
-    """How much an occurrence of these words says: 0 for function words, and most for rare words and for phrases."""
-    return min(float(word_rarity([word.zipf for word in content_words(words)]).sum()), _MOST_INFORMATION)

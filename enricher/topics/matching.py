@@ -138,6 +138,9 @@ class Matcher:
             mentions = found.get(topic)
             if mentions is None:
                 mentions = found[topic] = Mentions(form, start, [], [])
+            elif end <= mentions.spans[-1][1]:
+                # "Arafat" in "Yasser Arafat" is no second mention.
+                continue
             mentions.spans.append((start, end))
             mentions.forms.append(form)
             mentions.exact += bool(exact)

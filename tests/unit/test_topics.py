@@ -7,7 +7,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from enricher.topics.learning.deduplication import Overlaps
 from gensim.test.utils import datapath
 
 from enricher import EnricherError, Extractor
@@ -16,20 +15,23 @@ from enricher.extraction.explanation import explain
 from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.files.vocabulary import read_vocabulary
-from enricher.keyphrases.phrase_counts import PhraseCounts
 from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.topics import Topic, TopicSource
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
-from enricher.topics.assigner import MOST_TOPICS
-from enricher.topics.learning.ridge import marks
-from enricher.topics.matching import Matcher
+from enricher.topics.learning.candidates import Candidates
+from enricher.topics.learning.corpus import Corpus, Sample
+from enricher.topics.learning.filters import formulaic
+from enricher.topics.learning.hierarchy import MOST_ROOTS
+from enricher.topics.tree import MOST_TOPICS
+from enricher.topics.weights import fitted_weights
 from tests.support.commands import enricher
 
 NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
 # Model-labelled: the places of the articles on each subject.
 CRICKET = [16, 37, 47, 55, 59, 72, 96, 104, 112, 118, 132, 139, 146, 152, 182, 258, 266, 275]
 BUSHFIRES = [0, 8, 9, 19, 33, 40, 48]
+SENSES = Path(__file__).parent / "senses"
 TAXONOMY = """id,label,label_fr,synonyms,broader
 1,home,maison,,
 2,heating,chauffage,,1
@@ -68,19 +70,102 @@ def test_one_click_finds_the_articles_on_a_subject_also_those_that_do_not_name_i
     assert len(found & set(CRICKET)) >= 14
     assert len(found - set(CRICKET)) <= 2
     assert any("cricket" not in NEWS[place].lower() for place in found)
-    assert max(len(holders(news, topic) & set(BUSHFIRES)) for topic in ("fire", "bushfire")) >= 5
+    assert len(holders(news, "bushfires") & set(BUSHFIRES)) >= 6
 
 
 def test_the_list_has_one_entry_for_a_concept_and_no_halves_of_names(news_profile):
     labels = {topic.label for topic in news_profile.topic_list.topics}
-    assert {"Yasser Arafat", "New South Wales", "Afghanistan", "asylum seeker"} <= labels
-    assert not labels & {"Arafat", "South Wales", "Afghans", "Laden", "seeker", "US", "year", "people"}
+    assert {"Yasser Arafat", "Afghanistan", "asylum"} <= labels
+    assert not labels & {"Arafat", "South Wales", "Afghans", "Laden", "seeker", "US", "year"}
 
 
-def test_near_twins_stand_under_the_larger(news_profile):
+def test_the_list_is_a_menu_of_broad_subjects_with_names_apart(news_profile):
     topics = news_profile.topic_list.topics
-    narrower = {topic.label for topic in topics if [topics[at].label for at in topic.broader] == ["cricket"]}
-    assert {"wicket", "bowler"} <= narrower
+    broader = {topic.label: topics[topic.broader[0]].label if topic.broader else None for topic in topics}
+    roots = {label for label, parent in broader.items() if parent is None}
+    assert {"sport", "politics", "business", "environment", "health"} <= roots
+    assert len(roots) <= MOST_ROOTS
+    assert all(label.islower() for label in roots)
+    assert [broader[label] for label in ("cricket", "Yasser Arafat", "Afghanistan")] == ["sport", "people", "places"]
+
+
+def test_a_topic_has_the_same_documents_in_the_tree_and_a_heading_is_in_the_tree_alone(news_profile, news):
+    headings = {topic.label for topic in news_profile.topic_list.topics if topic.is_heading}
+    assert "places" in headings
+    for result in news:
+        in_tree = {path.rpartition(" > ")[2] for level in result.facets["tree"].values() for path in level}
+        assert set(result.facets["topics"]) == in_tree - headings
+    assert holders(news, "cricket") < holders(news, "sport")
+    assert sum(bool(result.facets["topics"]) for result in news) >= 0.85 * len(news)
+
+
+def test_a_person_or_a_place_is_a_topic_only_where_it_is_mentioned(news):
+    for topic, word in (("Yasser Arafat", "Arafat"), ("Afghanistan", "Afghan")):
+        assert holders(news, topic)
+        assert all(word in NEWS[place] for place in holders(news, topic))
+
+
+def test_a_minimum_score_keeps_the_surer_topics(news_profile, news):
+    surer = list(Extractor(profile=news_profile, min_topic_score=0.5).extract_many(NEWS[:40]))
+    for result, usual in zip(surer, news, strict=False):
+        scores = zip(usual.facets["topics"], usual.topic_scores, strict=True)
+        assert result.facets["topics"] == [topic for topic, score in scores if score >= 0.5]
+    assert 0 < sum(len(one.topic_scores) for one in surer) < sum(len(one.topic_scores) for one in news[:40])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dishwasher with 14 place settings. Includes a cutlery tray and a drain hose.",
+        "Whisk the yolks with the sugar, fold in the flour, and bake the sponge until it springs back.",
+        "The compiler rejects the closure, since the borrowed variable outlives its scope in the loop.",
+    ],
+)
+def test_a_text_from_another_field_gets_no_topics(news_profile, text):
+    assert Extractor(profile=news_profile).extract(text).facets["topics"] == []
+
+
+@pytest.mark.parametrize("sample", [[], NEWS[:100]], ids=["no sample", "a sample of other texts"])
+def test_a_label_counts_only_in_its_own_sense(extractor, sample):
+    """The documents and the vocabulary are model-written."""
+    rows = [json.loads(line) for line in (SENSES / "documents.jsonl").read_text().splitlines()]
+    texts = [[row["title"], row["text"]] for row in rows]
+    profile = profile_of(sample and sample + texts, vocabulary=read_vocabulary(SENSES / "vocabulary.csv"))
+    for row, result in zip(rows, Extractor(profile=profile).extract_many(texts), strict=True):
+        assert set(row["want_topics"]) <= set(result.facets["topics"]), row["id"]
+        assert not set(row["never_topics"]) & set(result.facets["topics"]), row["id"]
+
+
+def test_a_french_and_an_english_document_share_a_bucket(extractor):
+    towns = ["Lyon", "Nantes", "Brest", "Lille", "Nancy", "Dijon"]
+    subjects = [
+        "Le tournoi de tennis de {town} commence le {day} mai. Les joueurs de tennis aiment la terre battue de {town}.",
+        "Le musée de {town} ouvre une exposition le {day} juin. Ce musée expose des tableaux anciens de {town}.",
+        "La boulangerie de {town} vend du pain dès le {day} mars. Ce pain est cuit avec une farine de {town}.",
+        "La gare de {town} accueille un train de nuit le {day} avril. Le train roulera sur une voie de {town}.",
+    ]
+    french = [text.format(town=town, day=day) for text in subjects for day, town in enumerate(towns, 2)]
+    extract = Extractor(profile=profile_of(NEWS + french)).extract
+    assert "tennis" in extract(next(text for text in NEWS if "tennis" in text)).facets["topics"]
+    assert {"sport", "tennis"} <= set(extract(french[0]).facets["topics"])
+    assert "museums" in extract(french[6]).facets["topics"]
+
+
+def test_a_released_profile_keeps_its_list(extractor):
+    released = Extractor(profile=Path(__file__).parent / "golden" / "news-0.2.profile")
+    results = list(released.extract_many(NEWS))
+    assert len(holders(results, "cricket") & set(CRICKET)) >= 14
+    assert not holders(results, "sport")
+    assert 2.5 < sum(len(result.facets["topics"]) for result in results) / len(results) < 4.5
+
+
+def test_a_tag_needs_three_documents_and_printable_characters(extractor):
+    tags = [["Sport" if place in CRICKET else "News"] for place in range(60)]
+    tags[0].append("Zebulon Quackenbush has diabetes")
+    for own in tags[:5]:
+        own.append("\x1b[2Jwiped")
+    profile = profile_of([(text, None, own) for text, own in zip(NEWS, tags, strict=False)], tags_field="tags")
+    assert {topic.label for topic in profile.topic_list.topics} == {"Sport", "News"}
 
 
 @pytest.mark.parametrize(
@@ -94,20 +179,23 @@ def test_near_twins_stand_under_the_larger(news_profile):
 def test_a_formula_is_no_topic_unless_documents_open_with_it(extractor, template, is_a_topic):
     texts = NEWS[:120]
     texts[::10] = [template.format(text=text, word=text.split()[5]) for text in texts[::10]]
-    assert ("lighthouse" in {topic.label for topic in profile_of(texts).topic_list.topics}) == is_a_topic
+    corpus = corpus_of(texts)
+    candidates = Candidates.of(corpus, Sample.of(corpus.documents), fitted_weights())
+    labels = [topic.label for topic in candidates.topics]
+    assert (labels.index("lighthouse") not in set(formulaic(candidates))) == is_a_topic
 
 
-def counts_of(texts):
-    counts = PhraseCounts()
-    for study in CorpusAnalyser(ExtractionSettings(), Boilerplate(), (), False).study(draw_sample(zip(texts))):
-        counts.add(study.phrases)
-    return counts
+def corpus_of(texts):
+    corpus = Corpus(Extractor().lexicon("en"))
+    for document in CorpusAnalyser(ExtractionSettings(), Boilerplate(), (), False).analyse(draw_sample(zip(texts))):
+        corpus.add(document.phrases, document.features, document.tags)
+    return corpus
 
 
 def test_capitals_of_lists_are_dropped_and_parts_of_names_are_no_topics(extractor):
     listings = [f"Shirt {size} is from the Office for Fair Weaving. Spree sells it. 100% Linen." for size in range(8)]
     prose = [f"We wash linen at {hour}, after a spree." for hour in range(3)]
-    counts = counts_of(listings + prose)
+    counts = corpus_of(listings + prose).counts
     assert counts.phrases()["linen"].label == "linen"
     assert counts.phrases()["spree"].label == "Spree"
     assert "fairweaving" in counts.parts_of_names()
@@ -124,27 +212,9 @@ def test_capitals_of_lists_are_dropped_and_parts_of_names_are_no_topics(extracto
     ],
 )
 def test_a_phrase_is_part_of_a_name_only_where_the_name_goes_on(extractor, text, key, is_a_part):
-    counts = counts_of([[field.format(number) for field in text] for number in range(8)])
+    counts = corpus_of([[field.format(number) for field in text] for number in range(8)]).counts
     assert key in counts.phrases()
     assert (key in counts.parts_of_names()) == is_a_part
-
-
-@pytest.mark.parametrize(("longer", "stays"), [(["parser"], False), (["parser", "dictionary"], True)])
-def test_a_phrase_that_several_topics_start_with_stays(extractor, longer, stays):
-    topics = [Topic(label, {"en": [label]}) for label in ["text search", *(f"text search {word}" for word in longer)]]
-    given = marks([[0, 1]] * 7 + [[0, len(longer)]] * 3, len(topics))
-    assert (0 in Overlaps(topics, Matcher(topics, extractor.lexicon("en")), given, given).tidied()) == stays
-
-
-def test_topics_that_hold_the_same_documents_become_one(extractor):
-    labels = ["art", "artist", "system catalog", "catalog", "PostgreSQL", "PostgreSQL database", "necklace", "bracelet"]
-    topics = [Topic(label, {"en": [label]}) for label in labels]
-    given = marks([[0, 1]] * 5 + [[0]] * 3 + [[2, 3]] * 6 + [[4, 5]] * 3 + [[4]] * 4 + [[6], [7]] * 5, len(labels))
-    kept = Overlaps(topics, Matcher(topics, extractor.lexicon("en")), given, given).tidied()
-    assert [topic.forms["en"] for topic in kept.values()] == [
-        ["art", "artist"],
-        *([label] for label in ("system catalog", "PostgreSQL", "necklace", "bracelet")),
-    ]
 
 
 def test_topics_are_bounded_closed_and_the_same_whatever_the_batch(news_profile, news):
@@ -230,6 +300,14 @@ def test_explain_says_why_a_document_has_a_topic(news_profile, news):
         word in NEWS[unnamed] and word in explained["cricket"].reason for word in explained["cricket"].related_words
     )
     assert explained["cricket"].related_words
+
+
+def test_explain_gives_the_forms_that_were_counted(news_profile):
+    text = NEWS[116]
+    entries = explain(Extractor(profile=news_profile), text).topics
+    reason = next(entry.reason for entry in entries if entry.topic == "Yasser Arafat")
+    assert '"Yasser Arafat" once' in reason
+    assert f'"Arafat" is mentioned {text.count("Arafat") - 1} times' in reason
 
 
 def test_a_list_is_printed_mended_handed_back_and_scored(extractor, tmp_path):

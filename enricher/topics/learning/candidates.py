@@ -1,13 +1,16 @@
 """What might be a topic of a collection: its own phrases, which we call terms, and the scheme's subjects."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from enricher.nlp.lexicon import Lexicon
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, SharedPhrase
 from enricher.profile.topics import Topic
 from enricher.rules.review import says_nothing
 from enricher.topics.cues import CueIndex
+from enricher.topics.label_words import LabelWords
 from enricher.topics.learning.corpus import Corpus, Sample
 from enricher.topics.learning.pseudo_labels import PseudoLabels, pseudo_label
 from enricher.topics.matching import Matcher
@@ -17,7 +20,6 @@ from enricher.topics.weights import TopicWeights
 _MOST_TERMS = 1200
 # A subject that is never named is still a candidate if some documents have so many of its cues.
 _CUES_IN_A_DOCUMENT = 3
-_BATCH_SIZE = 200
 
 
 @dataclass
@@ -84,17 +86,20 @@ def _terms(corpus: Corpus) -> dict[str, SharedPhrase]:
 
 def _subjects(corpus: Corpus, sample: Sample) -> list[Subject]:
     """Those that some documents name or have cues of, and all that are broader than these."""
-    subjects = [subject for subject in load_scheme() if corpus.language in subject.wordings]
-    wordings = [subject.wordings[corpus.language] for subject in subjects]
-    forms = CueIndex([wording.forms for wording in wordings], corpus.label_words)
-    cues = CueIndex([wording.cues for wording in wordings], corpus.label_words)
-    documents = np.zeros(len(subjects), int)
-    for start in range(0, len(sample.documents), _BATCH_SIZE):
-        batch = sample.documents[start : start + _BATCH_SIZE]
-        is_shown = (forms.count(batch).distinct > 0) | (cues.count(batch).distinct >= _CUES_IN_A_DOCUMENT)
-        documents += is_shown.sum(axis=0)
+    subjects, forms, cues = _indexed_scheme(corpus.lexicon)
+    documents = forms.count_documents(sample.documents) + cues.count_documents(sample.documents, _CUES_IN_A_DOCUMENT)
     wanted = {subject for subject in subjects if subject.name in (PEOPLE, PLACES)}
     for subject, count in zip(subjects, documents.tolist(), strict=True):
         if count >= MIN_DOCUMENT_FREQUENCY:
             wanted.update([subject, *subject.ancestors()])
     return [subject for subject in subjects if subject in wanted]
+
+
+@lru_cache(maxsize=1)
+def _indexed_scheme(lexicon: Lexicon) -> tuple[list[Subject], CueIndex, CueIndex]:
+    """The subjects that the language can name, with an index of their forms and one of their cues."""
+    language = lexicon.language.code
+    subjects = [subject for subject in load_scheme() if language in subject.wordings]
+    wordings = [subject.wordings[language] for subject in subjects]
+    words = LabelWords(lexicon)
+    return subjects, CueIndex([one.forms for one in wordings], words), CueIndex([one.cues for one in wordings], words)

@@ -26,6 +26,8 @@ class Corpus:
     counts: PhraseCounts = field(default_factory=PhraseCounts)
     documents: list[DocumentFeatures] = field(default_factory=list)
     tags: list[Sequence[str]] = field(default_factory=list)
+    # Each document's first block, for an LLM.
+    titles: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.language = self.lexicon.language.code

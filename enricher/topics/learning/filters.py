@@ -93,14 +93,14 @@ def fragments(candidates: Candidates) -> Iterator[tuple[int, int | None]]:
 def formulaic(candidates: Candidates) -> Iterator[int]:
     """Part of a sentence that some documents repeat, too few to make it boilerplate. A name there is still a fact."""
     firsts = candidates.labels.first_mentions.tocsc()
-    for index, phrase in enumerate(candidates.terms.values()):
+    for index, topic in enumerate(candidates.topics):
         own = slice(firsts.indptr[index], firsts.indptr[index + 1])
         rows = firsts.indices[own][:_MENTIONS_COMPARED].tolist()
-        if len(rows) < _FEWEST_FOR_A_FORMULA or not phrase.label.islower():
+        if len(rows) < _FEWEST_FOR_A_FORMULA or not topic.label.islower():
             continue
         starts = firsts.data[own][:_MENTIONS_COMPARED].astype(int).tolist()
         mentions = [(candidates.sample.documents[row], start) for row, start in zip(rows, starts, strict=True)]
-        if _share_with_same_neighbours(mentions, len(phrase.label.split())) >= _FORMULAIC:
+        if _share_with_same_neighbours(mentions, len(topic.label.split())) >= _FORMULAIC:
             yield index
 
 

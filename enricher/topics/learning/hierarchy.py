@@ -67,6 +67,18 @@ class Hierarchy:
             self._group(self._add_terms(of_language), of_language)
         self._prune()
 
+    def build_as_given(self, parents: Sequence[int | None]) -> None:
+        """With each concept under its parent, as far as that closes no cycle and the documents bear it out."""
+        self.graph.add_nodes_from(range(len(parents)))
+        for index, parent in enumerate(parents):
+            if parent is not None and not networkx.has_path(self.graph, index, parent):
+                self.graph.add_edge(parent, index)
+        self.graph.remove_nodes_from([index for index in self.graph if self.size(index) < MIN_DOCUMENT_FREQUENCY])
+        for index in list(networkx.dfs_postorder_nodes(self.graph)):
+            if self.concepts[index].topic.is_heading and not self.graph.out_degree(index):
+                self.graph.remove_node(index)
+        self._prune()
+
     def documents(self, index: int) -> np.ndarray:
         """Whether each document has the topic or a narrower one."""
         branch = [index, *networkx.descendants(self.graph, index)]

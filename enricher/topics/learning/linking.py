@@ -20,8 +20,10 @@ _LIFT = 1.5
 _DOCUMENTS_COMPARED = 3000
 
 
-def link_to_scheme(topics: Sequence[Topic], label_words: LabelWords, sample: Sequence[DocumentFeatures]) -> list[Topic]:
-    """The same topics, with related terms in this language where one of the scheme's subjects is surely meant."""
+def find_subjects(
+    topics: Sequence[Topic], label_words: LabelWords, sample: Sequence[DocumentFeatures]
+) -> dict[int, Subject]:
+    """The subject that each topic surely means, where there is one."""
     language = label_words.lexicon.language.code
     by_key = subjects_by_key(label_words)
     links: dict[int, Subject] = {}
@@ -35,8 +37,14 @@ def link_to_scheme(topics: Sequence[Topic], label_words: LabelWords, sample: Seq
                 links[index] = subject
         else:
             doubtful += [(index, label, subject) for subject in senses]
-    links |= _senses_in_sample(doubtful, sample[:_DOCUMENTS_COMPARED], label_words)
+    return links | _senses_in_sample(doubtful, sample[:_DOCUMENTS_COMPARED], label_words)
 
+
+def link_to_scheme(topics: Sequence[Topic], label_words: LabelWords, sample: Sequence[DocumentFeatures]) -> list[Topic]:
+    """The same topics, with related terms in this language where one of the scheme's subjects is surely meant."""
+    language = label_words.lexicon.language.code
+    by_key = subjects_by_key(label_words)
+    links = find_subjects(topics, label_words, sample)
     taken = {label_words.key(split_qualifier(form)[0]) for topic in topics for form in topic.forms_in(language)}
     linked = [replace(topic, related=_without(topic.related, language)) for topic in topics]
     for index, subject in sorted(links.items()):

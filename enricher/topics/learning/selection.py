@@ -59,6 +59,7 @@ def select_concepts(candidates: Candidates, weights: TopicWeights, earlier: Sequ
     priors = weights.prior.log_odds(as_rows(features, weights.prior.names))
     is_usual_sense = candidates.labels.senses.are_usual(candidates.sample.documents, candidates.matcher.contexts)
     covered, mistaken = _match_terms(candidates, is_usual_sense)
+    mistaken.update(filters.formulaic(candidates))
     concepts = _subjects(candidates, priors, is_usual_sense) | _terms(
         candidates, priors, features["coherence"], covered
     )
@@ -178,7 +179,7 @@ def _match_terms(candidates: Candidates, is_usual_sense: np.ndarray) -> tuple[se
 
 def _term_groups(candidates: Candidates, coherence: np.ndarray) -> list[list[int]]:
     wide = filters.collection_wide(candidates, coherence)
-    left_out = {*filters.padded(candidates, wide), *filters.formulaic(candidates)}
+    left_out = set(filters.padded(candidates, wide))
     same_as = _short_forms(candidates)
     for part, whole in filters.fragments(candidates):
         left_out.add(part)

@@ -31,7 +31,10 @@ class Synonyms:
         self._lexicon = candidates.corpus.lexicon
         self._labels = [phrase.label for phrase in candidates.terms.values()]
         self._words = [candidates.corpus.label_words.of(label) for label in self._labels]
-        self._contexts = _contexts(candidates)
+        contexts = _contexts(candidates)
+        self._context_cosines = contexts @ contexts.T
+        vectors = candidates.matcher.vectors[: len(self._labels)]
+        self._are_near = (self._context_cosines > _NEAR_CONTEXT) & (vectors @ vectors.T > _SAME_ROOT)
         # Words that a text joins by "and" or "or" are two things.
         self._contrasts: Counter[frozenset[str]] = Counter()
         for document in candidates.sample.documents:
@@ -52,8 +55,8 @@ class Synonyms:
             if term in same_as:
                 continue
             patterns = list(self._patterns(term))
-            rivals = sorted({other for pattern in patterns for other in by_pattern[pattern]})
-            near = np.array(rivals, np.intp)[self._contexts[rivals] @ self._contexts[term] > _NEAR_CONTEXT].tolist()
+            rivals = set().union(*(by_pattern[pattern] for pattern in patterns))
+            near = [other for other in self._are_near[term].nonzero()[0].tolist() if other in rivals]
             first = next((other for other in [*by_pattern[patterns[0]], *near] if self._are_one(other, term)), None)
             if first is None:
                 groups.append([])
@@ -80,7 +83,7 @@ class Synonyms:
             return True
         pair = max(differing, key=lambda pair: pair[0].stem != pair[1].stem)
         short, long = sorted(pair, key=lambda word: len(word.key))
-        return self._are_synonyms(short, long, float(self._contexts[first] @ self._contexts[second]))
+        return self._are_synonyms(short, long, float(self._context_cosines[first, second]))
 
     def _are_synonyms(self, short: Word, long: Word, context: float) -> bool:
         vectors = self._lexicon.vectors

@@ -25,7 +25,6 @@ from enricher.topics.weights import TopicWeights
 _SWAY = 0.6
 # An article on wickets is about cricket. It is not about every "cricket Test" that it does not mention.
 _UNMENTIONED_TERM = -1.2
-_SHIFT = 0.0
 
 
 @dataclass
@@ -48,15 +47,13 @@ class Trial:
         if fitted is None:
             return None
         biases = _SWAY * log_expit([concept.prior for concept in concepts])
-        if_unmentioned = biases + np.array([0 if concept.subject else _UNMENTIONED_TERM for concept in concepts])
+        if_unmentioned = biases + np.array([0 if concept.topic.related else _UNMENTIONED_TERM for concept in concepts])
         fitted.offsets = np.array([biases, if_unmentioned], np.float32)[:, fitted.topics]
         predictions = list(Assigner(matcher, fitted, weights).predict(sample.documents))
         scores = sparse_rows([one.topics for one in predictions], [one.log_odds for one in predictions], len(concepts))
         # People and places come on top of a document's subjects.
         is_subject = np.array([not (one.kind or (one.subject and one.is_name)) for one in concepts])
-        fitted.cut = (
-            usual_threshold(scores.data[is_subject[scores.indices]], len(predictions), len(fitted.topics)) + _SHIFT
-        )
+        fitted.cut = usual_threshold(scores.data[is_subject[scores.indices]], len(predictions), len(fitted.topics))
         fitted.domain = measure_domain(RidgeClassifier(fitted, len(concepts), corpus.lexicon), sample.documents)
         scores.data = expit(scores.data)
         return cls(corpus, concepts, matcher, fitted, scores)
