@@ -57,9 +57,10 @@ _SPREAD = TOPIC_STATISTICS.index("spread")
 _BY_CLASSIFIER = 14
 _BY_CUES = 8
 _BY_MEANING = 6
-# In standard deviations: how far the meaning of a document with no cue, or with one, must lean towards the topic.
+# In standard deviations: how far a document's meaning must lean towards a topic that it does not mention.
 _STANDS_OUT = 1.5
 _STANDS_OUT_WITH_A_CUE = 0.5
+_STANDS_OUT_LACKING_ITS_CUES = 2.5
 _BATCH_SIZE = 100
 
 
@@ -159,7 +160,8 @@ class FeatureExtractor:
         is_plausible = distinct_cues > 1
         if self._baselines:
             topics = self._baselines.topics
-            needed = np.where(distinct_cues[:, topics] > 0, _STANDS_OUT_WITH_A_CUE, _STANDS_OUT)
+            without = np.where(self.matcher.has_context[topics], _STANDS_OUT_LACKING_ITS_CUES, _STANDS_OUT)
+            needed = np.where(distinct_cues[:, topics] > 0, _STANDS_OUT_WITH_A_CUE, without)
             is_plausible[:, topics] |= self._has_tags | (excesses[0] > needed * self._baselines.deviations[0])
         return is_plausible & ~self.matcher.needs_mention
 

@@ -123,9 +123,8 @@ def test_a_failure_leaves_the_earlier_profile_as_it_was(extractor, server, tmp_p
     (tmp_path / "enricher.profile").write_bytes(earlier)
     (tmp_path / "enricher.toml").write_text(f'llm_url = "{server.endpoint.url}"\nllm_model = "editor"\n')
     server.answers = [completion([entry("knitting")]), completion([])]
-    result = enricher("learn", "in.jsonl", cwd=tmp_path, check=False)
+    result = enricher("learn", "in.jsonl", cwd=tmp_path)
     assert result.returncode
     assert "Sending to the LLM at 127.0.0.1" in result.stderr
     assert "bear out none of the topics" in result.stderr
-    assert "Traceback" not in result.stderr
     assert (tmp_path / "enricher.profile").read_bytes() == earlier

@@ -13,6 +13,7 @@ from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY
 from enricher.profile.topics import ANY_LANGUAGE, Accuracy, Associations, RelatedTerms, Topic, TopicList, TopicSource
 from enricher.rules.rules import loose_key
 from enricher.topics.assigner import Assigner
+from enricher.topics.cues import CueIndex
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.features import FeatureExtractor
 from enricher.topics.learning.collection_senses import SenseCounts, without_doubt
@@ -23,7 +24,7 @@ from enricher.topics.learning.ridge import fit_classifier
 from enricher.topics.matching import Matcher
 from enricher.topics.weights import TopicWeights
 
-_THRESHOLD_WITH_TAGS = -1.15
+_THRESHOLD_WITH_TAGS = -0.95
 _SET_ASIDE = 0.2
 _SENSES_JUDGED_ON = 3000
 _LONGEST_TAG = 100
@@ -123,7 +124,8 @@ def _test(
 def _topics_of_tags(corpora: dict[str, Corpus], earlier: Sequence[Topic]) -> list[Topic]:
     """Spellings of one tag are one topic, under the commonest or the one that it had.
 
-    A topic is public and outlives its documents, so a tag that few documents have is none: it may name a person.
+    A topic is public and outlives its documents, so a tag that few documents have, as a tag or in their text, is
+    none: it may name a person.
     """
     spellings: Counter[str] = Counter()
     documents: Counter[str] = Counter()
@@ -132,6 +134,11 @@ def _topics_of_tags(corpora: dict[str, Corpus], earlier: Sequence[Topic]) -> lis
             tags = [tag for tag in own if len(tag) <= _LONGEST_TAG and is_printable(tag)]
             spellings.update(tags)
             documents.update(set(map(loose_key, tags)))
+    rare = [tag for tag in spellings if documents[loose_key(tag)] < MIN_DOCUMENT_FREQUENCY][:_MOST_TAGS]
+    for corpus in corpora.values():
+        in_texts = CueIndex([[tag] for tag in rare], corpus.label_words).count_documents(corpus.documents)
+        for tag, count in zip(rare, in_texts.tolist(), strict=True):
+            documents[loose_key(tag)] = max(documents[loose_key(tag)], count)
     earlier_labels = {loose_key(topic.label): topic.label for topic in earlier}
     topics: dict[str, Topic] = {}
     for tag, _ in spellings.most_common():
