@@ -51,7 +51,8 @@ class TopicTree:
         labels: dict[str, float] = {}
         levels: list[dict[str, None]] = [{}, {}]
         applied: set[str] = set()
-        for topic, score in scores.items():
+        for topic, exact_score in scores.items():
+            score = round(exact_score, 3)
             if score < self._min_score:
                 break
             node = self.node(topic)
@@ -59,7 +60,7 @@ class TopicTree:
             new = [label for label in node.topics if label not in labels]
             if len(labels) + len(new) > MOST_TOPICS:
                 continue
-            labels.update(dict.fromkeys(new, round(score, 3)))
+            labels.update(dict.fromkeys(new, score))
             for path in node.paths:
                 for depth in range(len(path)):
                     if depth == len(levels):

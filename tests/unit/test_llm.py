@@ -121,9 +121,9 @@ def test_a_failure_leaves_the_earlier_profile_as_it_was(extractor, server, tmp_p
     (tmp_path / "in.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in NEWS[:30]))
     earlier = (Path(__file__).parent / "golden" / "news-0.2.profile").read_bytes()
     (tmp_path / "enricher.profile").write_bytes(earlier)
-    (tmp_path / "enricher.toml").write_text(f'llm_url = "{server.endpoint.url}"\nllm_model = "editor"\n')
+    env = {"ENRICHER_LLM_URL": server.endpoint.url, "ENRICHER_LLM_MODEL": "editor"}
     server.answers = [completion([entry("knitting")]), completion([])]
-    result = enricher("learn", "in.jsonl", cwd=tmp_path)
+    result = enricher("learn", "in.jsonl", cwd=tmp_path, env=env)
     assert result.returncode
     assert "Sending to the LLM at 127.0.0.1" in result.stderr
     assert "bear out none of the topics" in result.stderr
