@@ -1,7 +1,7 @@
 """Find the documents that a job's rules would change: for the preview of an edit, and for the watcher that applies it.
 
-No word of a rule reaches the cluster. We page through the labels that it stores, match them here as an extractor would,
-and ask for those exact terms.
+A rule never becomes a wildcard query. We page through the stored labels, match them here as an extractor would, and ask
+for those exact terms.
 """
 
 import time
