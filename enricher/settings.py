@@ -23,6 +23,7 @@ _ENGINES_FIELDS = (
 ).split()
 # "internal" is the user's word that no writer sets versions of its own.
 WriterVersions = Literal["unknown", "internal"]
+NewTopics = Literal["auto", "review", "off"]
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -53,6 +54,7 @@ class ExtractionSettings(BaseModel):
 _OF_A_JOB = {
     *ExtractionSettings.model_fields,
     *"index fields language_field output_field profile rules vocabulary tags_field writer_versions max_rate".split(),
+    "new_topics",
 }
 
 
@@ -80,6 +82,7 @@ class Settings(ExtractionSettings):
     # What a profile's topics are learnt from, if not the text alone.
     vocabulary: Path | None = None
     tags_field: str | None = None
+    new_topics: NewTopics = "auto"
     llm_url: SecretStr | None = None
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None

@@ -4,7 +4,7 @@ import signal
 import time
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,7 +54,7 @@ class Enrichment:
     def run(self, stale: Sequence[Reference], departed: Sequence[Reference] = (), seen_to: int = -1) -> Receipt:
         """Enrich the `stale` documents, and take our fields from the `departed`. For `seen_to`, see `Batch`."""
         job, references, leaving = self._job, [*stale, *departed], set(departed)
-        needed, found = [*job.read_fields, *job.ours.names], 0
+        needed, found = [*job.deciding_fields, *job.ours.names], 0
         for documents in fetch(self._store.cluster, self._destination.index, references, needed, seen_to):
             found += len(documents)
             for document in documents:
@@ -120,7 +120,7 @@ class Enrichment:
         try:
             # Together they get only a share of the time, so that enough is left to try each alone.
             with _time_limit(self._seconds_each if len(documents) == 1 else self._seconds_each / 3):
-                results = extractor.extract_many(map(job.texts, sources), map(job.language_of, sources))
+                results = job.extract(extractor, sources)
                 return list(zip(documents, results, strict=True))
         except EnricherError:
             raise  # This worker is at fault, not a document.
@@ -143,9 +143,14 @@ class Enrichment:
         return f"its extraction raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
 
     def _write(self, results: list[tuple[Json, Extraction]]) -> None:
-        planned, taken = [], []
+        planned, taken, languages = [], [], installed_languages()
         for document, result in results:
             fields = self._job.our_fields(document["_source"], result)
+            if self._needs_no_write(document["_source"], fields, languages):
+                self._counts["current"] += 1
+                self._receipt.confirmed.append((document["_seq_no"], document["_id"]))
+                self._note_done(document, result.reason)
+                continue
             # Facets go when the job has none any more.
             left_over = tuple(name for name in self._job.ours.owned_in(document["_source"]) if name not in fields)
             change = Change(document, fields, left_over)
@@ -163,13 +168,19 @@ class Enrichment:
                 # The model may have arrived since we looked, so the watcher must see such a document again.
                 self._receipt.written += [] if result.lacks_model else [outcome.seq_no]
 
+    def _needs_no_write(self, source: Json, fields: Json, languages: Container[str]) -> bool:
+        """Whether it was only written under another edition, and this one gives it the same labels."""
+        job = self._job
+        is_ours = job.is_current_in_its_edition(source, languages, self._extractor.rules)
+        return is_ours and job.ours.has_same_labels(source, fields)
+
     def _apply(self, changes: list[Change]) -> list[Outcome]:
         """Write, and account for every change that was not written."""
         receipt = self._receipt
         if changes and (pause := why_writes_pause(self._store, self._job.id, self._destination.index)):
             receipt.write_pause = pause
             return [Outcome("later")] * len(changes)
-        outcomes = write(self._store.cluster, self._destination, changes, self._job.read_fields)
+        outcomes = write(self._store.cluster, self._destination, changes, self._job.deciding_fields)
         failures = []
         for change, outcome in zip(changes, outcomes, strict=True):
             receipt.highest = max(receipt.highest, outcome.seq_no)

@@ -67,7 +67,7 @@ class Tasks:
             self.broker.mark_running(batch.id, self._worker, self._settings.task_timeout)
             job = self._job(batch.job)
             receipt = Receipt()
-            if job and job.settings_hash == batch.settings_hash:
+            if job and (job.settings_hash, job.edition) == (batch.settings_hash, batch.edition):
                 enrichment = Enrichment(self._store, self.broker, job, batch.destination, self._settings.task_timeout)
                 receipt = enrichment.run(batch.stale, batch.departed, batch.seen_to)
         except VersionChangedError as error:

@@ -8,16 +8,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from enricher.cli import options
+from enricher.errors import ConfigurationError
 
 if TYPE_CHECKING:
     from enricher.operations.learning import Suppressed
     from enricher.operations.preview import Preview
     from enricher.profile.topics import TopicList
+    from enricher.topics.editions.history import Changes
 
 SourceName = Annotated[str, typer.Argument(help="An index, a file of documents, or a folder.", show_default=False)]
 # The share of a backfill's processor time that goes to extraction, when the cluster keeps up: docs/speed.md.
 _EXTRACTION_SHARE = 0.7
 _SHOWN_PASSAGES = 20
+_SHOWN_CHANGES = 50
+_NOTHING_CHANGED = "Nothing was changed."
 
 
 def learn(
@@ -32,23 +36,37 @@ def learn(
     output_field: options.OutputField = None,
     sample: Annotated[int, typer.Option(min=1, max=200_000, help="How many documents to learn from.")] = 20_000,
     train_vectors: Annotated[bool, typer.Option("--train-vectors", help="Also train vectors for your jargon.")] = False,
+    afresh: Annotated[bool, typer.Option("--afresh", help="Keep nothing of the job's profile but labels.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Go back to the job's edition before this one.")] = False,
 ) -> None:
-    """Learn a collection's profile and topics. A job on the index takes them, and enriches everything again."""
+    """Learn a collection's profile and topics. A job on the index gets them as a new edition of its list."""
     settings = options.settings_from(locals())
-    from enricher.operations.learning import learn_from
+    from enricher.operations.learning import learn_from, undo_edition
 
-    learnt = learn_from(source, settings, sample, output, train_vectors)
+    if undo:
+        if output or vocabulary or tags_field or afresh or train_vectors:
+            raise ConfigurationError("--undo learns nothing, so it goes only with --dry-run and --output-field.")
+        _print_changes(undo_edition(source, settings, dry_run))
+        print(_NOTHING_CHANGED if dry_run else "The job is back at that edition. Its watcher puts the labels back.")
+        return
+    learnt = learn_from(source, settings, sample, output, train_vectors, afresh, dry_run)
     profile = learnt.profile
     phrases = sum(len(profile.phrases(code)) for code in profile.languages)
     print(f"Learnt {phrases:,} shared phrases from {profile.documents:,} documents.")
     if profile.topic_list:
         _print_topics(profile.topic_list)
     _print_suppressed(learnt.suppressed)
+    _print_changes(learnt.changes)
     if isinstance(learnt.home, Path):
-        print(f"Use it with --profile {learnt.home}" + " --names" * settings.names)
+        print(_NOTHING_CHANGED if dry_run else f"Use it with --profile {learnt.home}" + " --names" * settings.names)
+    elif learnt.home.profile == profile.id and not learnt.rewritten:
+        print("The job has this profile already.")
+    elif dry_run:
+        print(f"About {learnt.rewritten:,} documents would be rewritten. {_NOTHING_CHANGED}")
     else:
-        is_same = learnt.home.profile == profile.id
-        print("The job has this profile already." if is_same else "Its watcher will enrich every document again.")
+        way_back = f" `enricher learn {source} --undo` goes back." if learnt.home.profile else ""
+        print(f"Its watcher will rewrite about {learnt.rewritten:,} documents.{way_back}")
     raise typer.Exit(1 if learnt.faults else 0)
 
 
@@ -84,13 +102,36 @@ def preview(
 def topics(
     source: Annotated[str, typer.Argument(help="A job's index, or a profile's file.", show_default=False)],
     output_field: options.OutputField = None,
+    redirects: Annotated[bool, typer.Option("--redirects", help="Print where old labels and paths lead.")] = False,
+    proposed: Annotated[bool, typer.Option("--proposed", help="Print the new subjects that wait, as rules.")] = False,
 ) -> None:
     """Print the topics as CSV, with how many of the sample's documents have each. --vocabulary reads it back."""
     settings = options.settings_from(locals())
     from enricher.files.vocabulary import as_table
     from enricher.operations.learning import topics_of
 
-    sys.stdout.buffer.write(as_table(topics_of(source, settings).topics).encode())
+    if redirects or proposed:
+        from enricher.operations.topic_reports import proposals_as_rules, redirects_as_json
+
+        text = redirects_as_json(source, settings) if redirects else proposals_as_rules(source, settings)
+    else:
+        text = as_table(topics_of(source, settings).topics)
+    sys.stdout.buffer.write(text.encode())
+
+
+def _print_changes(changes: "Changes | None") -> None:
+    if changes is None:
+        return
+    kinds = {"Adds": changes.added, "Drops": changes.dropped, "Moves or renames": changes.moved}
+    if not any(kinds.values()):
+        print("No topic is added, dropped or moved.")
+    for verb, own in kinds.items():
+        if own:
+            print(f"{verb} {len(own):,}, here with their documents in the sample:")
+        for change in own[:_SHOWN_CHANGES]:
+            print(f"  {change.documents:>5}  {'  ->  '.join(filter(None, (change.old, change.new)))}")
+        if len(own) > _SHOWN_CHANGES:
+            print(f"         and {len(own) - _SHOWN_CHANGES:,} smaller ones")
 
 
 def _print_topics(found: "TopicList") -> None:

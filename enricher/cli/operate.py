@@ -163,6 +163,7 @@ def _describe(job: "JobStatus") -> str:
     waiting = ", ".join(f"{count:,} lack the tagger for {code!r}" for code, count in job.waiting_for_language.items())
     finish = f", about {timedelta(seconds=job.seconds_to_finish)} to go" if job.seconds_to_finish else ""
     limit = f", backfill limited to {job.max_rate:g}" if job.max_rate else ""
+    uncovered, proposed = job.recent_without_topic, ", ".join(job.proposed_topics[:5])
     rows = [
         ("coverage", f"{int(job.coverage * 1000) / 10}% of {job.documents:,} documents"),
         ("enriched", f"{job.enriched:,} ({waiting})" if waiting else f"{job.enriched:,}"),
@@ -174,6 +175,8 @@ def _describe(job: "JobStatus") -> str:
         ("watcher", "running" if job.watcher_alive else "not running"),
         ("workers", f"{len(job.workers)}, with {sum(worker.processes for worker in job.workers)} processes"),
         ("profile", job.profile or "none"),
+        *([("topics", f"{uncovered:.0%} of the recent documents have none")] if uncovered is not None else []),
+        *([("proposed", f"{proposed}; see `enricher topics {job.index} --proposed`")] if proposed else []),
         *([("relearn", job.relearn)] if job.relearn else []),
         *([("paused", f"{job.paused}; `enricher resume` goes on")] if job.paused else []),
         *(("note", f"{problem.index}: {problem.message}") for problem in job.problems if not problem.is_blocking),

@@ -27,6 +27,7 @@ Profile = Annotated[
 Rules = Annotated[Path | None, Option(help="A file of vocabulary rules.")]
 Vocabulary = Annotated[Path | None, Option(help="Your list of topics: a label a line, CSV, TSV or SKOS.")]
 TagsField = Annotated[str | None, Option(help="Learn the topics from the documents that have tags in this field.")]
+NewTopics = Annotated[str | None, Option(help="What to do with new subjects: auto, review or off.")]
 Names = Annotated[bool | None, Option("--names/--no-names", help="Also find people, organisations and places.")]
 MinTopicScore = Annotated[float | None, Option(help="Give only the topics with this score, from 0 to 1.")]
 Workers = Annotated[int | None, Option(help="Worker processes.", show_default="one for each core")]

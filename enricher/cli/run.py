@@ -38,6 +38,7 @@ def _job_command(name: str, summary: str, with_worker: bool) -> Callable[..., No
         rules: options.Rules = None,
         vocabulary: options.Vocabulary = None,
         tags_field: options.TagsField = None,
+        new_topics: options.NewTopics = None,
         names: options.Names = None,
         min_topic_score: options.MinTopicScore = None,
         max_rate: options.MaxRate = None,

@@ -93,7 +93,8 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
     ranking, selection = extractor.choose([document])[0]
     chosen = selection.choices
     result = Explanation(language=document.language.code, phrases=[_entry(document, ranking, one) for one in chosen])
-    result.topics = explain_topics(document, extractor.faceting.tree(document.language.code))
+    faceting = extractor.faceting
+    result.topics = explain_topics(document, faceting.scorer(document.lexicon), faceting.tree(document.language.code))
     if ranking.workings and chosen:
         _add_workings(result, document, ranking, chosen, ranking.workings())
     return result

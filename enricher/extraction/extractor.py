@@ -82,11 +82,16 @@ class Extractor:
         return self._extract_group([(text, language)])[0]
 
     def extract_many(
-        self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
+        self, texts: Iterable[Text], languages: Iterable[str | None] | None = None, tags: Iterable[Sequence[str]] = ()
     ) -> Iterator[Extraction]:
-        """Yield what `extract` would for each document, in order, but sooner."""
+        """Yield what `extract` would for each document, in order, but sooner.
+
+        If the profile was learnt from tags, a document's own `tags` are its topics.
+        """
+        own_tags = iter(tags)
         for some in _in_groups(zip(texts, repeat(None) if languages is None else languages, strict=False)):
-            yield from self._extract_group(some)
+            for result in self._extract_group(some):
+                yield self.faceting.with_tags(result, next(own_tags, ()))
 
     def analyse(self, text: Text, language: str | None = None) -> Document | Extraction:
         """Return the tagged document or, for one that is empty or skipped, its final result."""

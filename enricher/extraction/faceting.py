@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from enricher import models
 from enricher.entities.facets import NAME_FACETS, name_facets
 from enricher.entities.features import NoRecogniser
+from enricher.extraction.result import Extraction
 from enricher.methods.ranking import Ranking
 from enricher.methods.yrank.ranker import yrank
 from enricher.nlp.document import Document
@@ -15,8 +18,10 @@ from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicList
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
-from enricher.topics.assigner import assigner_of
 from enricher.topics.document_features import describe_documents
+from enricher.topics.editions.added_topics import with_added_topics
+from enricher.topics.scorer import Scorer
+from enricher.topics.tags import find_tags, indices_by_name
 from enricher.topics.tree import DocumentFacets, TopicTree
 
 
@@ -25,12 +30,13 @@ class Faceting:
         self._settings = settings
         self._profile = profile
         self._rules = rules
-        self._list = profile.topic_list if profile else None
+        self._list = with_added_topics(profile.topic_list if profile else None, rules)
         self._trees: dict[str, TopicTree] = {}
+        self._scorers: dict[Lexicon, Scorer] = {}
 
     def load(self, lexicon: Lexicon) -> None:
-        if self._profile and self._list:
-            assigner_of(self._profile, lexicon)
+        if self._list:
+            self.scorer(lexicon)
         if self._settings.names:
             self.recogniser(lexicon)
 
@@ -46,6 +52,19 @@ class Faceting:
                 results[index].rules |= applied
         return results
 
+    def with_tags(self, result: Extraction, tags: Sequence[str]) -> Extraction:
+        """A document's own tags outrank the prediction, if the list has any of them."""
+        topics = find_tags(tags, self._tag_indices) if tags else []
+        if not topics:
+            return result
+        own = self.tree(result.language or "en").facets(dict.fromkeys(topics, 1.0))
+        rules = sorted({*result.rules, *own.rules})
+        return replace(result, facets=(result.facets or {}) | own.values, topic_scores=own.topic_scores, rules=rules)
+
+    @cached_property
+    def _tag_indices(self) -> dict[str, int]:
+        return indices_by_name(self._list.topics) if self._list and self._list.tags_field else {}
+
     def no_facets(self) -> dict[str, Any] | None:
         """For a document with no text to judge."""
         values = self.tree("en").facets({}).values if self._list else {}
@@ -59,19 +78,22 @@ class Faceting:
             self._trees[language] = TopicTree(topic_list, self._rules, language, self._settings.min_topic_score)
         return self._trees[language]
 
+    def scorer(self, lexicon: Lexicon) -> Scorer:
+        if lexicon not in self._scorers:
+            self._scorers[lexicon] = Scorer(self._list or TopicList([]), self._profile, self._rules, lexicon)
+        return self._scorers[lexicon]
+
     def _topics(self, documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[DocumentFacets]:
         """Y-Rank's scores are the evidence, whichever method chose the keyphrases."""
-        assert self._profile is not None
         if any(ranking.base_scores is None for ranking in rankings):
             rankings = yrank.many(documents)
         features = describe_documents(documents, rankings)
         results = {}
         for lexicon, indices in _by_lexicon(documents).items():
-            assigner = assigner_of(self._profile, lexicon)
             tree = self.tree(lexicon.language.code)
-            predictions = assigner.predict([features[index] for index in indices])
-            for index, prediction in zip(indices, predictions, strict=True):
-                results[index] = tree.facets(prediction.scores(assigner.threshold))
+            scored = self.scorer(lexicon).scores([features[index] for index in indices])
+            for index, scores in zip(indices, scored, strict=True):
+                results[index] = tree.facets(scores)
         return [results[index] for index in range(len(documents))]
 
     def recogniser(self, lexicon: Lexicon) -> Any:

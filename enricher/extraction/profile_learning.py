@@ -15,8 +15,9 @@ from enricher.methods.threads import one_thread
 from enricher.nlp.domain_embeddings import train_vectors
 from enricher.profile.boilerplate import Boilerplate
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, Profile
-from enricher.profile.topics import TopicSource
+from enricher.profile.topics import TopicList, TopicSource
 from enricher.settings import ExtractionSettings
+from enricher.topics.editions.history import with_history
 from enricher.topics.learning.corpus import Corpus
 from enricher.topics.learning.learner import learn_topics
 from enricher.topics.weights import fitted_weights
@@ -57,4 +58,6 @@ def learn(
         if with_vectors and (trained := train_vectors(sentences[code], MIN_DOCUMENT_FREQUENCY)):
             parts |= {f"{code}/vector_words.json": trained[0], f"{code}/vectors.npy": trained[1]}
     parts |= learn_topics(corpora, topics, fitted_weights())
+    if topics.earlier:
+        parts["topic_list.json"] = with_history(TopicList.from_json(parts["topic_list.json"]), topics.earlier).as_json()
     return Profile.of({code: corpus.counts.documents for code, corpus in corpora.items()}, parts | of_names)

@@ -54,7 +54,7 @@ def as_table(topics: Sequence[Topic]) -> str:
             str(topic.documents),
             _joined([form for form in common if form != topic.label]),
             _joined([topics[parent].id or topics[parent].label for parent in topic.broader]),
-            topic.id or "",
+            topic.stable_id,
             *(_joined(topic.forms.get(code, [])) for code in languages),
         ]
         writer.writerow(["'" + cell if cell and cell[0] in FORMULA_SIGNS else cell for cell in cells])

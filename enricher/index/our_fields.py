@@ -28,6 +28,7 @@ _META_KEYS = (
     "format",
     "reason",
     "rules",
+    "edition",
 )
 # The versions of what a document holds: phrases and the meta field, and then the facets too.
 _WITHOUT_FACETS, _WITH_FACETS = 1, 2
@@ -119,6 +120,11 @@ class OurFields:
         labels = read_texts(source, [path for path in self.facet_paths if ".tree." not in path])
         steps = [path.rpartition(" > ")[2] for path in read_texts(source, [f"{self.facets}.tree"])]
         return [*phrases, *labels, *steps], steps
+
+    def has_same_labels(self, source: Json, fields: Json) -> bool:
+        """Whether writing these fields would leave every label as it is. Their order and scores may differ."""
+        paths = (self.phrases, *self.facet_paths, self.rules, self.state, f"{self.meta}.format")
+        return all(set(read_texts(source, [path])) == set(read_texts(fields, [path])) for path in paths)
 
     def foreign_values(self, source: Json) -> Json:
         """What a source holds under our names that we did not write, and so may be the user's own."""

@@ -34,9 +34,14 @@ def count_documents(cluster: Cluster, index: str) -> int:
     return search_all(cluster, index, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"]
 
 
-def sample(cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None) -> Iterator[Json]:
-    """Yield up to `size` hits with these fields, optionally only those that have a value in `having`."""
-    chosen = islice(_in_random_order(cluster, index, size, having), size if count_documents(cluster, index) else 0)
+def sample(
+    cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None, newest: bool = False
+) -> Iterator[Json]:
+    """Yield up to `size` hits with these fields, optionally only those that have a value in `having`.
+
+    With `newest`, they are not random, but those with the highest sequence numbers.
+    """
+    chosen = islice(_in_order(cluster, index, size, having, newest), size if count_documents(cluster, index) else 0)
     for group in in_groups(_measured(cluster, chosen), itemgetter(1), READ_SIZE):
         yield from _read(cluster, [hit for hit, _ in group], fields)
 
@@ -93,7 +98,7 @@ def _measured(cluster: Cluster, hits: Iterator[Json]) -> Iterator[tuple[Json, in
         yield from ((hit, sizes.get((hit["_index"], reference_of(hit)), READ_SIZE)) for hit in some)
 
 
-def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None) -> Iterator[Json]:
+def _in_order(cluster: Cluster, index: str, size: int, having: str | None, newest: bool) -> Iterator[Json]:
     filters = [{"exists": {"field": having}} if having else {"match_all": {}}]
     shuffled = {"query": {"bool": {"filter": filters}}, "random_score": {"seed": 1, "field": "_seq_no"}}
     body: Json = {
@@ -103,6 +108,8 @@ def _in_random_order(cluster: Cluster, index: str, size: int, having: str | None
         "_source": False,
         "track_total_hits": False,
     }
+    if newest:
+        body |= {"query": shuffled["query"], "sort": by_seq_no("desc")}
     while True:
         try:
             hits = _patiently(search_all, cluster, index, body)["hits"]["hits"]

@@ -16,7 +16,12 @@ _NO_RULES = Rules()
 
 
 def change_job(
-    store: Store, id_: str, change: Callable[[Job], Job], profile: Profile | None = None, rules: Rules | None = None
+    store: Store,
+    id_: str,
+    change: Callable[[Job], Job],
+    profile: Profile | None = None,
+    rules: Rules | None = None,
+    before: Profile | None = None,
 ) -> Job:
     """Change a job by compare-and-set, and return it as stored. Pass any new profile or rules that it will refer to.
 
@@ -28,7 +33,7 @@ def change_job(
             raise ConflictError(f"The job {id_} was removed meanwhile.")
         return change(present)
 
-    return save_job(store, id_, decide, profile, rules)
+    return save_job(store, id_, decide, profile, rules, before)
 
 
 def save_job(
@@ -37,21 +42,22 @@ def save_job(
     decide: Callable[[Job | None], Job],
     profile: Profile | None = None,
     rules: Rules | None = None,
+    before: Profile | None = None,
 ) -> Job:
     """As `change_job`, but the job need not exist yet."""
-    offered = {profile.id: profile.data} if profile else {}
+    offered = {one.id: one.data for one in (profile, before) if one}
     offered |= {rules.version: rules.text.encode()} if rules and rules.version else {}
     deletions: list[Callable[[], object]] = []
 
     def decide_on_record(record: Json | None) -> Json:
         present = Job(**record) if record else None
         job = decide(present)
-        before, after = _blobs_of(present), _blobs_of(job)
+        old, new = _blobs_of(present), _blobs_of(job)
         # Both between reading the job and writing it. Whoever brings a blob back has then stored it after the
         # deletion was planned, and so keeps it.
-        for name in after - before:
+        for name in new - old:
             _save(store, id_, name, offered[name])
-        deletions[:] = [store.plan_deletion("blob", id_, _pieces(store, id_, name)) for name in before - after]
+        deletions[:] = [store.plan_deletion("blob", id_, _pieces(store, id_, name)) for name in old - new]
         return job.model_dump(mode="json")
 
     stored = Job(**store.change("job", id_, decide_on_record))
@@ -62,6 +68,10 @@ def save_job(
 
 def profile_of(store: Store, job: Job) -> Profile | None:
     return _profile(store, job.id, job.profile) if job.profile else None
+
+
+def profile_before(store: Store, job: Job) -> Profile | None:
+    return Profile(_load(store, job.id, job.profile_before)) if job.profile_before else None
 
 
 def rules_of(store: Store, job: Job) -> Rules:
@@ -79,7 +89,7 @@ def _rules(store: Store, job: str, name: str) -> Rules:
 
 
 def _blobs_of(job: Job | None) -> set[str]:
-    return {name for name in (job.profile, job.rules) if name} if job else set()
+    return {name for name in (job.profile, job.profile_before, job.rules) if name} if job else set()
 
 
 def _pieces(store: Store, job: str, name: str) -> list[str]:

@@ -76,7 +76,7 @@ def _still_fails(store: Store, job: Job, record: Json, head: Json) -> bool:
     if record.get("seen") == _seen(job, head):
         return True
     # Alone: it may be its size that made it fail.
-    document = read_fields(store.cluster, record["index"], reference_of(head), [*job.read_fields, *job.ours.names])
+    document = read_fields(store.cluster, record["index"], reference_of(head), [*job.deciding_fields, *job.ours.names])
     source = document["_source"] if document else {}
     is_same = record["fingerprint"] == job.failure_fingerprint(source)
     return is_same and not job.is_current(source, (), rules_of(store, job))

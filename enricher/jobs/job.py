@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,11 +12,12 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from enricher.errors import ConfigurationError
 from enricher.index.our_fields import LANGUAGE_PREFIX, OurFields
 from enricher.methods import EXTRACTOR_VERSION
-from enricher.preprocess.fields import read_texts, stated_language
+from enricher.preprocess.fields import read_tags, read_texts, stated_language
 from enricher.rules.rules import Rules
-from enricher.settings import ExtractionSettings, Settings, WriterVersions, validated
+from enricher.settings import ExtractionSettings, NewTopics, Settings, WriterVersions, validated
 
 if TYPE_CHECKING:
+    from enricher.extraction.extractor import Extractor
     from enricher.extraction.result import Extraction
 
 Json = dict[str, Any]
@@ -46,10 +47,22 @@ class Job(BaseModel):
     profile_has_topics: bool = False
     # Whether we learnt it automatically, and so may learn it again while the index is small.
     profile_is_automatic: bool = False
+    # Whether it was learnt from the job's own index, and so follows that index. A file's profile is left as it is.
+    profile_is_own: bool = False
+    # The id of its first edition, if it has had others, and that of the edition that `learn --undo` goes back to.
+    profile_first: str | None = None
+    profile_before: str | None = None
+    # If the latest editions only withdrew topics, the id of the edition before them.
+    profile_withdrawn_from: str | None = None
+    # The stable ids of the topics that an undo took away. They do not come back automatically.
+    profile_declined: tuple[str, ...] = ()
     # Where the editors' tags are, for when there is enough to learn from.
     tags_field: str | None = None
+    new_topics: NewTopics = "auto"
     # The rules' version. It is no part of `settings_hash`, so that an edit leaves most documents up to date.
     rules: str | None = None
+    # The version of the `topic` rules among them. Those make an edition, since any document may deserve a new topic.
+    rules_topics: str | None = None
     # What editors have changed in the page since the rules were last replaced. It outlasts a start with `--rules`.
     rules_added_in_page: tuple[str, ...] = ()
     rules_removed_in_page: tuple[str, ...] = ()
@@ -73,6 +86,7 @@ class Job(BaseModel):
             writer_versions=settings.writer_versions,
             wants_profile=settings.profile != "none",
             tags_field=settings.tags_field,
+            new_topics=settings.new_topics,
         )
         for field in job.read_fields:
             if field.partition(".")[0] in job.ours.names:
@@ -82,10 +96,14 @@ class Job(BaseModel):
     def changed(self, **changes: object) -> "Job":
         return Job.model_validate({name: getattr(self, name) for name in Job.model_fields} | changes)
 
+    def with_rules(self, rules: Rules) -> "Job":
+        return self.changed(rules=rules.version, rules_topics=rules.topics_version)
+
     def completing(self, settings: Settings) -> Settings:
         """This job's settings, changed only by those that the user gave."""
         own = {
-            name: getattr(self, name) for name in ("output_field", "language_field", "writer_versions", "tags_field")
+            name: getattr(self, name)
+            for name in ("output_field", "language_field", "writer_versions", "tags_field", "new_topics")
         }
         own |= dict(self.extraction) | {"profile": "auto" if self.wants_profile else "none"}
         given = {name: value for name, value in settings if name in settings.model_fields_set}
@@ -107,30 +125,56 @@ class Job(BaseModel):
     def read_fields(self) -> tuple[str, ...]:
         return (*self.fields, self.language_field) if self.language_field else self.fields
 
+    @property
+    def deciding_fields(self) -> tuple[str, ...]:
+        """All that decide what we write. Unlike the `read_fields`, the tags need not exist yet."""
+        return (*self.read_fields, self.tags_field) if self.tags_field else self.read_fields
+
     @cached_property
     def settings_hash(self) -> str:
-        """A hash of everything but the text that decides a document's phrases."""
+        """A hash of what decides a document's phrases, but for its text, the rules and the edition."""
         parts = {
             "fields": self.fields,
             "language_field": self.language_field,
             "vectors": self.vectors_digest,
-            "profile": self.profile,
+            "profile": self.profile_first or self.profile,
             "extractor": self.extractor_version,
             **self.extraction.model_dump(exclude={"vectors"}, exclude_defaults=True),
         }
         # Without what is unset, so that a setting added later changes no hash.
         return _hash({name: value for name, value in parts.items() if value is not None}, 6)
 
+    @cached_property
+    def edition(self) -> str | None:
+        """What a document records of the edition that it was written under. None for the first."""
+        return self._edition_of(self.profile)
+
+    @property
+    def scoring(self) -> str | None:
+        """Editions that share this differ only in the documents that have a withdrawn topic."""
+        return self._edition_of(self.profile_withdrawn_from or self.profile)
+
+    def _edition_of(self, profile: str | None) -> str | None:
+        is_first = self.profile_first in (None, profile) and not self.rules_topics
+        return None if is_first else _hash([profile, self.rules_topics], 6)
+
     @property
     def settings_and_rules(self) -> str:
         """Two jobs that share this agree on every document."""
-        return f"{self.settings_hash}/{self.rules}"
+        return f"{self.settings_hash}/{self.rules}" + (f"/{self.edition}" if self.edition else "")
 
     def texts(self, source: Json) -> list[str]:
         return read_texts(source, self.fields)
 
     def language_of(self, source: Json) -> str | None:
         return stated_language(source, self.language_field)
+
+    def tags_of(self, source: Json) -> list[str]:
+        return read_tags(source, self.tags_field if self.profile_has_topics else None)
+
+    def extract(self, extractor: "Extractor", sources: Sequence[Json]) -> Iterator["Extraction"]:
+        texts, languages = map(self.texts, sources), map(self.language_of, sources)
+        return extractor.extract_many(texts, languages, map(self.tags_of, sources))
 
     def state(self, outcome: str) -> str:
         """The one searchable value of the meta field. It is opaque, so that no user's search for "ok" can match it."""
@@ -140,6 +184,11 @@ class Job(BaseModel):
         return self.state(f"needs_{language}")
 
     def is_current(self, source: Json, languages: Container[str], rules: Rules) -> bool:
+        """Whether our fields are known to be right. Those of another edition may be, but only a worker can tell."""
+        is_ours = self.is_current_in_its_edition(source, languages, rules)
+        return is_ours and source[self.meta_field].get("edition") == self.edition
+
+    def is_current_in_its_edition(self, source: Json, languages: Container[str], rules: Rules) -> bool:
         """Whether our fields match the text. A document skipped for want of one of `languages` is due again."""
         meta = source.get(self.meta_field)
         if not isinstance(meta, dict) or not str(meta.get("state")).startswith(self.settings_hash):
@@ -157,7 +206,8 @@ class Job(BaseModel):
 
     def fingerprint(self, source: Json, content: object = ()) -> str:
         """It covers what we wrote too, so that a writer that drops or alters only that is noticed."""
-        return _hash([self.settings_hash, self.texts(source), self.language_of(source), content], 16)
+        parts = [self.settings_hash, self.texts(source), self.language_of(source), content]
+        return _hash([*parts, *self.tags_of(source)], 16)
 
     def failure_fingerprint(self, source: Json) -> str:
         """A parked document is tried again when this changes."""
@@ -176,7 +226,7 @@ class Job(BaseModel):
         language_key = result.language and LANGUAGE_PREFIX + result.language
         optional: Json = {"language_key": language_key, "reason": result.reason, "rules": result.rules}
         optional["topic_scores"] = result.topic_scores
-        if_any = {name: value for name, value in optional.items() if value}
+        if_any = {name: value for name, value in (optional | {"edition": self.edition}).items() if value}
         return content | {self.meta_field: meta | if_any}
 
 

@@ -12,7 +12,7 @@ from enricher.index.targets import STATE_SUFFIX
 from enricher.jobs.job import Job
 
 STATE_FORMAT = 1
-Kind = Literal["job", "controls", "watcher", "progress", "failure", "blob"]
+Kind = Literal["job", "controls", "watcher", "progress", "failure", "blob", "upkeep"]
 _KEYWORD = {"type": "keyword"}
 _MAPPING = {
     "dynamic": False,

@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from enricher import models
@@ -17,10 +18,12 @@ from enricher.jobs.blobs import profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.nlp.languages import BUILT_IN
+from enricher.profile.topics import TopicList
 from enricher.rules.label_matching import LabelMatcher
 from enricher.rules.rule import Rule
 from enricher.rules.rules import Rules
-from enricher.topics.tree import SEPARATOR
+from enricher.topics.editions.added_topics import with_added_topics
+from enricher.topics.tree import SEPARATOR, TopicTree
 
 # Well within the engines' `max_terms_count`. With more, so many documents match that all may as well be read.
 _MOST_TERMS = 10_000
@@ -38,7 +41,7 @@ class Doubt(Enum):
 
 
 class Match(NamedTuple):
-    # None for the id of a rule that is gone.
+    # None for the id of a rule that is gone, and for the path of a withdrawn topic.
     rule: Rule | None
     field: str
     term: str
@@ -53,6 +56,7 @@ class Sweep:
         self._rules = rules
         self.languages = _languages_of(store, job, languages)
         self._matcher = LabelMatcher(rules, self.languages)
+        self._profile = profile_of(store, job) if job.profile_withdrawn_from else None
         self._matches: set[Match] = set()
         # False until the scan has ended, and if it gave up. Any document may then be affected.
         self.is_narrow = False
@@ -62,7 +66,8 @@ class Sweep:
     ) -> Iterator[None]:
         """Yield after each label, so that the caller may do other work. Give up after `patience` seconds of work."""
         ours = self._ours
-        paths = [ours.rules, *([ours.phrases, *ours.facet_paths] if self._rules.ids else [])]
+        paths = [ours.rules, *([ours.phrases] if self._rules.ids else [])]
+        paths += ours.facet_paths if self._rules.ids or self._profile else []
         began = time.monotonic()
         for field in label_fields(self._cluster, indices, paths):
             # A path in the tree begins with its broadest topic.
@@ -91,6 +96,14 @@ class Sweep:
         sure = _having(one for one in own if one.doubt is Doubt.NONE)
         return {"bool": {"should": [sure, {"bool": {"filter": _having(unless_applied), "must_not": applied}}]}}
 
+    @cached_property
+    def _listed_paths(self) -> set[str]:
+        """Any other path in the index is that of a withdrawn topic."""
+        assert self._profile is not None
+        topic_list = with_added_topics(self._profile.topic_list, self._rules) or TopicList([])
+        tree = TopicTree(topic_list, self._rules, self.languages[0])
+        return {SEPARATOR.join(path) for topic in range(len(topic_list.topics)) for path in tree.node(topic).paths}
+
     def _is_in_tree(self, field: LabelField) -> bool:
         return field.path.startswith(f"{self._ours.facets}.tree.")
 
@@ -103,6 +116,8 @@ class Sweep:
                 yield Match(rule, field.name, label, _doubt_in_lower_case(rule, label))
         elif self._is_in_tree(field):
             topic = label.rpartition(SEPARATOR)[2]
+            if self._profile and label not in self._listed_paths:
+                yield Match(None, field.name, label)
             yield from (Match(rule, field.name, label) for rule in self._matcher.changing(topic))
             yield from (Match(rule, field.name, label, Doubt.UNLESS_APPLIED) for rule in self._matcher.moving(topic))
         else:

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from enricher.index.sampling import scope_of
 from enricher.jobs.blobs import profile_of, rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
-from enricher.search.browser import Browser
+from enricher.search.browser import Browser, Search
 from enricher.search.layout import Layout
 from enricher.search.searcher import Searcher
 from enricher.search.synonyms import Synonyms
+from enricher.topics.editions.history import Redirects
 
 _MAIN_SHARE = 0.05
 
@@ -44,6 +45,22 @@ def main_languages(store: Store, job: Job) -> list[str]:
     profile = profile_of(store, job)
     counts = Counter(profile.languages if profile else {})
     return [code for code, count in counts.most_common(3) if count > _MAIN_SHARE * counts.total()] or ["en"]
+
+
+@lru_cache(maxsize=16)
+def redirects_of(store: Store, job: Job) -> Redirects:
+    profile, rules = profile_of(store, job), rules_of(store, job)
+    topics = profile.topic_list.topics if profile and profile.topic_list else []
+    return Redirects.of(topics, rules, main_languages(store, job)[0])
+
+
+def redirected(store: Store, job: Job, search: Search) -> Search:
+    """With today's label or path for each topic that was chosen by an old one."""
+    if (choice := search.choices.get("topic")) is None:
+        return search
+    follow = redirects_of(store, job).follow
+    values, excluded = (tuple(dict.fromkeys(map(follow, own))) for own in (choice.values, choice.excluded))
+    return replace(search, choices={**search.choices, "topic": replace(choice, values=values, excluded=excluded)})
 
 
 @lru_cache(maxsize=16)

@@ -5,20 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from enricher.errors import ConfigurationError, InputError
+from enricher.errors import ConfigurationError, ConflictError, InputError
+from enricher.extraction.edition_learning import next_edition, share_changed
 from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import Sampled, draw_sample
 from enricher.index.cluster import Cluster
-from enricher.jobs.blobs import change_job, profile_of
+from enricher.jobs.blobs import change_job, profile_before, profile_of, rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.methods import METHOD_PARTS
+from enricher.operations.forgetting import forget_rare_terms
 from enricher.operations.job_choice import choose_job
-from enricher.operations.profiling import with_profile
+from enricher.operations.profiling import with_edition, with_profile
 from enricher.operations.sources import named_topics, open_source, sampled
+from enricher.operations.upkeep import follows_its_index
 from enricher.profile.profile import Profile
-from enricher.profile.topics import TopicList
+from enricher.profile.topics import Topic, TopicList
 from enricher.settings import Settings
+from enricher.topics.editions.history import Changes
 
 DEFAULT_FILE = Path("enricher.profile")
 
@@ -50,10 +54,25 @@ class Learnt:
     # The job that took it, as it was before, or else the file that holds it.
     home: Job | Path
     faults: int
+    # Against the job's list, if it had one.
+    changes: Changes | None = None
+    # About how many of the job's documents get other labels.
+    rewritten: int = 0
 
 
-def learn_from(name: str, settings: Settings, size: int, output: Path | None, with_vectors: bool) -> Learnt:
-    """Topics keep the labels that they have in the job's profile, the settings' one, or the file to be replaced."""
+def learn_from(
+    name: str,
+    settings: Settings,
+    size: int,
+    output: Path | None,
+    with_vectors: bool,
+    afresh: bool = False,
+    dry_run: bool = False,
+) -> Learnt:
+    """A job gets the next edition of its profile, which keeps what is still true, unless `afresh`.
+
+    Topics keep the labels that they have in the job's profile, the settings' one, or the file to be replaced.
+    """
     topics = named_topics(settings)
     source = open_source(name, settings, size, asked := topics.tags_field)
     job = source.job if output is None else None
@@ -71,16 +90,67 @@ def learn_from(name: str, settings: Settings, size: int, output: Path | None, wi
         raise InputError(f"{source.name} has no document with text in {', '.join(source.fields)}{having}.")
     profile = learn(sample, source.settings.extraction, with_vectors, METHOD_PARTS, topics)
     if isinstance(home, Path):
-        profile.save(home)
-    else:
-        store, extraction = Store(Cluster(settings)), {"names": source.settings.names}
+        if not dry_run:
+            profile.save(home)
+        return Learnt(profile, Suppressed.by(profile, sample), home, source.faults)
+    store, extraction = Store(Cluster(settings)), source.settings.extraction
+    present, fresh = profile_of(store, home), profile
+    # New vectors shift every score, and a file's profile may be of other documents, so there is nothing to keep.
+    if present and follows_its_index(home) and not afresh and not with_vectors:
+        profile = next_edition(present, fresh, sample, extraction)
+    share = 1.0
+    if extraction.names == home.extraction.names:
+        share = share_changed(present, profile, sample, extraction, rules_of(store, home))
+    if not dry_run:
+        _publish(store, home, profile, profile is fresh, extraction.names)
+    changes = _changes(present, profile)
+    return Learnt(profile, Suppressed.by(profile, sample), home, source.faults, changes, round(share * source.count))
 
-        def take(present: Job) -> Job:
-            named = present.changed(extraction=present.extraction.model_copy(update=extraction))
+
+def _publish(store: Store, job: Job, profile: Profile, is_fresh: bool, names: bool) -> None:
+    def take(stored: Job) -> Job:
+        named = stored.changed(extraction=stored.extraction.model_copy(update={"names": names}))
+        if is_fresh:
             return with_profile(store.cluster, named, profile)
+        if profile.id == job.profile:
+            return named
+        if stored.profile != job.profile and job.scoring != stored.scoring:
+            raise ConflictError("The job got another edition meanwhile. Nothing was changed; learn again.")
+        return with_edition(named, profile)
 
-        change_job(store, home.id, take, profile=profile)
-    return Learnt(profile, Suppressed.by(profile, sample), home, source.faults)
+    published = change_job(store, job.id, take, profile=profile)
+    if published.profile_before not in (job.profile, job.profile_before):
+        # A check forgot some terms meanwhile, and we have just brought them back.
+        forget_rare_terms(store, published)
+
+
+def undo_edition(name: str, settings: Settings, dry_run: bool = False) -> Changes | None:
+    """Go back to the edition before. A second undo comes forward again."""
+    store = Store(Cluster(settings))
+    job = choose_job(store, name, settings.given("output_field"))
+    present, before = profile_of(store, job), profile_before(store, job)
+    if present is None or before is None:
+        raise ConfigurationError(f"The job for {job.index} has no earlier edition to go back to.")
+    undone, restored = ({topic.stable_id for topic in _topics(profile)} for profile in (present, before))
+
+    def take(stored: Job) -> Job:
+        if (stored.profile, stored.profile_before) != (job.profile, job.profile_before):
+            raise ConflictError("The job got another edition meanwhile. Nothing was changed.")
+        return with_edition(stored, before).changed(
+            profile_declined=sorted({*job.profile_declined, *undone} - restored)
+        )
+
+    if not dry_run:
+        change_job(store, job.id, take)
+    return _changes(present, before)
+
+
+def _changes(old: Profile | None, new: Profile) -> Changes | None:
+    return Changes.between(_topics(old), _topics(new)) if old and old.topic_list else None
+
+
+def _topics(profile: Profile) -> list[Topic]:
+    return profile.topic_list.topics if profile.topic_list else []
 
 
 def topics_of(name: str, settings: Settings) -> TopicList:

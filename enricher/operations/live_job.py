@@ -43,7 +43,7 @@ class LiveJob:
     def fields_to_index(self, documents: Iterable[Json]) -> list[Json]:
         """For each document, the fields to add to it, so that the watcher finds it up to date."""
         job, sources = self._job(), list(documents)
-        results = self._extractor_of(job).extract_many(map(job.texts, sources), map(job.language_of, sources))
+        results = job.extract(self._extractor_of(job), sources)
         return [job.our_fields(source, result) for source, result in zip(sources, results, strict=True)]
 
     def explain(self, text: Text, language: str | None = None) -> Explanation:

@@ -26,6 +26,8 @@ _OF_A_JOB = {
     "watcher_alive": "Whether a watcher runs",
     "queued_batches": "Batches in the queue",
     "workers": "Live workers",
+    "recent_without_topic": "Share of the documents written last that have no topic",
+    "proposed_topics": "New subjects that wait for an editor",
     "alerts": "Things that need attention; `enricher status` names them",
 }
 _OF_THE_WORKERS = {

@@ -1,4 +1,4 @@
-"""Give a running job its profile once its index is large enough, with nobody asking."""
+"""Give a running job its profile once its index is large enough, and check it from time to time."""
 
 import logging
 import time
@@ -13,11 +13,14 @@ from enricher.jobs.blobs import change_job, profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.profiling import LEAST_DOCUMENTS_TO_LEARN, has_outgrown, learn_for, with_profile
+from enricher.operations.upkeep import check_profile, follows_its_index, read_upkeep
 from enricher.profile.topics import TopicSource
 from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
 _LOOK_EVERY = 5
+# Between looks at whether a check is due. The first comes after as long, so that a restart is cheap.
+_CHECK_EVERY = 60
 
 
 class ProfileKeeper:
@@ -28,14 +31,34 @@ class ProfileKeeper:
         self._topics = topics
         self._thread: Thread | None = None
         self._next_look = time.monotonic() + _LOOK_EVERY
+        self._next_check = time.monotonic() + _CHECK_EVERY
         # After nothing could be learnt, the index must grow before we try again.
         self._least = LEAST_DOCUMENTS_TO_LEARN
 
     def keep(self, job: Job) -> None:
-        may_be_due = has_outgrown(job, 10**12) and time.monotonic() >= self._next_look
-        if may_be_due and not (self._thread and self._thread.is_alive()):
+        if self._thread and self._thread.is_alive():
+            return
+        if follows_its_index(job) and time.monotonic() >= self._next_check:
+            self._thread = Thread(target=self._check, args=[job], daemon=True)
+        elif has_outgrown(job, 10**12) and time.monotonic() >= self._next_look:
             self._thread = Thread(target=self._look, args=[job], daemon=True)
-            self._thread.start()
+        else:
+            return
+        self._thread.start()
+
+    def _check(self, job: Job) -> None:
+        wait = _CHECK_EVERY
+        try:
+            with closing(Cluster(self._settings)) as cluster:
+                store = Store(cluster)
+                is_paused = (store.get("controls", job.id) or {}).get("paused")
+                if not is_paused and time.time() >= read_upkeep(store, job).next_check:
+                    check_profile(store, job)
+        except EnricherError as error:
+            wait *= 10
+            log.warning("Cannot check the profile of %s now. %s", job.index, error)
+        finally:
+            self._next_check = time.monotonic() + wait
 
     def _look(self, job: Job) -> None:
         try:
@@ -58,7 +81,8 @@ class ProfileKeeper:
         if learnt := learn_for(store.cluster, job, topics):
 
             def take(present: Job) -> Job:
-                is_unchanged = present.settings_hash == job.settings_hash and present.wants_profile
+                is_unchanged = (present.settings_hash, present.profile) == (job.settings_hash, job.profile)
+                is_unchanged &= present.wants_profile
                 return with_profile(store.cluster, present, learnt, is_automatic=True) if is_unchanged else present
 
             change_job(store, job.id, take, profile=learnt)

@@ -1,7 +1,9 @@
 """Give a job its collection profile, and say when it needs a new one."""
 
 import logging
+from collections.abc import Iterator
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 
 from enricher.errors import InputError
 from enricher.index.cluster import Cluster
@@ -11,6 +13,9 @@ from enricher.methods import needed_parts
 from enricher.preprocess.fields import read_tags
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
+
+if TYPE_CHECKING:
+    from enricher.extraction.sampling import Sampled
 
 log = logging.getLogger(__name__)
 LEAST_DOCUMENTS_TO_LEARN = 200
@@ -49,11 +54,8 @@ def learn_for(cluster: Cluster, job: Job, topics: TopicSource | None = None) -> 
 
     size, tags = sample_size(documents, topics), topics.tags_field
     log.info("Learning the collection's phrases and topics from %d of its %d documents", size, documents)
-    sources = (
-        hit["_source"] for hit in sample(cluster, job.index, [*job.read_fields, *filter(None, [tags])], size, tags)
-    )
     try:
-        drawn = draw_sample(((job.texts(one), job.language_of(one), read_tags(one, tags)) for one in sources), size)
+        drawn = draw_sample(sampled_from(cluster, job, size, tags, having=tags), size)
         return learn(drawn, job.extraction, topics=topics)
     except InputError as error:
         # A small index may yet gain its tags. In a large one, the field is more likely misspelt.
@@ -63,15 +65,40 @@ def learn_for(cluster: Cluster, job: Job, topics: TopicSource | None = None) -> 
         return None
 
 
-def with_profile(cluster: Cluster, job: Job, profile: Profile, is_automatic: bool = False) -> Job:
+def sampled_from(
+    cluster: Cluster, job: Job, size: int, tags_field: str | None, having: str | None = None, newest: bool = False
+) -> Iterator["Sampled"]:
+    from enricher.extraction.sampling import Sampled
+
+    for hit in sample(cluster, job.index, [*job.read_fields, *filter(None, [tags_field])], size, having, newest):
+        source = hit["_source"]
+        yield Sampled(job.texts(source), job.language_of(source), read_tags(source, tags_field))
+
+
+def with_edition(job: Job, profile: Profile) -> Job:
+    """The job with another edition of its profile. Only the documents whose labels that changes are written."""
+    if job.profile == profile.id:
+        return job
     return job.changed(
         profile=profile.id,
+        profile_first=job.profile_first or job.profile,
+        profile_before=job.profile,
+        profile_withdrawn_from=None,
+        profile_has_topics=profile.topic_list is not None,
+        tags_field=profile.topic_list.tags_field if profile.topic_list else None,
+    )
+
+
+def with_profile(cluster: Cluster, job: Job, profile: Profile, is_automatic: bool = False, is_own: bool = True) -> Job:
+    """One that was learnt from the job's own index is an edition. A file's is the same for every job that has it."""
+    if not is_own:
+        job = job.changed(profile=None, profile_first=None, profile_declined=())
+    return with_edition(job, profile).changed(
+        profile_is_own=is_own,
         wants_profile=True,
         profile_learnt=date.today(),
         profile_documents=count_documents(cluster, job.index),
-        profile_has_topics=profile.topic_list is not None,
         profile_is_automatic=is_automatic,
-        tags_field=profile.topic_list.tags_field if profile.topic_list else None,
     )
 
 
@@ -93,4 +120,4 @@ def why_relearn(job: Job, documents: int) -> str | None:
         cause = f"its profile dates from {job.profile_learnt}"
     else:
         return None
-    return f"{cause}; `enricher learn {job.index}` gives better facets, and enriches every document again"
+    return f"{cause}; `enricher learn {job.index} --afresh` gives better facets, and rewrites most documents"

@@ -21,9 +21,11 @@ from enricher.operations.curation_files import named_curation
 from enricher.operations.profiling import has_outgrown, learn_for, with_profile
 from enricher.operations.rule_edits import with_edits_in_page
 from enricher.operations.sources import named_topics
+from enricher.operations.upkeep import follows_its_index
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
 from enricher.settings import Settings
+from enricher.topics.editions.vocabulary import with_vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +66,7 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
     profile, rules = named["profile"], named["rules"]
     rules = with_edits_in_page(at_the_start, rules) if at_the_start and rules else rules
     if like:
-        job = _with_profile_of(like, job)
+        job = _with_profile_of(like, job).changed(profile_before=None)
         profile = profile or (profile_of(store, like) if job.profile else None)
         rules = rules or rules_of(store, like)
     learnt = None if named["profile"] else _learn_if_due(store, job, at_the_start, like, named_topics(settings))
@@ -74,7 +76,9 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
         """Learning takes long, so only here is the stored job as it is now."""
         new = _with_profile_of(stored, job) if stored and not like else job
         if profile and profile.id != new.profile:
-            new = with_profile(store.cluster, new, profile, is_automatic=learnt is not None)
+            new = with_profile(store.cluster, new, profile, is_automatic=bool(learnt), is_own=bool(learnt))
+            # Only a profile that this job has stored can be gone back to.
+            new = new if stored and stored.profile == new.profile_before else new.changed(profile_before=None)
         new = new.changed(created=stored.created if stored else time.time())
         if stored:
             new = new.changed(**{name: getattr(stored, name) for name in Job.model_fields if name.startswith("rules")})
@@ -85,7 +89,7 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
         elif rules:
             if stored and stored.rules != rules.version:
                 log.info("The rules have changed, so the documents that they affect will be rewritten")
-            new = new.changed(rules=rules.version)
+            new = new.with_rules(rules)
         return new
 
     store.create()
@@ -133,7 +137,10 @@ def _learn_if_due(
     # A job that is like one with no profile may not have one, or the two would give other phrases.
     is_twin = like is not None and like.settings_hash == job.settings_hash
     is_wanted = not is_twin and (own is None or has_outgrown(job, count_documents(store.cluster, job.index)))
-    return learn_for(store.cluster, job, topics) if job.wants_profile and (is_wanted or has_other_topics) else None
+    learnt = learn_for(store.cluster, job, topics) if job.wants_profile and (is_wanted or has_other_topics) else None
+    if learnt and own and follows_its_index(job) and topics.vocabulary and not is_wanted:
+        return with_vocabulary(own, learnt) or learnt
+    return learnt
 
 
 def _profile_for_method(store: Store, job: Job, own: Profile | None, topics: TopicSource) -> Profile | None:

@@ -18,6 +18,7 @@ from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import Rule, Rules
 
 _MOST_COUNTED = 40
+_MOST_SYNONYMS = 4
 # Each failed attempt means that another editor's has succeeded.
 _ATTEMPTS = 50
 # Someone waits for a preview. After so many seconds it says that every document may change.
@@ -53,7 +54,7 @@ def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | Non
             raise ConflictError("The rules were changed meanwhile. Look at the present ones, and edit them again.")
         old = rules_of(store, job)
         edits = _edits_in_page(job).followed_by(old, new) if in_page else LineEdit([], [])
-        return job.changed(rules=new.version, rules_added_in_page=edits.add, rules_removed_in_page=edits.remove)
+        return job.with_rules(new).changed(rules_added_in_page=edits.add, rules_removed_in_page=edits.remove)
 
     return change_job(store, job_id, with_rules, rules=new)
 
@@ -126,13 +127,18 @@ class RuleEdit:
 
     def _count(self, added: Sequence[Rule], removed: Sequence[Rule]) -> int:
         labelled = self._sweep.will_change(added, removed)
-        protected = [rule for rule in added if rule.kind == "protect"]
+        protected = [rule for rule in added if rule.kind in ("protect", "topic")]
+        withdrawn = {
+            "terms": {f"{self._job.ours.facets}.topics": [one.phrase for one in removed if one.kind == "topic"]}
+        }
         query: Json = {"match_all": {}}
         if labelled is not None and len(protected) <= _MOST_COUNTED:
-            query = {"bool": {"should": [labelled, *map(self._mentioning, protected)]}}
+            query = {"bool": {"should": [labelled, withdrawn, *map(self._mentioning, protected)]}}
         body = {"size": 0, "track_total_hits": True, "query": query}
         return search_all(self._store.cluster, self._job.index, body)["hits"]["total"]["value"]
 
     def _mentioning(self, rule: Rule) -> Json:
-        phrase = {"query": rule.phrase, "type": "phrase", "fields": self._job.fields, "lenient": True}
-        return {"bool": {"filter": {"multi_match": phrase}, "must_not": {"term": {self._job.ours.rules: rule.id}}}}
+        ours, options = self._job.ours, {"type": "phrase", "fields": self._job.fields, "lenient": True}
+        forms = [{"multi_match": options | {"query": form}} for form in (rule.phrase, *rule.synonyms[:_MOST_SYNONYMS])]
+        has_it = {f"{ours.facets}.topics": rule.phrase} if rule.kind == "topic" else {ours.rules: rule.id}
+        return {"bool": {"should": forms, "minimum_should_match": 1, "must_not": {"term": has_it}}}

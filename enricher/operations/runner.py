@@ -28,6 +28,7 @@ from enricher.operations.profile_keeper import ProfileKeeper
 from enricher.operations.registration import plan_job, register
 from enricher.operations.sources import named_topics
 from enricher.operations.status import Coverage, measure_coverage
+from enricher.operations.upkeep import check_profile, follows_its_index
 from enricher.queue.broker import Broker
 from enricher.servers.processes import Child, touch_heartbeat
 from enricher.settings import NamedJob, Settings
@@ -137,13 +138,20 @@ class Runner:
         return Summary(job.index, written, measure_coverage(store, watcher.job), watcher.problems())
 
     def _register(self, job: Job, settings: Settings, like: Job | None) -> Job:
-        self._show_recent_writes(job)
-        return register(self.store, job, settings, like)
+        is_new = self.store.job(job.id) is None
+        if is_new or self._once:
+            self._show_recent_writes(job)
+        job = register(self.store, job, settings, like)
+        # Before the documents, so that none gets a topic that is about to go, or misses one that is about to come.
+        if self._once and not is_new and not like and follows_its_index(job):
+            try:
+                return check_profile(self.store, job)
+            except EnricherError as error:
+                log.warning("Cannot check the profile of %s now. %s", job.index, error)
+        return job
 
     def _show_recent_writes(self, job: Job) -> None:
-        """A new job learns its profile from what is searchable, and it often starts right after a bulk load."""
-        if self.store.job(job.id) is not None:
-            return
+        """A profile is learnt from what is searchable, and a job often starts right after a bulk load."""
         cluster = self.store.cluster
         for target in resolve(cluster, job.index):
             with suppress(EnricherError):

@@ -16,6 +16,7 @@ from enricher.jobs.reports import Problem, read_report, with_redis_of
 from enricher.jobs.store import Store
 from enricher.nlp.languages import LANGUAGES
 from enricher.operations.profiling import why_relearn
+from enricher.operations.upkeep import measure_uncovered, open_proposals
 from enricher.preprocess.fields import read_texts
 from enricher.queue.broker import Broker
 from enricher.queue.messages import WorkerInfo
@@ -52,6 +53,10 @@ class JobStatus(Coverage):
     profile: str | None
     # Why a new profile would give better facets, if it would.
     relearn: str | None
+    # Of the 200 enriched documents that were written last, the share that has no topic.
+    recent_without_topic: float | None = None
+    # The labels of new subjects that wait for an editor.
+    proposed_topics: list[str] = []
     # Why a monitor should raise an alarm; empty if all is well.
     alerts: list[str] = []
     # What the workers have done since Redis started.
@@ -109,17 +114,25 @@ def job_status(store: Store, job: Job, settings: Settings) -> JobStatus:
         queued_batches=None,
         problems=report.problems if report else [],
     )
+    uncovered = measure_uncovered(store, job)
+    status.recent_without_topic = uncovered.recent if uncovered else None
+    status.proposed_topics = [label for label, _, _ in open_proposals(store, job)]
     _ask_redis(status, with_redis_of(store, job, settings))
     has_workers = any(worker.extractor_version == job.extractor_version for worker in status.workers)
     faults = {
         "documents are waiting, and no watcher is running": backlog and not live,
-        "an edit of the rules is waiting, and no watcher is running": any(
+        "an edit of the rules or topics is waiting, and no watcher is running": any(
             has_rules_to_apply(job, record) for record in progress
         ),
         "the lag keeps growing; add workers, or lift the throttle": live and live.is_lag_growing,
         "no worker of this job's version is running": live and not (has_workers or live.workers),
         f"{counts.failed:,} failed: see `enricher failures`": counts.failed,
     }
+    if uncovered and uncovered.is_climbing:
+        status.alerts.append(
+            f"{uncovered.recent:.0%} of the recent documents have no topic, against {uncovered.overall:.0%} of all; "
+            f"`enricher learn {job.index} --dry-run` shows what the list lacks"
+        )
     status.alerts += [alert for alert, is_raised in faults.items() if is_raised]
     status.alerts += [
         f"{part} matches no index; `enricher forget {job.index}` ends the job" for part in _gone(store.cluster, job)

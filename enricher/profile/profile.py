@@ -18,7 +18,7 @@ import numpy as np
 
 from enricher.errors import ConfigurationError
 from enricher.profile.boilerplate import Boilerplate
-from enricher.profile.topics import Associations, TopicList
+from enricher.profile.topics import Associations, TopicList, TopicModel
 
 PROFILE_FORMAT = 3
 # Only a phrase that this share of the documents holds can be generic.
@@ -110,6 +110,11 @@ class Profile:
         """A part's content, or None if the profile has no such part."""
         return self.once(name, lambda: self.read(name))
 
+    def parts(self) -> dict[str, Any]:
+        """A copy of every part, from which `of` makes another edition."""
+        with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+            return {name: self.read(name) for name in archive.namelist() if name != "manifest.json"}
+
     def once(self, key: object, build: Callable[[], Built]) -> Built:
         """Build something from the parts once, however many threads ask, and keep it as long as the profile."""
         if key not in self._built:
@@ -154,10 +159,19 @@ class Profile:
     def topic_list(self) -> TopicList | None:
         return self.once("topics", lambda: (stored := self.read("topic_list.json")) and TopicList.from_json(stored))
 
-    def associations(self, language: str) -> Associations | None:
-        if stored := self.read(f"{language}/associations.json"):
-            arrays = {name: self.read(f"{language}/associations/{name}.npy") for name in Associations.array_names()}
-            return Associations.from_parts(stored, arrays, self.languages[language])
+    def topic_models(self) -> list[TopicModel]:
+        """A first edition has one, for its whole list."""
+        if (stored := self.read("topic_models.json")) is not None:
+            return [TopicModel.from_json(model) for model in stored]
+        topics = self.topic_list.topics if self.topic_list else []
+        return [TopicModel("", list(topics), [topic.stable_id for topic in topics])]
+
+    def associations(self, language: str, prefix: str = "") -> Associations | None:
+        """`prefix` is that of a `TopicModel`."""
+        folder = prefix + language
+        if stored := self.read(f"{folder}/associations.json"):
+            arrays = {name: self.read(f"{folder}/associations/{name}.npy") for name in Associations.array_names()}
+            return Associations.from_parts(stored, arrays, self.languages.get(language, 0))
         return None
 
     def acronyms(self, language: str) -> dict[str, str | None]:

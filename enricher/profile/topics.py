@@ -12,6 +12,8 @@ import numpy as np
 
 # A label under this language serves in all.
 ANY_LANGUAGE = ""
+# Between the two topics after which a heading is named.
+HEADING_JOINER = " & "
 _USUAL_DEVIATION = 0.08
 
 
@@ -43,6 +45,16 @@ class Topic:
     is_heading: bool = False
     # A person or a place is a topic only of a document that mentions it.
     needs_mention: bool = False
+    # Whether an LLM made up its label, which no document then need hold.
+    is_coined: bool = False
+    # What earlier editions called it, and where they had it in the tree.
+    former_labels: list[str] = field(default_factory=list)
+    former_paths: list[str] = field(default_factory=list)
+
+    @property
+    def stable_id(self) -> str:
+        """The same in every edition: the vocabulary's id, or else one made of the topic's first label."""
+        return self.id or "t" + sha256(self.label.encode()).hexdigest()[:11]
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Topic":
@@ -83,6 +95,24 @@ class TopicList:
         topic_list.topics = [Topic.from_json(topic) for topic in stored["topics"]]
         topic_list.accuracy = stored["accuracy"] and Accuracy(*stored["accuracy"])
         return topic_list
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"topics": [topic.as_json() for topic in self.topics]}
+
+
+@dataclass
+class TopicModel:
+    """What scores some of a list's topics. It stays as it was learnt, so that later editions shift no score."""
+
+    # The start of the names of its parts in the profile.
+    prefix: str
+    # The list that it was learnt with, and for each of those the stable id of the topic that it gives, if any.
+    topics: list[Topic]
+    gives: list[str | None]
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "TopicModel":
+        return cls(stored["prefix"], [Topic.from_json(topic) for topic in stored["topics"]], stored["gives"])
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"topics": [topic.as_json() for topic in self.topics]}

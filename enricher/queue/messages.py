@@ -42,6 +42,7 @@ class Batch(BaseModel):
     watcher: str
     job: str
     settings_hash: str
+    edition: str | None = None
     destination: Destination
     stale: list[Reference]
     # Documents that have left the job's alias, and are to lose our fields.
@@ -58,6 +59,8 @@ class Receipt(BaseModel):
     counts: dict[str, int] = {}
     # The sequence numbers of our writes that need no second look.
     written: list[int] = []
+    # The sequence number and id of each document of another edition whose labels are right under this one too.
+    confirmed: list[tuple[int, str]] = []
     # The highest sequence number that the worker read or wrote.
     highest: int = -1
     # Why some of the batch has to be tried again later.

@@ -8,7 +8,7 @@ from typing import Literal
 
 from enricher import models
 
-Kind = Literal["block", "protect", "merge", "move"]
+Kind = Literal["block", "protect", "merge", "move", "topic"]
 SEPARATORS = re.compile(r"[\s-]+")
 WILDCARD = "*"
 
@@ -21,6 +21,8 @@ class Rule:
     label: str | None
     line: int
     is_pattern: bool = False
+    # Of a topic.
+    synonyms: tuple[str, ...] = ()
 
     @cached_property
     def key(self) -> str:
@@ -29,9 +31,11 @@ class Rule:
     @cached_property
     def id(self) -> str:
         """A document records the ids of the rules that shaped its facets."""
-        return blake2b(ascii((self.kind, self.key, self.label)).encode(), digest_size=6).hexdigest()
+        return blake2b(ascii((self.kind, self.key, self.label, *self.synonyms)).encode(), digest_size=6).hexdigest()
 
     def __str__(self) -> str:
+        if self.kind == "topic":
+            return f"topic: {', '.join((self.phrase, *self.synonyms))}"
         has_arrow = self.kind in ("merge", "move")
         return (
             f"{self.kind}: {self.phrase} => {self.label or ''}".strip() if has_arrow else f"{self.kind}: {self.phrase}"

@@ -57,6 +57,8 @@ def plan(rules: Rules, action: Action, label: str, target: str) -> LineEdit:
     shown_as_label = {rule.key for rule in rules.all if rule.kind != "move" and loose_key(rule.label or "") == wish.key}
 
     def successor(rule: Rule) -> Rule | None:
+        if rule.kind == "topic":
+            return rule
         if rule.kind == "move" or wish.kind == "move":
             return None if (rule.kind, rule.key) == (wish.kind, wish.key) else rule
         if rule.key not in shown_as_label:

@@ -1,7 +1,7 @@
-"""Vocabulary rules: block, protect, merge and move. docs/facets.md describes the file.
+"""Vocabulary rules: block, protect, merge, move and topic. docs/facets.md describes the file.
 
-All but `protect` act on finished labels, with no language model. So the watcher can tell from a stored document alone
-whether an edit of the rules affects it.
+All but `protect` and `topic` act on finished labels, with no language model. So the watcher can tell from a stored
+document alone whether an edit of the rules affects it.
 """
 
 import re
@@ -31,9 +31,11 @@ class Rules:
         self.version = _digest(self.ids)
         # Of the `protect` rules alone, whose effect no stored label shows.
         self.protections_version = _digest({rule.id for rule in self.all if rule.kind == "protect"})
+        self.topics = [rule for rule in self.all if rule.kind == "topic"]
+        self.topics_version = _digest({rule.id for rule in self.topics})
         self._protected = [(_squeezed(_trunk(rule.phrase)), rule) for rule in self.all if rule.kind == "protect"]
         self._patterns = [rule for rule in self.all if rule.is_pattern]
-        self._labels = {rule.label for rule in self.all if rule.kind != "move"}
+        self._labels = {rule.label for rule in self.all if rule.kind not in ("move", "topic")}
         self._by_key = lru_cache(maxsize=None)(self._index)
         self._sorted_keys = lru_cache(maxsize=None)(lambda language: sorted(self._by_key(language, False)))
         self._matching = lru_cache(maxsize=50_000)(self._find)
@@ -96,7 +98,7 @@ class Rules:
 
     def _index(self, language: str, of_moves: bool) -> dict[str, Rule]:
         rules = (rule for rule in reversed(self.all) if not rule.is_pattern and (rule.kind == "move") == of_moves)
-        return {loose_key(rule.phrase, language): rule for rule in rules}
+        return {loose_key(rule.phrase, language): rule for rule in rules if rule.kind != "topic"}
 
     def _find(self, label: str, language: str) -> Rule | None:
         if rule := self._by_key(language, False).get(loose_key(label, language)):

@@ -13,8 +13,9 @@ LONGEST_PHRASE = 100
 MOST_PROTECTED_WORDS = 6
 # Each is tried on every label.
 MOST_PATTERNS = 1000
+MOST_ADDED_TOPICS = 1000
 _LONGEST_CHAIN = 100
-_DIRECTIVE = re.compile(r"([^\W\d_]+)\s*:(?!\S*[,=])(.*)|(block|protect|merge|move)\s*:(.*)", re.I)
+_DIRECTIVE = re.compile(r"([^\W\d_]+)\s*:(?!\S*[,=])(.*)|(block|protect|merge|move|topic)\s*:(.*)", re.I)
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _ARROW = re.compile(r"(?<!\\)=>")
 _LISTED = re.compile(r"(?:\\.|[^,])+")
@@ -40,6 +41,7 @@ class _Parser:
         self.mistakes: list[tuple[int, str]] = []
         self._rules: dict[str, Rule] = {}
         self._moves: dict[str, Rule] = {}
+        self._topics: dict[str, Rule] = {}
 
     def parse(self, text: str) -> list[Rule]:
         for number, line in enumerate(re.split(r"\r\n?|\n", normalised(text).translate(_TYPOGRAPHY)), 1):
@@ -51,14 +53,16 @@ class _Parser:
         for rule in [rule for rule in self._rules.values() if rule.is_pattern][MOST_PATTERNS:][:1]:
             self.mistakes.append((rule.line, f"at most {MOST_PATTERNS:,} phrases may have a `*`."))
         moves = [move for move in self._moves.values() if self._end_of_chain(move, self._moves)]
-        return [*map(self._resolved, self._rules.values()), *moves]
+        for rule in list(self._topics.values())[MOST_ADDED_TOPICS:][:1]:
+            self.mistakes.append((rule.line, f"rules may add at most {MOST_ADDED_TOPICS:,} topics. Use --vocabulary."))
+        return [*map(self._resolved, self._rules.values()), *moves, *self._topics.values()]
 
     def _rules_of(self, line: str, number: int) -> Iterator[Rule]:
         if not line:
             return
         found = _DIRECTIVE.fullmatch(line)
         kind, rest = ((found[1] or found[3]).lower(), found[2] or found[4] or "") if found else ("merge", line)
-        if kind in ("block", "protect") and _ARROW.search(rest):
+        if kind in ("block", "protect", "topic") and _ARROW.search(rest):
             raise ValueError(f"`=>` belongs in a merge, not after `{kind}:`.")
         if kind == "block":
             yield from (Rule("block", text, None, number, is_pattern) for text, is_pattern in _phrases(rest))
@@ -68,6 +72,9 @@ class _Parser:
             yield from self._merges(rest, number)
         elif kind == "move":
             yield from _moves(rest, number)
+        elif kind == "topic":
+            label, *synonyms = _exact_phrases(rest)
+            yield Rule("topic", label, label, number, synonyms=tuple(synonyms))
         else:
             raise ValueError(f"there is no rule {kind!r}.{suggest(kind, get_args(Kind))}")
 
@@ -90,6 +97,10 @@ class _Parser:
             yield Rule("merge", label, label, number)
 
     def _add(self, rule: Rule) -> None:
+        if rule.kind == "topic":
+            first = self._topics.get(rule.key, rule)
+            self._topics[rule.key] = replace(first, synonyms=tuple(dict.fromkeys(first.synonyms + rule.synonyms)))
+            return
         rules = self._moves if rule.kind == "move" else self._rules
         earlier = rules.get(rule.key)
         if earlier is None or (earlier.kind == "merge" and loose_key(earlier.label or "") == rule.key):

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from enricher.nlp.lexicon import Lexicon
-from enricher.profile.profile import Profile
 from enricher.profile.topics import Associations
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.domain import out_of_domain_penalty
 from enricher.topics.features import FeatureExtractor, TopicFeatures
 from enricher.topics.matching import Matcher
 from enricher.topics.tree import MOST_TOPICS
-from enricher.topics.weights import TopicWeights, fitted_weights
+from enricher.topics.weights import TopicWeights
 
 # In log-odds, for a language in which no sample was seen.
 _THRESHOLD_WITHOUT_A_SAMPLE = -1.5
@@ -60,13 +58,3 @@ class Assigner:
         if self.extractor.classifier:
             biases -= out_of_domain_penalty(self.extractor.classifier, document)
         return Prediction(features.topics, self.mlp.log_odds(features.rows) + biases)
-
-
-def assigner_of(profile: Profile, lexicon: Lexicon) -> Assigner:
-    """It is built once, and shared by all that use the profile."""
-
-    def build() -> Assigner:
-        matcher = Matcher(profile.topic_list.topics if profile.topic_list else (), lexicon)
-        return Assigner(matcher, profile.associations(lexicon.language.code), fitted_weights())
-
-    return profile.once(("assigner", lexicon), build)

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from enricher.methods.mlp import MLP
 from enricher.methods.yrank.ranker import yrank
 from enricher.nlp.document import Document
-from enricher.topics.assigner import assigner_of
 from enricher.topics.document_features import describe_documents
 from enricher.topics.matching import Mentions
+from enricher.topics.scorer import Scorer
 from enricher.topics.tree import TopicTree
 
 _SHOWN_WORDS = 5
@@ -31,20 +31,20 @@ class TopicExplanation(BaseModel):
     parts: dict[str, float]
 
 
-def explain_topics(document: Document, tree: TopicTree) -> list[TopicExplanation]:
+def explain_topics(document: Document, scorer: Scorer, tree: TopicTree) -> list[TopicExplanation]:
     """In the order of the document's topics."""
-    if document.profile is None or document.profile.topic_list is None:
+    if not scorer.models:
         return []
-    assigner = assigner_of(document.profile, document.lexicon)
-    extractor = assigner.extractor
     (described,) = describe_documents([document], [yrank(document)])
-    (features,) = extractor.extract([described])
-    scores = assigner.score(described, features).scores(assigner.threshold)
+    (scores,) = scorer.scores([described])
     written = {word.topic_stem: word.text for word in reversed(document.words)}
 
     explanations: dict[str, TopicExplanation] = {}
-    for topic, probability in scores.items():
-        node = tree.node(topic)
+    for listed, probability in scores.items():
+        node = tree.node(listed)
+        assigner, topic = scorer.source_of(listed, described)
+        extractor = assigner.extractor
+        (features,) = extractor.extract([described])
         mentions = features.mentions.get(topic)
         stems = extractor.classifier.related_terms(described, topic) if extractor.classifier else []
         related = [written[stem] for stem in stems[:_SHOWN_WORDS]]

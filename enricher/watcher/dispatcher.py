@@ -137,6 +137,7 @@ class Dispatcher:
             watcher=self._watcher,
             job=job.id,
             settings_hash=job.settings_hash,
+            edition=job.edition,
             destination=work.destination,
             stale=work.stale,
             departed=work.departed,

@@ -169,7 +169,8 @@ class Follower:
         # A document may have left a filtered alias just before our write, which must then be looked at again.
         is_trusted = not (self.settings.loses_acknowledged_writes or self.target.filter)
         span.failures = 0 if receipt.counts or receipt.write_pause else span.failures + 1
-        is_fruitless = not (receipt.written or receipt.write_pause) and span.rounds > 0
+        span.confirmed = span.confirmed_inside().union(receipt.confirmed)
+        is_fruitless = not (receipt.written or receipt.confirmed or receipt.write_pause) and span.rounds > 0
         pause = min(2 ** min(span.rounds, 10) / 4, LONGEST_BACKOFF) if is_fruitless else 0
         if span.rounds >= _MOST_DISPUTES and receipt.counts == {"current": len(work)}:
             # The worker has read the whole document, and we only a filtered copy.

@@ -40,6 +40,11 @@ class Span:
     only: dict[str, Any] | None = None
     # It is open for an edit of the rules, and a sweep has yet to find that query.
     awaits_sweep: bool = False
+    # By number and id, the documents of another edition that a worker found right. Nothing in the index shows that.
+    confirmed: frozenset[tuple[int, str]] = frozenset()
+
+    def confirmed_inside(self) -> frozenset[tuple[int, str]]:
+        return frozenset(one for one in self.confirmed if self.low < one[0] <= self.high)
 
 
 class Ledger:
@@ -160,5 +165,7 @@ class Ledger:
             last.needs_visible = max(last.needs_visible, span.needs_visible)
             last.last_unsearchable = min(last.last_unsearchable, span.last_unsearchable)
             last.not_before = min(last.not_before, span.not_before)
+            if last.confirmed or span.confirmed:
+                last.confirmed = last.confirmed_inside() | span.confirmed_inside()
             last.rounds, last.failures = max(last.rounds, span.rounds), min(last.failures, span.failures)
         self.waiting = merged

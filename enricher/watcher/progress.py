@@ -26,7 +26,7 @@ class Progress:
         # The languages for which every worker has a model.
         self.languages = set(earlier.get("languages", ()))
         self.ledgers: dict[int, Ledger] = {}
-        # For each shard on which an edit of the rules is not finished, the number up to which it is due.
+        # For each shard on which an edit of the rules or an edition is unfinished, the number up to which it is due.
         self._sweeping_to: dict[int, int] = {}
 
     def spans(self) -> Iterator[Span]:
@@ -63,7 +63,7 @@ class Progress:
     def _position(self, shard: int, ledger: Ledger) -> Json:
         ranges = ledger.open_ranges()
         position = {"history": ledger.history, "head": ledger.head, "open": ranges, "rules": self._job.rules}
-        position["protections"] = self._protections
+        position |= {"protections": self._protections, "edition": self._job.edition, "scoring": self._job.scoring}
         is_sweeping = any(low < self._sweeping_to.get(shard, -1) for low, _ in ranges)
         return position | ({"sweeping_to": self._sweeping_to[shard]} if is_sweeping else {})
 
@@ -73,14 +73,20 @@ class Progress:
             return Ledger(checkpoint.history, checkpoint.safe, [(-1, checkpoint.safe)] if checkpoint.safe >= 0 else [])
         ledger = Ledger(checkpoint.history, earlier["head"], earlier["open"])
         self._sweeping_to[shard] = earlier.get("sweeping_to", -1)
-        if earlier["rules"] != self._job.rules:
+        if not _is_under(self._job, earlier):
             # A newly protected phrase may be in a text field that is not searchable, so every text must be read.
             are_labels_enough = self._protections in (None, earlier.get("protections"))
+            # Any document may deserve an added topic.
+            are_labels_enough &= earlier.get("scoring") == self._job.scoring
             ledger.reopen(-1, ledger.head, awaits_sweep=are_labels_enough)
             self._sweeping_to[shard] = ledger.head
         return ledger
 
 
 def has_rules_to_apply(job: Job, record: Json) -> bool:
-    """Whether a stored record shows an edit of the rules that its documents have not all had."""
-    return any(one["rules"] != job.rules or "sweeping_to" in one for one in record["shards"].values())
+    """Whether a stored record shows an edit of the rules, or an edition, that its documents have not all had."""
+    return any(not _is_under(job, one) or "sweeping_to" in one for one in record["shards"].values())
+
+
+def _is_under(job: Job, position: Json) -> bool:
+    return (position["rules"], position.get("edition")) == (job.rules, job.edition)

@@ -47,7 +47,8 @@ class Scanner:
         """Search the newest page of a span."""
         job, name = self._job, self._target.name
         if shard not in self._readers:
-            self._readers[shard] = ShardReader(self._store.cluster, name, shard, [*job.read_fields, *job.ours.names])
+            fields = [*job.deciding_fields, *job.ours.names]
+            self._readers[shard] = ShardReader(self._store.cluster, name, shard, fields)
         page = self._readers[shard].read(span.low, span.high, list(filter(None, [self._scope(), span.only])), most)
         inside = [hit for hit in page.hits if self._is_inside(hit)]
         departed = [hit for hit in page.hits if not self._is_inside(hit)]
@@ -55,7 +56,8 @@ class Scanner:
         if departed and (neighbours := neighbours_of(self._store, job).get(name, {})) != self._neighbours:
             self._neighbours = neighbours
             return self.search(shard, span, most, languages)
-        stale = [hit for hit in inside if not job.is_current(hit.get("_source", {}), languages, self._rules)]
+        doubtful = (hit for hit in inside if (hit["_seq_no"], hit["_id"]) not in span.confirmed)
+        stale = [hit for hit in doubtful if not job.is_current(hit.get("_source", {}), languages, self._rules)]
         if span.rounds or span.is_fresh:
             stale, departed = (without_parked(self._store, job, name, hits) for hits in (stale, departed))
         return Findings(page.low, stale, departed)

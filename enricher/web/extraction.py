@@ -71,7 +71,7 @@ class Extractions:
         sources = (request.documents or []) if request.document is None else [request.document]
         job = job or self._unsaved_job(request.fields, extractor)
         _require_text_fields(sources, job.fields, is_batch=request.document is None)
-        results = extractor.extract_many(map(job.texts, sources), map(job.language_of, sources))
+        results = job.extract(extractor, sources)
         return [_answer(one, job.our_fields(source, one)) for source, one in zip(sources, results, strict=True)]
 
     def _job(self, name: str | None) -> Job | None:

@@ -6,11 +6,13 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
 
+from enricher.operations.collection import redirects_of
 from enricher.search import suggestions
 from enricher.search.browser import Group
 from enricher.search.dimensions import Listing, Value
 from enricher.search.layout import OUR_FACETS
 from enricher.search.overview import overview_of
+from enricher.topics.editions.history import Redirects
 from enricher.web import limits
 from enricher.web.catalogue import document_in
 from enricher.web.dependencies import DocumentId, DocumentIndex, JobName, Jobs
@@ -151,6 +153,12 @@ def overview(jobs: Jobs, job: JobName = None) -> Overview:
         date_field=found.date_field,
         since=found.since,
     )
+
+
+@router.get("/redirects", summary="See where old topics lead")
+def redirects(jobs: Jobs, job: JobName = None) -> Redirects:
+    """Each label and path that an edition or a rule has replaced, with today's. `topic` follows them by itself."""
+    return redirects_of(jobs.store, jobs.open(job).job)
 
 
 @router.get("/document", summary="Read a document")

@@ -7,6 +7,7 @@ from fastapi import Depends, HTTPException, Query, Request
 from pydantic import Field
 
 from enricher.errors import suggest
+from enricher.operations.collection import redirected
 from enricher.search.browser import Choice, Search
 from enricher.search.layout import OUR_FACETS
 from enricher.web import limits
@@ -81,4 +82,11 @@ async def refuse_unknown_parameters(request: Request) -> None:
         raise HTTPException(422, f"{name[:80]}: there is no such parameter.{suggest(name[:80], known)}{remedy}")
 
 
-Searching = Annotated[Search, Depends(_search)]
+def _redirected(request: Request, search: Annotated[Search, Depends(_search)]) -> Search:
+    if "topic" not in search.choices:
+        return search
+    jobs = request.app.state.catalogue
+    return redirected(jobs.store, jobs.open(request.query_params.get("job")).job, search)
+
+
+Searching = Annotated[Search, Depends(_redirected)]

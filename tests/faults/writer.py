@@ -99,8 +99,15 @@ def compare(cluster, model, extractor):
 
 
 def _facets_in(source):
-    return source.get("keyphrases"), source.get("keyphrases_facets")
+    return _unordered(source.get("keyphrases")), _unordered(source.get("keyphrases_facets"))
 
 
 def _facets_of(result):
-    return result.keyphrases, result.facets
+    return _unordered(result.keyphrases), _unordered(result.facets)
+
+
+def _unordered(labels):
+    """A new edition does not write a document only to change the order of its labels."""
+    if isinstance(labels, dict):
+        return {name: _unordered(own) for name, own in labels.items()}
+    return labels and sorted(labels)

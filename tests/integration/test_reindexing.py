@@ -52,7 +52,7 @@ def test_status_alerts_on_rules_that_wait_and_on_an_index_that_is_gone(site):
     site.create(documents=articles(2))
     job = site.run_once().job
     apply_rules(site.store, job.id, Rules("block: heat pump"), None)
-    waiting = ["an edit of the rules is waiting, and no watcher is running"]
+    waiting = ["an edit of the rules or topics is waiting, and no watcher is running"]
     assert site.status().alerts == waiting
     site.store.change_controls(job.id, paused="backfill")
     with site.watching() as watcher:

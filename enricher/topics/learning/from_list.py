@@ -22,6 +22,7 @@ from enricher.topics.learning.linking import link_to_scheme
 from enricher.topics.learning.pseudo_labels import pseudo_label, usual_threshold
 from enricher.topics.learning.ridge import fit_classifier
 from enricher.topics.matching import Matcher
+from enricher.topics.tags import find_tags, indices_by_name
 from enricher.topics.weights import TopicWeights
 
 _THRESHOLD_WITH_TAGS = -0.95
@@ -35,13 +36,13 @@ def learn_from_list(
     corpora: dict[str, Corpus], source: TopicSource, weights: TopicWeights
 ) -> tuple[TopicList, dict[str, Associations]]:
     topics = [replace(topic, documents=0) for topic in source.vocabulary] or _topics_of_tags(corpora, source.earlier)
-    indices = _indices_by_name(topics) if source.tags_field else {}
+    indices = indices_by_name(topics) if source.tags_field else {}
     associations: dict[str, Associations] = {}
     accuracies = []
     for code, corpus in sorted(corpora.items()):
         topics = prepare_list(topics, corpus)
         matcher = Matcher(topics, corpus.lexicon, corpus.label_words)
-        tags = [_find_tags(own, indices) for own in corpus.tags]
+        tags = [sorted(find_tags(own, indices)) for own in corpus.tags]
         tagged = [document for document, own in zip(corpus.documents, tags, strict=True) if own]
         if len(tagged) >= FEWEST_DOCUMENTS:
             given = indicator_matrix([own for own in tags if own], len(topics))
@@ -147,23 +148,3 @@ def _topics_of_tags(corpora: dict[str, Corpus], earlier: Sequence[Topic]) -> lis
             label = earlier_labels.get(key, tag)
             topics[key] = Topic(label if is_printable(label) else tag, {ANY_LANGUAGE: [tag]})
     return list(topics.values())
-
-
-def _indices_by_name(topics: Sequence[Topic]) -> dict[str, int]:
-    """A tag may be a topic's id, its label or a synonym, in that order of precedence."""
-    indices: dict[str, int] = {}
-    for index, topic in enumerate(topics):
-        if topic.id:
-            indices.setdefault(topic.id, index)
-    for index, topic in enumerate(topics):
-        indices.setdefault(loose_key(topic.label), index)
-    for index, topic in enumerate(topics):
-        for forms in topic.forms.values():
-            for form in forms:
-                indices.setdefault(loose_key(form), index)
-    return indices
-
-
-def _find_tags(tags: Sequence[str], indices: dict[str, int]) -> list[int]:
-    found = (indices.get(tag, indices.get(loose_key(tag))) for tag in tags)
-    return sorted({index for index in found if index is not None})

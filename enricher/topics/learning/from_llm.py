@@ -66,7 +66,8 @@ def _concepts(suggestions: list[Suggestion], corpus: Corpus, earlier: Sequence[T
         # A name that the sample lacks may come from one title, and must not be spread by likeness.
         is_name = suggestion.is_name or not (suggestion.label.islower() or suggestion.label in shared)
         topic = Topic(label, {} if suggestion.is_heading else {language: forms}, is_heading=suggestion.is_heading)
-        topics.append(replace(topic, needs_mention=is_name))
+        is_coined = suggestion.is_heading or not (is_name or suggestion.label in shared)
+        topics.append(replace(topic, needs_mention=is_name, is_coined=is_coined))
     subjects = find_subjects(topics, corpus.label_words, corpus.documents)
     concepts = []
     for index, (topic, suggestion) in enumerate(zip(prepare_list(topics, corpus), suggestions, strict=True)):

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY
-from enricher.profile.topics import Topic
+from enricher.profile.topics import HEADING_JOINER, Topic
 from enricher.topics.learning.selection import Concept
 
 MOST_ROOTS = 25
@@ -187,7 +187,7 @@ class Hierarchy:
         labels = [self.concepts[index].topic.label for index in members]
         first = min(labels[:_FEWEST_UNDER_A_HEADING], key=lambda label: label.count(" "))
         others = [label for label in labels if first not in label and label not in first]
-        return f"{first} & {others[0] if others else next(label for label in labels if label != first)}"
+        return first + HEADING_JOINER + (others[0] if others else next(label for label in labels if label != first))
 
     def _prune(self) -> None:
         for index in list(networkx.dfs_postorder_nodes(self.graph)):
