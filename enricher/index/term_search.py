@@ -22,14 +22,14 @@ class TermSearch:
         kinds = [kind for field in fields for kind in reply["fields"].get(field, {}).values()]
         return any(kind["type"].endswith("text") and kind["searchable"] for kind in kinds)
 
-    def is_held(self, text: str, fields: Sequence[str], documents: int, is_prefix: bool = False) -> bool:
-        """With `is_prefix`, the text is the start of one word."""
-        query: Json = {"multi_match": {"query": text, "fields": fields, "type": "phrase", "lenient": True}}
-        if is_prefix:
+    def is_held(self, spellings: Sequence[str], start: str | None, fields: Sequence[str], documents: int) -> bool:
+        """Whether so many documents have one of the spellings, or a word with this `start`."""
+        options = {"fields": fields, "type": "phrase", "lenient": True}
+        clauses: list[Json] = [{"multi_match": options | {"query": spelling}} for spelling in spellings]
+        if start:
             # The rewrite bounds the terms that it expands to.
-            starts = [{"prefix": {field: {"value": text, "rewrite": "top_terms_10"}}} for field in fields]
-            query = {"bool": {"should": [query, *starts]}}
-        return self._count(query, {"terminate_after": documents}) >= documents
+            clauses += [{"prefix": {field: {"value": start, "rewrite": "top_terms_10"}}} for field in fields]
+        return self._count({"bool": {"should": clauses}}, {"terminate_after": documents}) >= documents
 
     def _count(self, query: Json, limits: Json) -> int:
         body = {"size": 0, "track_total_hits": True, "query": {"bool": {"filter": [self._scope, query]}}} | limits

@@ -1,9 +1,10 @@
 """Take from a job's profile what too few of its documents still hold."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
+from enricher import models
 from enricher.errors import ConflictError, UnavailableError
 from enricher.extraction.erasure import Eraser
 from enricher.extraction.extractor import Extractor
@@ -14,6 +15,7 @@ from enricher.index.term_search import TermSearch
 from enricher.jobs.blobs import change_job, profile_before, profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
+from enricher.operations.collection import main_languages
 from enricher.operations.profiling import sampled_from, with_edition
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY
 
@@ -22,6 +24,7 @@ log = logging.getLogger(__name__)
 MOST_READ = DEFAULT_SAMPLE
 _MOST_READ_IF_UNSEARCHABLE = 200_000
 _READ_AT_ONCE = 50
+_MOST_SPELLINGS = 12
 
 
 def forget_rare_terms(store: Store, job: Job) -> Job:
@@ -81,11 +84,25 @@ def rare_terms(
     if not can_search and read < min(size, search.count()):
         raise UnavailableError(f"Not every document of {job.index} could be read.")
 
+    if not can_search:
+        return documents, counts.rare
+    languages = main_languages(store, job)
+
     def is_held(term: Term) -> bool:
         fields = [job.tags_field] if term.kind == "tag" and job.tags_field else job.fields
-        written = terms[term]
-        # A stem may end otherwise than its words do, as "happi" does.
-        text = written or (term.key.removesuffix("i") if term.kind == "stem" else term.key)
-        return search.is_held(text, fields, MIN_DOCUMENT_FREQUENCY, is_prefix=not written and term.kind == "stem")
+        written = terms[term] or term.key
+        # A name must not be kept for a longer word. A stem may end otherwise than its words do, as "happi" does.
+        start = term.key.removesuffix("i") if term.kind == "stem" and written.islower() else None
+        return search.is_held(_spellings(written, languages), start, fields, MIN_DOCUMENT_FREQUENCY)
 
-    return documents, {term for term in counts.rare if not (can_search and is_held(term))}
+    return documents, {term for term in counts.rare if not is_held(term)}
+
+
+def _spellings(label: str, languages: Sequence[str]) -> list[str]:
+    """With each word in its other forms, since a label is in the singular and the index may not stem."""
+    words, spellings = label.split(), [label]
+    for place in reversed(range(len(words))):
+        forms = {form for code in languages for form in models.open_inflection(code).forms(words[place].lower())}
+        for form in sorted(forms - {words[place].lower()}):
+            spellings.append(" ".join([*words[:place], form, *words[place + 1 :]]))
+    return spellings[:_MOST_SPELLINGS]

@@ -89,6 +89,8 @@ def test_what_is_deleted_is_forgotten_by_the_next_run_and_by_the_edition_before(
         patch.setattr(forgetting, "MOST_READ", 100)
         terms = dict.fromkeys([forgetting.Term("phrase", "held")], PATIENT)
         terms |= {forgetting.Term("stem", "kowalcz"): None, forgetting.Term("phrase", "gone"): "Marta Nowak"}
+        # The documents have only the plural.
+        terms[forgetting.Term("phrase", "plural")] = "warplane"
         _, rare = forgetting.rare_terms(site.store, job, terms, forgetting.plain_extractor(job))
         assert [term.key for term in rare] == ["gone"]
 
