@@ -18,13 +18,13 @@ from training.mlp import Table, train
 LEFT_OUT = ("kpcrowd", "joined")
 MIN_LOG_ODDS = -6
 # More would cost the sets whose labellers chose long phrases.
-COLLECTION_SHARE = 0.4
+COLLECTION_SHARE = 0.3
 
 
 def fit_collection(sets: dict[str, ExampleSet], fusion: Fusion) -> MLP:
     blocks = [_rows(found, fusion) for name, found in sets.items() if not name.endswith(LEFT_OUT)]
     features, is_gold, weight, offset = map(np.concatenate, zip(*blocks, strict=True))
-    return train(Table(COLLECTION_FEATURES, features, is_gold, weight, offset), 2, units=8, steps=1200, decay=3e-3)[0]
+    return train(Table(COLLECTION_FEATURES, features, is_gold, weight, offset), 2, units=16, steps=1500, decay=1e-3)[0]
 
 
 def _rows(found: ExampleSet, fusion: Fusion) -> tuple[np.ndarray, ...]:

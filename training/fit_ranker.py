@@ -19,17 +19,20 @@ from training.fit_collection import fit_collection
 from training.mlp import Grouped, Table, train, write_weights
 
 WEIGHTS = Path(__file__).parent.parent / "enricher" / "methods" / "yrank" / "weights.json"
-NETWORKS = 3
-UNITS = 16
-STEPS = 4000
+NETWORKS = 2
+UNITS = 24
+STEPS = 3000
 DECAY = 4e-4
 INTERCEPT_DECAY = 1e-5
 PRIOR_DECAY = 3e-4
-ANNOTATOR_BIAS_DECAY = 1e-3
+ANNOTATOR_BIAS_DECAY = 0.1
 # Each set's labellers have biases, such as a liking for short phrases. Each set gets its own weights for these
 # features while fitting, and those are then thrown away.
+# Their penalty leaves to the network what a text's genre explains.
 ANNOTATOR_BIASES = ("form: one word", "form: two words", "form: three words", "frequency: count")
 PRIOR_WORDS = 1000
+# With it, the network would give all news the short phrases that one newspaper's tags have.
+ONLY_WITH_A_PROFILE = "genre: names"
 NOT_FOR_UNTAGGED = ("genre", "subject", "form: plural")
 
 
@@ -37,7 +40,7 @@ def fit(sets: dict[str, ExampleSet], untagged: MLP | None = None, without: Colle
     """Return the weights as JSON, leaving out the features whose names start with one of `without`."""
     table = _table(sets)
     # A feature that is always 0 is clipped to 0 in use too.
-    table.features[:, [name.startswith(tuple(without)) for name in FEATURES]] = 0
+    table.features[:, [name.startswith((*without, ONLY_WITH_A_PROFILE)) for name in FEATURES]] = 0
     examples = _examples_in(sets)
     lexicons = list(dict.fromkeys(example.extracted.document.lexicon for example in examples))
     languages = [lexicons.index(example.extracted.document.lexicon) for example in examples]
@@ -66,7 +69,7 @@ def fit(sets: dict[str, ExampleSet], untagged: MLP | None = None, without: Colle
 
 def fit_untagged(sets: dict[str, ExampleSet]) -> MLP:
     """It serves languages that are in no set, so it may not lean on what only some have."""
-    table = _table(sets)
+    table = _table(sets, bias_decay=1e-3)
     table.features[:, [name.startswith(NOT_FOR_UNTAGGED) for name in FEATURES]] = 0
     return train(table, networks=2, steps=2500, decay=1e-3)[0]
 
@@ -75,7 +78,7 @@ def _examples_in(sets: dict[str, ExampleSet]) -> list[Example]:
     return list(chain.from_iterable(one.examples for one in sets.values()))
 
 
-def _table(sets: dict[str, ExampleSet]) -> Table:
+def _table(sets: dict[str, ExampleSet], bias_decay: float = ANNOTATOR_BIAS_DECAY) -> Table:
     examples = _examples_in(sets)
     features = np.concatenate([example.extracted.features.T for example in examples])
     is_gold = np.concatenate([example.is_gold for example in examples]).astype(np.float32)
@@ -83,7 +86,7 @@ def _table(sets: dict[str, ExampleSet]) -> Table:
     set_of = np.repeat(np.arange(len(sets)), list(map(len, weights)))
     biases = features[:, [FEATURES.index(name) for name in ANNOTATOR_BIASES]]
     biases = np.c_[np.ones(len(biases)), (biases - biases.mean(axis=0)) / biases.std(axis=0)].astype(np.float32)
-    decay = np.array([INTERCEPT_DECAY, *[ANNOTATOR_BIAS_DECAY] * len(ANNOTATOR_BIASES)], np.float32)
+    decay = np.array([INTERCEPT_DECAY, *[bias_decay] * len(ANNOTATOR_BIASES)], np.float32)
     return Table(FEATURES, features, is_gold, np.concatenate(weights), grouped={"sets": Grouped(set_of, biases, decay)})
 
 

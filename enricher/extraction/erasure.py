@@ -10,9 +10,9 @@ from enricher.extraction.term_counts import Term
 from enricher.profile.profile import Profile
 from enricher.profile.topics import ANY_LANGUAGE, HEADING_JOINER, Topic, TopicModel
 from enricher.rules.rules import loose_key
+from enricher.subjects.scheme import load_scheme, split_qualifier
 from enricher.topics.editions.draft import Draft
 from enricher.topics.label_words import LabelWords
-from enricher.topics.scheme import load_scheme, split_qualifier
 from enricher.topics.tree import SEPARATOR
 
 # Is told each term, and how it is written if that is known. It answers whether the term stays.

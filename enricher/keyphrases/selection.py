@@ -19,7 +19,7 @@ from enricher.nlp.words import FUNCTION_WORDS, IS_PLURAL, Kind
 from enricher.rules.rules import Rules
 
 # A phrase inside a chosen one, or around it, adds less than its score says.
-NESTED_DISCOUNT = 0.75
+NESTED_DISCOUNT = 0.8
 # A word that is only ever part of one longer phrase gives way to it, if that has at least this share of its score.
 _FULLER_SHARE = 0.25
 # Two words that are both commoner than this are no person: "Canada" is not short for "Air Canada".
@@ -133,13 +133,15 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
     is_name = roles[start] == Role.NAME
     count = candidates.counts[phrase]
     best = None
-    least = 0 if is_name else _FULLER_SHARE * ranking.scores[phrase]
     for begin, finish, other in candidates.within(start - 2, end):
-        if finish > start and other != phrase and candidates.counts[other] >= count and ranking.scores[other] >= least:
-            around = roles[begin:finish]
-            if _is_term(around, count) if is_name else _is_compound(document, around, start - begin, count):
-                best = other
-                least = ranking.scores[other]
+        if finish <= start or other == phrase or candidates.counts[other] < count:
+            continue
+        around = roles[begin:finish]
+        is_fuller = is_name and _is_term(around, count)
+        if not is_fuller and ranking.scores[other] >= _FULLER_SHARE * ranking.scores[phrase]:
+            is_fuller = around == _TWO_NAMES if is_name else _is_compound(document, around, start - begin, count)
+        if is_fuller and (best is None or ranking.scores[other] >= ranking.scores[best]):
+            best = other
     return (phrase, spans) if best is None else (best, candidates.spans(best)[:_COMPARED_OCCURRENCES])
 
 

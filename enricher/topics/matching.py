@@ -11,10 +11,10 @@ from enricher.nlp.rarity import word_rarity
 from enricher.nlp.vectors import normalise
 from enricher.nlp.words import Kind, Word
 from enricher.profile.topics import RelatedTerms, Topic
+from enricher.subjects.scheme import split_qualifier
 from enricher.topics.cues import CueIndex
 from enricher.topics.document_features import Case, DocumentFeatures
 from enricher.topics.label_words import LabelWords, content_words
-from enricher.topics.scheme import split_qualifier
 
 # Of a longer label, only so many words are compared one by one.
 WORDS_OF_A_LABEL = 4

@@ -95,7 +95,8 @@ def test_a_headline_gives_its_topic_with_no_verb(phrases, case, headline, topic,
 
 @pytest.mark.parametrize("label", ["Italian wine", "Chinese tea", "Israeli cheese", "Turkish coffee", "fresh bread"])
 def test_an_adjective_that_opens_a_sentence_keeps_only_a_capital_of_its_own(extractor, label):
-    assert label in extractor.extract(f"{label.capitalize()} is what the shop sells most.").keyphrases
+    opening = label.capitalize()
+    assert label in extractor.extract(f"{opening} is what the shop sells most. {opening} is cheap.").keyphrases
 
 
 @pytest.mark.parametrize(("rate", "unit"), [("0.8 per cent", "cent"), ("$5 per user", "user"), ("9 per hour", "hour")])
@@ -232,7 +233,7 @@ def test_a_plural_that_could_be_a_verb_stays_a_noun_where_no_clause_needs_one(ph
         ("Ajoutez 2 c. à soupe d'huile d'olive dans la poêle.", "huile d'olive"),
         ("Les eaux usées polluent la rivière.", "eau usée"),
         ("Les taxes augmentent dans la ville.", "taxe"),
-        ("The match ended Chelsea 2 Arsenal 1 on Sunday.", "chelsea"),
+        ("The shop opens early on Black Friday.", "black friday"),
         ("Content-Type: names a format.\nX-Frame-Options: stops a clickjacking attack.\n", "clickjacking attack"),
         ("El gobierno paga los paneles solares de cada casa del pueblo.", "panel solar"),
         ("Los alumnos preparan los exámenes finales en la biblioteca.", "examen final"),

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from enricher.subjects.scheme import load_scheme
 from enricher.topics.learning.hierarchy import MOST_ROOTS
-from enricher.topics.scheme import load_scheme
 from enricher.topics.tree import LEVELS
 
 TRANSLATED = ["de", "es", "fr", "it", "nl", "pt", "zh"]

@@ -15,6 +15,7 @@ _EXCLUDED = -20.0
 FROM_THE_DOCUMENT = (
     *("form: one word", "form: name", "rarity: zipf", "frequency: count", "position: in the title", "context: whole"),
     *("language: adjectives follow", "genre: word length", "genre: names", "genre: function words"),
+    *("subject: label", "subject: synonym"),
 )
 COLLECTION_FEATURES = (
     "alone",

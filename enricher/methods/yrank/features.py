@@ -61,7 +61,7 @@ PHRASE_FEATURES = (
     *(f"position: {name}" for name in ("first place", "relative", "reach", "in the title", "sentence")),
     *(f"form: {name}" for name in ("one word", "two words", "three words", "words", "linked")),
     *("language: adjectives follow", "language: no spaces"),
-    *(f"genre: {name}" for name in ("word length", "names", "function words", "verbs", "numbers", "length")),
+    *(f"genre: {name}" for name in ("word length", "names", "function words", "verbs")),
 )
 
 
@@ -226,8 +226,6 @@ class _BatchPhrases:
             tags[Tag.NAME] / (tags[Tag.NOUN] + tags[Tag.NAME] + 1),
             tags[Tag.OTHER] / words.sizes,
             tags[Tag.VERB] / words.sizes,
-            tags[Tag.NUMBER] / words.sizes,
-            np.log(words.sizes),
         ]
         return np.array(of_documents, np.float32)[:, self.candidates.phrases.document_of]
 

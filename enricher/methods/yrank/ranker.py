@@ -9,6 +9,7 @@ from enricher.methods.yrank.collection import FROM_THE_DOCUMENT, collection_offs
 from enricher.methods.yrank.features import PHRASE_FEATURES, Phrases, describe_phrases
 from enricher.methods.yrank.fusion import Fusion, fitted_fusion, prior_directions
 from enricher.methods.yrank.semantics import GRAPH_FEATURES, SemanticGraph
+from enricher.methods.yrank.subjects import SUBJECT_FEATURES, subject_features
 from enricher.nlp.candidates import Candidates, grammar_spans, group
 from enricher.nlp.document import Document
 
@@ -21,7 +22,7 @@ _PROTECTION = 1.0
 _LEAST_IF_PROTECTED = -2.2
 # The labelled sets have too few terms with brackets or negations for the weights to know them.
 _LEAST_FOR_A_TERM = -2.0
-FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES)
+FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES, *SUBJECT_FEATURES)
 _FOR_COLLECTION = [FEATURES.index(name) for name in FROM_THE_DOCUMENT]
 
 
@@ -96,7 +97,8 @@ def extract_features(found: Sequence[tuple[Document, Candidates]]) -> list[Ranke
     extracted = []
     for phrases in describe_phrases(documents, candidates):
         graph = SemanticGraph(phrases)
-        features = np.concatenate([phrases.features, graph.features()], dtype=np.float32)
+        subjects = subject_features(phrases.document, phrases.candidates)
+        features = np.concatenate([phrases.features, graph.features(), subjects], dtype=np.float32)
         extracted.append(RankerFeatures(phrases, graph, features))
     return extracted
 

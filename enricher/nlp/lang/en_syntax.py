@@ -26,8 +26,6 @@ _LIKELY = 0.3
 # The grammar of English links only two parts, so a longer chain is left alone.
 _LINKED_NAME = role_pattern("(?<![noun name linker]) [noun name]{1,3}+ (linker) article? name++ (?!linker)")
 _OWNED_NOUN = role_pattern("(?<!name) name possessive noun")
-_AFTER_A_NUMBER = role_pattern("name number (name{1,2}+) (?![name number])")
-_SCORE = role_pattern("name (number) name{1,3}+ (number)")
 # "Parkinson's" is about as common as "Parkinson", which shows it to be mostly part of a term.
 _POSSESSIVE_LAG = 0.4
 
@@ -41,12 +39,10 @@ class EnglishSyntax(Syntax):
 
     def phrase_breaks(self, document: Document) -> Iterator[int]:
         yield from _fresh_starts(document)
-        yield from _scores(document)
 
     def indivisible_spans(self, document: Document) -> Iterator[tuple[int, int]]:
         yield from _linked_names(document)
         yield from _eponyms(document)
-        yield from _model_suffixes(document)
 
 
 def _around_numbers(document: Document, roles: str) -> Iterator[Correction]:
@@ -151,13 +147,6 @@ def _fresh_starts(document: Document) -> Iterator[int]:
                 yield index
 
 
-def _scores(document: Document) -> Iterator[int]:
-    """The numbers in "Chelsea 2 Arsenal 1" belong to neither name."""
-    for score in _SCORE.finditer(document.roles):
-        if all(len(document.words[score.start(side)].text) <= 2 for side in (1, 2)):
-            yield from (score.start(1), score.end(1), score.start(2))
-
-
 def _follows_a_sentence(document: Document, index: int) -> bool:
     """An abbreviation after a preposition may end one: a name with a verb of its own starts the next."""
     before = index - 2 - (document.roles[index - 2] == Role.ARTICLE)
@@ -183,17 +172,6 @@ def _linked_names(document: Document) -> Iterator[tuple[int, int]]:
         is_one = words[link].text != "of" or (document.is_ordinary(link - 1) and not is_sentence_case)
         if is_one and end - after <= 2 and start_after_title(document, after, end) == after:
             yield start, end
-
-
-def _model_suffixes(document: Document) -> Iterator[tuple[int, int]]:
-    """The end of "RTX 4070 Ti" or "iPhone 15 Pro Max" is nothing by itself, as a surname after a number would be."""
-    for match in _AFTER_A_NUMBER.finditer(document.roles):
-        start, end = match.span(1)
-        words = [(document.words[index].text, document.is_ordinary(index)) for index in range(start, end)]
-        if all(
-            not text.islower() and (is_ordinary or len(text) < 3 or not text.istitle()) for text, is_ordinary in words
-        ):
-            yield start - 1, end
 
 
 def _eponyms(document: Document) -> Iterator[tuple[int, int]]:

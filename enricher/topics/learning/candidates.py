@@ -9,12 +9,12 @@ from enricher.nlp.lexicon import Lexicon
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, SharedPhrase
 from enricher.profile.topics import Topic
 from enricher.rules.review import says_nothing
+from enricher.subjects.scheme import PEOPLE, PLACES, Subject, load_scheme
 from enricher.topics.cues import CueIndex
 from enricher.topics.label_words import LabelWords
 from enricher.topics.learning.corpus import Corpus, Sample
 from enricher.topics.learning.pseudo_labels import PseudoLabels, pseudo_label
 from enricher.topics.matching import Matcher
-from enricher.topics.scheme import PEOPLE, PLACES, Subject, load_scheme
 from enricher.topics.weights import TopicWeights
 
 _MOST_TERMS = 1200

@@ -9,12 +9,12 @@ from scipy import sparse
 
 from enricher.profile.topics import Associations, Topic, TopicList
 from enricher.rules.rules import loose_key
+from enricher.subjects.scheme import Subject
 from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.corpus import Corpus, Sample
 from enricher.topics.learning.hierarchy import Hierarchy
 from enricher.topics.learning.selection import Concept, select_concepts
 from enricher.topics.learning.trial import Trial
-from enricher.topics.scheme import Subject
 from enricher.topics.weights import TopicWeights
 
 CHOSEN_FROM = 6000

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from enricher.profile.topics import RelatedTerms, Topic
+from enricher.subjects.scheme import Subject, load_scheme, split_qualifier
 from enricher.topics.cues import CueIndex
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.label_words import LabelWords, content_words
-from enricher.topics.scheme import Subject, load_scheme, split_qualifier
 
 # The cosine at which a qualifier, or a broader topic's label, shows which sense is meant.
 _SAME_FIELD = 0.3

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from enricher.subjects.scheme import PEOPLE, PLACES, load_scheme
 from enricher.topics.learning.corpus import Corpus
-from enricher.topics.scheme import PEOPLE, PLACES, load_scheme
 
 # For a name that has to do with some place, as a people or a party does. No place in a menu is surely right for it.
 UNSURE = "unsure"

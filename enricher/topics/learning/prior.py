@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
+from enricher.subjects.scheme import Subject
 from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.ridge import coherence, label_stems_of
-from enricher.topics.scheme import Subject
 
 
 def prior_features(candidates: Candidates) -> dict[str, np.ndarray]:

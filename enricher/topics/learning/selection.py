@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from enricher.profile.topics import Topic
+from enricher.subjects.scheme import Subject
 from enricher.topics.learning import filters
 from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.collection_senses import without_doubt
 from enricher.topics.learning.name_kinds import UNSURE, NameKinds
 from enricher.topics.learning.prior import as_rows, prior_features
 from enricher.topics.learning.synonyms import Synonyms
-from enricher.topics.scheme import Subject
 from enricher.topics.weights import TopicWeights
 
 _MOST_TOPICS = 800

@@ -1,4 +1,4 @@
-"""The subject scheme that ships with the product. `subjects/README.md` describes its files."""
+"""The subject scheme that ships with the product. `data/README.md` describes its files."""
 
 import re
 from collections.abc import Iterator
@@ -86,7 +86,7 @@ def split_qualifier(label: str) -> tuple[str, str]:
 @cache
 def load_scheme() -> list[Subject]:
     """Every subject, each after its broader one."""
-    folder = files("enricher.topics").joinpath("subjects")
+    folder = files("enricher.subjects").joinpath("data")
     subjects: list[Subject] = []
     for file in sorted(folder.iterdir(), key=lambda file: file.name):
         if file.name.endswith(".txt"):
