@@ -3,7 +3,6 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -133,21 +132,25 @@ def _train(examples: dict[str, Examples], left_out: str | None, **options: Any) 
 
 def fit(collections: dict[str, Collection], held_out: Iterable[str | None]) -> Iterator[TopicWeights]:
     """The weights without each of `held_out` in turn."""
-    own_examples = {name: one.own_examples() for name, one in collections.items()}
-    sample_examples = {name: one.examples_in_sample() for name, one in collections.items()}
+    own = {name: one.own_examples() for name, one in collections.items()}
+    in_sample = {name: one.examples_in_sample() for name, one in collections.items()}
+    similar = {}
+    tags = {}
+    priors = {}
+    for name, collection in collections.items():
+        # Pseudo-labels come from a model of this collection alone, so its examples owe nothing to a held-out one.
+        teacher = _train({name: in_sample[name]}, None, networks=1, units=4, steps=400, decay=1e-2)
+        weights = TopicWeights(teacher, teacher, teacher, teacher, teacher)
+        similar[name] = collection.examples_with_similar(weights)
+        tags[name] = collection.examples_with_tags(weights)
+        priors[name] = collection.prior_examples(weights)
     for left_out in held_out:
-        own = _train(own_examples, left_out, units=8, steps=600, decay=3e-3)
-        in_sample = _train(sample_examples, left_out, units=8, steps=600, decay=3e-3)
-        weights = TopicWeights(own, in_sample, own, own, own)
-        used = {name: one for name, one in collections.items() if name != left_out}
-        similar = {name: one.examples_with_similar(weights) for name, one in used.items()}
-        tags = {name: one.examples_with_tags(weights) for name, one in used.items()}
-        priors = {name: one.prior_examples(weights) for name, one in used.items()}
-        yield replace(
-            weights,
-            with_similar=_train(similar, None, networks=4, units=8, steps=700, decay=2e-3),
-            with_tags=_train(tags, None, networks=4, units=12, steps=1200, decay=4e-4),
-            prior=_train(priors, None, units=4, steps=500, decay=5e-3),
+        yield TopicWeights(
+            own=_train(own, left_out, networks=2, units=8, steps=600, decay=3e-3),
+            in_sample=_train(in_sample, left_out, networks=2, units=8, steps=600, decay=3e-3),
+            with_similar=_train(similar, left_out, networks=2, units=8, steps=700, decay=2e-3),
+            with_tags=_train(tags, left_out, networks=3, units=12, steps=1200, decay=4e-4),
+            prior=_train(priors, left_out, units=4, steps=500, decay=5e-3),
         )
 
 
