@@ -26,7 +26,7 @@ class TermCounts:
         self._counts: Counter[Term] = Counter()
         # Those that too few documents have been seen to hold.
         self.rare = set(terms)
-        self._beginnings = {key[:end] for kind, key in terms if kind == "phrase" for end in range(len(key) + 1)}
+        self._beginnings = {key[:end] for kind, key in terms if kind != "stem" for end in range(len(key) + 1)}
 
     def add(self, documents: Sequence[Sampled]) -> None:
         with one_thread():
@@ -34,7 +34,9 @@ class TermCounts:
         for sampled, document in zip(documents, analysed, strict=True):
             held = {Term("tag", loose_key(tag)) for tag in sampled.tags}
             if isinstance(document, Document):
-                held.update(Term("phrase", key) for key in set(self._phrases_in(document)))
+                # A tag may also be held in the text.
+                for key in set(self._phrases_in(document)):
+                    held.update([Term("phrase", key), Term("tag", key)])
                 stems = {stem for word in document.words for stem in (word.stem, word.topic_stem, word.singular)}
                 held.update(Term("stem", stem) for stem in stems)
             for term in held & self.rare:

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 MOST_READ = DEFAULT_SAMPLE
 _MOST_READ_IF_UNSEARCHABLE = 200_000
 _READ_AT_ONCE = 50
+_LITTLE_LEFT = 1 / 3
 _MOST_SPELLINGS = 12
 
 
@@ -50,6 +51,8 @@ def forget_rare_terms(store: Store, job: Job) -> Job:
             profile_before=before.id if before else None,
             profile_withdrawn_from=present.profile_withdrawn_from if profile.id == job.profile else withdrawn_from,
             profile_documents=min(present.profile_documents, documents),
+            # Little is left of the profile of an index that was emptied, so it is learnt again when that has refilled.
+            profile_is_automatic=present.profile_is_automatic or documents < _LITTLE_LEFT * present.profile_documents,
         )
 
     log.info("%s: forgetting %d terms that fewer than %d documents hold", job.index, len(gone), MIN_DOCUMENT_FREQUENCY)

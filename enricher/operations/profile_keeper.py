@@ -86,3 +86,4 @@ class ProfileKeeper:
                 return with_profile(store.cluster, present, learnt, is_automatic=True) if is_unchanged else present
 
             change_job(store, job.id, take, profile=learnt)
+            self._least = LEAST_DOCUMENTS_TO_LEARN

@@ -2,7 +2,7 @@
 
 import json
 
-from enricher.jobs.blobs import profile_before, profile_of
+from enricher.jobs.blobs import change_job, profile_before, profile_of
 from enricher.operations import forgetting
 from enricher.operations.learning import undo_edition
 from enricher.operations.topic_reports import proposals_as_rules
@@ -106,6 +106,21 @@ def test_what_is_deleted_is_forgotten_by_the_next_run_and_by_the_edition_before(
         assert b"kowalcz" not in text_of(profile)
     site.store.make_searchable()
     assert site.store.count("blob", job.id) == 2
+
+
+def test_an_index_that_is_emptied_and_filled_again_gets_its_topics_back(site):
+    news = documents("news", NEWS)
+    site.create(documents=news)
+    job = site.run_once(fields="text").job
+    # As after `enricher learn`.
+    change_job(site.store, job.id, lambda present: present.changed(profile_is_automatic=False))
+    site.bulk(*({"delete": {"_index": site.index, "_id": id_}} for id_ in news))
+    site.hits()
+    assert site.run_once(fields="text").job.profile != job.profile
+    site.put(news)
+    site.hits()
+    site.run_once(fields="text")
+    assert sum(bool(topics) for _, topics, _ in labels(site).values()) > 0.85 * len(news)
 
 
 def test_old_links_lead_to_a_moved_topic_and_a_rule_adds_one(site, tmp_path):
