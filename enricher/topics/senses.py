@@ -53,7 +53,8 @@ def other_senses(
 def _support(matcher: Matcher, document: DocumentFeatures, topic: int, found: Mentions, cues: float) -> float:
     """How well the other words fit the topic. 1 is enough."""
     by_cues = cues / (1 + len(document.stems) // _WORDS_FOR_A_CUE)
-    if by_cues >= 1.9:
+    # An ambiguous label that is not even there, but only a word with its stem, needs a cue.
+    if by_cues >= 1.9 or not found.exact:
         return by_cues
     own_stems = document.stems[slice(*found.spans[0])]
     terms = zip(document.main_terms, document.main_vectors, strict=True)

@@ -116,7 +116,7 @@ def test_an_index_that_is_emptied_and_filled_again_gets_its_topics_back(site):
     change_job(site.store, job.id, lambda present: present.changed(profile_is_automatic=False))
     site.bulk(*({"delete": {"_index": site.index, "_id": id_}} for id_ in news))
     site.hits()
-    assert site.run_once(fields="text").job.profile != job.profile
+    assert check_profile(site.store, site.store.job(job.id)).profile != job.profile
     site.put(news)
     site.hits()
     site.run_once(fields="text")

@@ -29,8 +29,8 @@ def buckets(extractor):
     profile = learn(draw_sample((text,) for text in NEWS), ExtractionSettings(names=True))
     sizes = defaultdict(Counter)
     for result in Extractor(names=True, profile=profile).extract_many(NEWS):
-        for facet, labels in result.facets.items():
-            sizes[facet].update(labels)
+        for facet in ("people", "organisations", "places"):
+            sizes[facet].update(result.facets[facet])
     return sizes
 
 

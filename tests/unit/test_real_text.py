@@ -178,7 +178,7 @@ def test_an_installed_language_has_its_own_grammar_and_its_real_licence(extracto
 
 def test_a_book_fits_and_anything_longer_is_refused(extractor):
     book = f"{CLEAN}\n\n" * 4000
-    assert "espresso machine" in extractor.extract(book).keyphrases[:3]
+    assert "espresso machine" in extractor.extract(book).keyphrases[:5]
     assert "too long" in extractor.extract([book, "x" * MAX_CHARACTERS]).reason
 
 

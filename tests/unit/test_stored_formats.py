@@ -63,7 +63,7 @@ def packed(parts):
 def test_a_stored_job_opens_whole():
     # A sweep's query is now worked out anew.
     kept = {name: value for name, value in JOB.items() if name not in ("allow_external_versions", "rules_sweep")}
-    kept |= {"writer_versions": "unknown", "extraction": JOB["extraction"] | {"names": False}}
+    kept |= {"writer_versions": "unknown", "extraction": JOB["extraction"] | {"names": False, "min_topic_score": 0}}
     assert {name: value for name, value in Job(**JOB).model_dump(mode="json").items() if name in kept} == kept
     assert Job(**JOB | {"allow_external_versions": True}).writer_versions == "internal"
 
