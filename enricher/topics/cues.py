@@ -43,6 +43,7 @@ class CueIndex:
                     nodes_of_cues[cue] = self._add(cue, label_words)
                 if nodes_of_cues[cue]:
                     pairs.add((nodes_of_cues[cue], topic))
+        self._pairs = pairs
         nodes, topics = np.array(sorted(pairs), np.intp).reshape(-1, 2).T
         shape = (len(self._information), len(cues_of_topics))
         self._topics_of_nodes = sparse.csr_array((np.ones(len(nodes), np.float32), (nodes, topics)), shape)
@@ -69,6 +70,12 @@ class CueIndex:
             distinct = self._occurrences(documents[start : start + _BATCH_SIZE]).sign() @ self._topics_of_nodes
             counts += (distinct >= least_cues).sum(axis=0)
         return counts
+
+    def is_cue(self, stems: Sequence[str], topic: int) -> bool:
+        node = 0
+        for stem in stems:
+            node = self._children.get((node, self._stem_ids.get(stem, 0)), -1)
+        return (node, topic) in self._pairs
 
     def found_in(self, document: DocumentFeatures, topic: int) -> list[str]:
         """The topic's cues that the document has, the most telling first."""

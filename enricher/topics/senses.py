@@ -52,11 +52,13 @@ def other_senses(
 
 def _support(matcher: Matcher, document: DocumentFeatures, topic: int, found: Mentions, cues: float) -> float:
     """How well the other words fit the topic. 1 is enough."""
+    own_stems = document.stems[slice(*found.spans[0])]
+    # A mention is no support for itself, as "borrowed" would be through the cue "borrower".
+    cues -= matcher.cues.is_cue(own_stems, topic)
     by_cues = cues / (1 + len(document.stems) // _WORDS_FOR_A_CUE)
     # An ambiguous label that is not even there, but only a word with its stem, needs a cue.
     if by_cues >= 1.9 or not found.exact:
         return by_cues
-    own_stems = document.stems[slice(*found.spans[0])]
     terms = zip(document.main_terms, document.main_vectors, strict=True)
     others = [vector for stem, vector in terms if stem not in own_stems]
     closest = (matcher.lexicon.vectors.gather(others) @ matcher.contexts[topic]).max(initial=0)
