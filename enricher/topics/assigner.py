@@ -16,6 +16,8 @@ from enricher.topics.weights import TopicWeights
 
 # In log-odds, for a language in which no sample was seen.
 _THRESHOLD_WITHOUT_A_SAMPLE = -1.5
+# For each topic that the sample's tags have, editors are taken to use at most so many that they lack.
+_UNTAGGED_IN_USE = 3
 
 
 @dataclass
@@ -47,6 +49,10 @@ class Assigner:
         if associations:
             self.mlp = weights.with_tags if associations.has_tags else weights.with_similar
             self.threshold = associations.cut
+            if associations.has_tags:
+                # The weights were fitted on lists whose topics editors all use. Of a large vocabulary they use few.
+                untagged = len(matcher.usual_form) - len(associations.topics)
+                self._biases -= np.log(max(untagged / (_UNTAGGED_IN_USE * max(len(associations.topics), 1)), 1))
             self._biases[:, associations.topics] = associations.offsets
 
     def predict(self, documents: Sequence[DocumentFeatures]) -> Iterator[Prediction]:
