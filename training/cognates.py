@@ -33,9 +33,8 @@ def borrowed_priors(fusion: Fusion) -> dict[str, dict[str, list[float]]]:
         likeness = cdist(plain, lent, scorer=Levenshtein.normalized_similarity, score_cutoff=ALIKE) ** 8
         kept = likeness.any(axis=1).nonzero()[0][: 2 * KEPT_WORDS : 2]
         values = likeness[kept] @ priors / likeness[kept].sum(axis=1, keepdims=True)
-        borrowed[code] = dict(
-            zip([words[position] for position in kept], values.astype(float).round(3).tolist(), strict=True)
-        )
+        kept_words = [words[position] for position in kept]
+        borrowed[code] = dict(zip(kept_words, values.astype(float).round(3).tolist(), strict=True))
     return borrowed
 
 

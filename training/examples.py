@@ -64,11 +64,14 @@ def make_examples(
     made = {}
     for name, rows in sets.items():
         models.install(rows[0]["lang"])
-        rows = _some_of(rows) if are_collections else rows
-        extractor = (Extractor if with_tagger else UntaggedExtractor)(language=rows[0]["lang"])
+        if are_collections:
+            rows = _some_of(rows)
+        extractor_class = Extractor if with_tagger else UntaggedExtractor
+        extractor = extractor_class(language=rows[0]["lang"])
         key = stem_key(rows[0]["lang"])
         examples = (_example(extractor, texts_of(row), set(map(key, row["keyphrases"])), set()) for row in rows)
-        weight = SET_WEIGHTS.get(name, COLLECTION_WEIGHT if are_collections else 1)
+        default_weight = COLLECTION_WEIGHT if are_collections else 1
+        weight = SET_WEIGHTS.get(name, default_weight)
         made[name] = ExampleSet(weight, list(filter(None, examples)), are_collections)
         if name in JOINED and with_tagger:
             count, weight = JOINED[name]
@@ -79,21 +82,25 @@ def make_examples(
 def _some_of(rows: list[Row]) -> list[Row]:
     """About as much text as a set of abstracts has."""
     mean_length = sum(len(row["text"]) for row in rows) / len(rows)
-    return Random(0).sample(rows, min(len(rows), 400 if mean_length > 3000 else 800))
+    most = 400 if mean_length > 3000 else 800
+    return Random(0).sample(rows, min(len(rows), most))
 
 
 def _example(extractor: Extractor, texts: list[str], gold: set[str], gold_if_repeated: set[str]) -> Example | None:
     document = extractor.analyse(texts)
-    if not isinstance(document, Document) or not (candidates := find_candidates(document)):
+    if not isinstance(document, Document):
+        return None
+    candidates = find_candidates(document)
+    if not candidates:
         return None
     key = stem_key(document.language.code)
     keys = [key(document.text_of(*candidates.span(phrase))) for phrase in range(len(candidates))]
-    gold = gold - {""} | {name for name, n in zip(keys, candidates.counts, strict=True) if n > 1} & gold_if_repeated
-    return (
-        Example(extract_features([(document, candidates)])[0], np.array([name in gold for name in keys]), gold)
-        if gold
-        else None
-    )
+    repeated = {name for name, count in zip(keys, candidates.counts, strict=True) if count > 1}
+    gold = (gold - {""}) | (repeated & gold_if_repeated)
+    if not gold:
+        return None
+    (extracted,) = extract_features([(document, candidates)])
+    return Example(extracted, np.array([name in gold for name in keys]), gold)
 
 
 def _joined(extractor: Extractor, rows: list[Row], count: int) -> Iterator[Example | None]:

@@ -46,7 +46,8 @@ def _rows(found: ExampleSet, fusion: Fusion) -> tuple[np.ndarray, ...]:
     log_odds, features, is_shared, _ = map(np.concatenate, zip(*described, strict=True))
     is_gold = np.concatenate([example.is_gold for example in found.examples]).astype(np.float32)
     weight = np.concatenate([found.weights_of(one) for one in found.examples])
-    weight *= COLLECTION_SHARE if found.is_collection else 1
+    if found.is_collection:
+        weight *= COLLECTION_SHARE
     # The set's own bias, by Newton's method on the phrases to which a profile adds nothing.
     others = ~is_shared & (log_odds > MIN_LOG_ODDS) & (weight > 0)
     bias = 0.0

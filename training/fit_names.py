@@ -57,11 +57,11 @@ def taught_names(document: Document, start: int, end: int, teacher: Teacher) -> 
             spans[-1][1] += 1
         elif document.words[start + position].lower != "the":
             spans.append([position, position + 1])
-    return {
-        (start + position, start + to): probabilities[position:to].mean(axis=0)
-        / probabilities[position:to].sum(axis=1).mean()
-        for position, to in spans
-    }
+    names = {}
+    for first, after in spans:
+        own = probabilities[first:after]
+        names[start + first, start + after] = own.mean(axis=0) / own.sum(axis=1).mean()
+    return names
 
 
 def picks_of(spans: np.ndarray, word_count: int) -> np.ndarray:

@@ -41,7 +41,9 @@ def lines_of(row: Row, random: Random) -> Iterator[tuple[str, bool]]:
     page.strip_tags(["pre", "script", "style"])
     yield row["title"], True
     for block in page.css("p, li, td, h1, h2, h3, h4"):
-        text = block.text().replace("。", "。\n").replace(",", ",\n" if row["lang"] == "zh" else ",")
+        text = block.text().replace("。", "。\n")
+        if row["lang"] == "zh":
+            text = text.replace(",", ",\n")
         if random.random() < 0.3:
             text = textwrap.fill(text[:600], random.randint(24, 90))
         text = random.choices([str, str.lower, str.upper], [0.92, 0.05, 0.03])[0](text)

@@ -43,9 +43,11 @@ def passages(data: Path, rounds: int) -> Iterator[Passage]:
         for name, share in SHARES.items():
             texts += [(text, None) for text in islice(pools[name], share)]
         for number, ((text, _), cased) in enumerate(zip(texts, extractor.analyse_many(texts), strict=True)):
-            if isinstance(cased, Document):
-                yield Passage(cased, cased)
-                lowered = number % _LOWERED_EVERY == 0 and extractor.analyse([field.lower() for field in text])
+            if not isinstance(cased, Document):
+                continue
+            yield Passage(cased, cased)
+            if number % _LOWERED_EVERY == 0:
+                lowered = extractor.analyse([field.lower() for field in text])
                 if isinstance(lowered, Document) and lowered.counts == cased.counts:
                     yield Passage(lowered, cased)
 
@@ -67,6 +69,8 @@ def _pieces(path: Path) -> Iterator[list[str]]:
         for row in rows:
             title, text = ("\n\n".join(plain_blocks(field)) for field in texts_of(row))
             piece = text[part * _CHARACTERS : (part + 1) * _CHARACTERS]
-            piece = piece.partition(". ")[2] if part else piece
-            if piece := piece[: piece.rfind(".") + 1]:
+            if part:
+                piece = piece.partition(". ")[2]
+            piece = piece[: piece.rfind(".") + 1]
+            if piece:
                 yield [piece] if part else [title, piece]

@@ -43,9 +43,14 @@ def extract(
     languages = (stated_language(record.source, settings.language_field) for record in for_languages)
     for result, record in zip(extractor.extract_many(texts, languages), in_order, strict=True):
         line = {"id": record.id, "keyphrases": result.keyphrases, "scores": result.scores, "language": result.language}
-        line |= {"facets": result.facets} if result.facets else {}
-        line |= {"topic_scores": result.topic_scores} if result.topic_scores else {}
-        print_json(line | ({"status": result.status, "reason": result.reason} if result.reason else {}))
+        if result.facets:
+            line["facets"] = result.facets
+        if result.topic_scores:
+            line["topic_scores"] = result.topic_scores
+        if result.reason:
+            line["status"] = result.status
+            line["reason"] = result.reason
+        print_json(line)
     raise typer.Exit(1 if records.faults else 0)
 
 
@@ -90,7 +95,6 @@ def explain(
 
 def print_json(value: Any, indent: int | None = None) -> None:
     """Write UTF-8 whatever the locale. A lone surrogate in an id comes out as the JSON escape that it came in as."""
-    sys.stdout.buffer.write(
-        json.dumps(value, ensure_ascii=False, indent=indent).encode(errors="backslashreplace") + b"\n"
-    )
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace") + b"\n")
     sys.stdout.buffer.flush()

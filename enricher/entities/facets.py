@@ -1,7 +1,7 @@
 """Turn the recogniser's finds into facets, with one bucket for a name however it is written."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from enricher.entities.features import Entity
 from enricher.entities.mentions import Name, keys_of, names_in
@@ -52,8 +52,11 @@ def label_of_name(document: Document, name: Name, facet: str) -> str:
     own = max(spellings, key=lambda text: (text != text.lower(), spellings[text]))
     if own.isupper() and (usual := document.language.short_names.get(own.replace(".", ""))):
         return usual
-    own = own.title() if own.islower() else own
-    return _as_the_collection_has_it(document, name, own, facet) if document.profile else own
+    if own.islower():
+        own = own.title()
+    if document.profile:
+        return _as_the_collection_has_it(document, name, own, facet)
+    return own
 
 
 def _as_the_collection_has_it(document: Document, name: Name, own: str, facet: str) -> str:
@@ -61,12 +64,23 @@ def _as_the_collection_has_it(document: Document, name: Name, own: str, facet: s
     key = "".join(document.keys[slice(*name.spans[0])])
     assert profile is not None
     usual = profile.phrases(document.language.code).get(key)
-    spelling = usual.label if usual and keys_of(usual.label) == name.keys and not usual.label.islower() else own
+    spelling = own
+    if usual and keys_of(usual.label) == name.keys and not usual.label.islower():
+        spelling = usual.label
     if facet != "people" and not own.isupper():
         return spelling
     shared = shared_label(document, name.spans, own, profile)
     if facet == "people":
-        words = shared.split()
-        titles = [position for position, word in enumerate(words[:-1], 1) if is_title(word, document.lexicon.titles)]
-        shared = " ".join(words[max(titles, default=0) :])
-    return spelling if shared.islower() or keys_of(shared) == name.keys else shared
+        shared = _without_titles(shared, document.lexicon.titles)
+    if shared.islower() or keys_of(shared) == name.keys:
+        return spelling
+    return shared
+
+
+def _without_titles(name: str, titles: Set[str]) -> str:
+    words = name.split()
+    start = 0
+    for position, word in enumerate(words[:-1], 1):
+        if is_title(word, titles):
+            start = position
+    return " ".join(words[start:])

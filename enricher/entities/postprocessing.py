@@ -28,9 +28,10 @@ def rule_based_entities(output: SpacyOutput) -> Iterator[Entity]:
     for start, end, label in output.entities:
         facet = _FACETS.get(label)
         # The recogniser may run on past a dash, or through a list.
-        end = next(
-            (position for position in range(start + 1, end) if words[position].text in ("-", ",", "/", "|")), end
-        )
+        for position in range(start + 1, end):
+            if words[position].text in ("-", ",", "/", "|"):
+                end = position
+                break
         while start < end and _is_loose_start(document, start, facet):
             start += 1
         while start < end and words[end - 1].kind in _LOOSE_ENDS and not words[end - 1].text[0].isupper():
@@ -45,13 +46,12 @@ def postprocess(document: Document, predicted: Iterable[Entity]) -> Iterator[Ent
     """What the network finds, without the slips that a reader would notice at once."""
     words = document.words
     for start, end, probabilities in predicted:
-        if capitals := [position for position in range(start, end) if words[position].text != words[position].lower]:
-            # "south London" and "Reuters news", but "de Gaulle" and "Channel 4".
-            start = start if words[start].lower in NAME_PARTICLES or words[start].text[0].isdigit() else capitals[0]
-            end = end if words[end - 1].kind == Kind.NUMBER else capitals[-1] + 1
+        start, end = _trimmed_to_capitals(document, start, end)
         if stated := _by_its_words(document, start, end):
             odds = probabilities | {stated: probabilities[stated] * _STATED_ODDS}
-            probabilities = {kind: own * sum(probabilities.values()) / sum(odds.values()) for kind, own in odds.items()}
+            total = sum(probabilities.values())
+            total_odds = sum(odds.values())
+            probabilities = {kind: own * total / total_odds for kind, own in odds.items()}
         if max(probabilities, key=probabilities.__getitem__) == "people":
             start = _own_start(document, start, end)
             # "Ross Ray QC", but "Carl XVI".
@@ -64,11 +64,27 @@ def postprocess(document: Document, predicted: Iterable[Entity]) -> Iterator[Ent
             yield Entity(start, end, probabilities)
 
 
+def _trimmed_to_capitals(document: Document, start: int, end: int) -> tuple[int, int]:
+    """ "south London" and "Reuters news", but "de Gaulle" and "Channel 4"."""
+    words = document.words
+    capitals = [position for position in range(start, end) if words[position].text != words[position].lower]
+    if not capitals:
+        return start, end
+    if words[start].lower not in NAME_PARTICLES and not words[start].text[0].isdigit():
+        start = capitals[0]
+    if words[end - 1].kind != Kind.NUMBER:
+        end = capitals[-1] + 1
+    return start, end
+
+
 def _own_start(document: Document, start: int, end: int) -> int:
     if end - start > 1 and is_title(document.words[start].text, document.lexicon.titles):
         after = document.words[start + 1]
-        start += after.text[0].isupper() or after.kind not in _LOOSE_ENDS
-    return start_after_title(document, start, end) if end - start > 1 else start
+        if after.text[0].isupper() or after.kind not in _LOOSE_ENDS:
+            start += 1
+    if end - start > 1:
+        return start_after_title(document, start, end)
+    return start
 
 
 def _is_office(document: Document, start: int, end: int) -> bool:
@@ -76,10 +92,10 @@ def _is_office(document: Document, start: int, end: int) -> bool:
     words = document.words
     titles = document.lexicon.titles
     if end - start > 1:
-        return any(
-            words[position + 1].text == "of" and is_title(words[position].text, titles)
-            for position in range(start, end - 1)
-        )
+        for position in range(start, end - 1):
+            if words[position + 1].text == "of" and is_title(words[position].text, titles):
+                return True
+        return False
     is_portfolio = document.is_ordinary(start) and words[end % len(words)].lower in ("minister", "secretary")
     return is_portfolio or is_title(words[start].text, titles)
 

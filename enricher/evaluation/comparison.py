@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from enricher.evaluation.metrics import METRICS, measure
 from enricher.evaluation.topics import score_topics
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.profile_learning import learn
+from enricher.extraction.result import Extraction
 from enricher.extraction.sampling import draw_sample
 from enricher.files.records import Record
 from enricher.index.our_fields import OurFields
@@ -64,13 +65,19 @@ def learn_unlabelled(
 
 def evaluate_topics(extractor: Extractor, documents: Sequence[Labelled]) -> dict[str, float]:
     """Topics and tags match by their stems."""
-    results = list(extractor.extract_many((one.texts for one in documents), (one.language for one in documents)))
-    keys = [
-        stem_key(one.gold_language or found.language or "en") for one, found in zip(documents, results, strict=True)
-    ]
-    tags = [set(map(key, one.gold)) - {""} for key, one in zip(keys, documents, strict=True)]
-    given = (frozenset(map(key, (found.facets or {})["topics"])) for key, found in zip(keys, results, strict=True))
-    return score_topics(tags, dict(enumerate(given)))
+    tags = []
+    given: dict[int, Set[str]] = {}
+    for index, (document, result) in enumerate(zip(documents, _extract(extractor, documents), strict=True)):
+        key = stem_key(document.gold_language or result.language or "en")
+        tags.append(set(map(key, document.gold)) - {""})
+        given[index] = frozenset(map(key, (result.facets or {})["topics"]))
+    return score_topics(tags, given)
+
+
+def _extract(extractor: Extractor, documents: Sequence[Labelled]) -> list[Extraction]:
+    texts = [document.texts for document in documents]
+    languages = [document.language for document in documents]
+    return list(extractor.extract_many(texts, languages))
 
 
 def warm_up(extractor: Extractor, documents: Sequence[Labelled]) -> None:
@@ -86,7 +93,7 @@ def evaluate(
     for document in documents[:3]:
         extractor.extract(document.texts, document.language)  # So that loading is not timed.
     start = time.process_time()
-    results = list(extractor.extract_many((one.texts for one in documents), (one.language for one in documents)))
+    results = _extract(extractor, documents)
     seconds = time.process_time() - start
     totals: dict[str, float] = defaultdict(float)
     counted = 0
@@ -98,8 +105,10 @@ def evaluate(
             gold = [phrase for phrase in gold if is_present(phrase, text_key, language)]
         if not gold:
             continue
-        lexicon = extractor.lexicon(result.language) if result.language and matching == "embedding" else None
-        hits = find_hits(result.keyphrases, gold, matching, language, lexicon.vectors if lexicon else None)
+        vectors = None
+        if result.language and matching == "embedding":
+            vectors = extractor.lexicon(result.language).vectors
+        hits = find_hits(result.keyphrases, gold, matching, language, vectors)
         for k in ks:
             for name, value in measure(hits, len(gold), k).items():
                 totals[f"{name}_at_{k}"] += value

@@ -71,8 +71,14 @@ def find_hits(
 
 
 def _key(matching: str, language: str) -> Callable[[str], str]:
-    return (lambda text: " ".join(words_of(text))) if matching == "exact" else stem_key(language)
+    if matching == "exact":
+        return lambda text: " ".join(words_of(text))
+    return stem_key(language)
 
 
 def _embed(phrases: Sequence[str], vectors: WordVectors) -> np.ndarray:
-    return normalise(np.array([vectors.unit_vectors(words_of(phrase) or [phrase]).sum(axis=0) for phrase in phrases]))
+    sums = []
+    for phrase in phrases:
+        words = words_of(phrase) or [phrase]
+        sums.append(vectors.unit_vectors(words).sum(axis=0))
+    return normalise(np.array(sums))

@@ -21,9 +21,12 @@ def score_topics(tags: Sequence[Set[str]], given: dict[int, Set[str]]) -> dict[s
     clicked = {tag for tag, size in sizes.most_common(CLICKED) if size >= WANTED_FROM}
     by_click = {(index, topic) for index, topic in found if topic in clicked}
     to_find = {(index, tag) for index, tag in wanted if tag in clicked}
-    shares = {
-        "topic_f1": (2 * len(found & wanted), len(found) + len(wanted)),
-        "click_recall": (len(by_click & to_find), len(to_find)),
-        "click_precision": (len(by_click & to_find), len(by_click)),
+    return {
+        "topic_f1": _percent(2 * len(found & wanted), len(found) + len(wanted)),
+        "click_recall": _percent(len(by_click & to_find), len(to_find)),
+        "click_precision": _percent(len(by_click & to_find), len(by_click)),
     }
-    return {name: round(100 * part / max(whole, 1), 1) for name, (part, whole) in shares.items()}
+
+
+def _percent(part: int, whole: int) -> float:
+    return round(100 * part / max(whole, 1), 1)

@@ -54,40 +54,64 @@ class CorpusAnalyser:
     keeps_text: bool
 
     def analyse(self, sample: Sequence[Sampled]) -> Iterator[AnalysedDocument]:
-        shares = [
-            sample[start : start + _DOCUMENTS_IN_A_SHARE] for start in range(0, len(sample), _DOCUMENTS_IN_A_SHARE)
-        ]
-        characters = sum(len(block) for document in sample for block in document.text)
+        shares = []
+        for start in range(0, len(sample), _DOCUMENTS_IN_A_SHARE):
+            shares.append(sample[start : start + _DOCUMENTS_IN_A_SHARE])
+        characters = sum(sum(map(len, document.text)) for document in sample)
         processes = min(usable_cores(), len(shares), characters // _CHARACTERS_FOR_A_PROCESS)
-        # Not forked, since the caller may have threads, such as the one that keeps a watcher's lease.
-        pool = ProcessPoolExecutor(processes, get_context("spawn"), _end_with_the_parent) if processes > 1 else None
-        try:
-            for number, studies in enumerate((pool.map if pool else map)(self.study, shares), 1):
-                yield from studies
-                if number % 20 == 0:
-                    log.info("Learning: %d of %d documents", number * _DOCUMENTS_IN_A_SHARE, len(sample))
-        finally:
-            if pool:
-                pool.shutdown(cancel_futures=True)
+        for number, analysed in enumerate(self._analyse_shares(shares, processes), 1):
+            yield from analysed
+            if number % 20 == 0:
+                log.info("Learning: %d of %d documents", number * _DOCUMENTS_IN_A_SHARE, len(sample))
 
-    def study(self, share: Sequence[Sampled]) -> list[AnalysedDocument]:
+    def _analyse_shares(self, shares: list[Sequence[Sampled]], processes: int) -> Iterator[list[AnalysedDocument]]:
+        if processes <= 1:
+            yield from map(self._analyse_share, shares)
+            return
+        # Not forked, since the caller may have threads, such as the one that keeps a watcher's lease.
+        pool = ProcessPoolExecutor(processes, get_context("spawn"), _end_with_the_parent)
+        try:
+            yield from pool.map(self._analyse_share, shares)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _analyse_share(self, share: Sequence[Sampled]) -> list[AnalysedDocument]:
         extractor = Extractor.from_settings(self.settings)
         labelled = Counter[str]()
-        studies = []
-        for start in range(0, len(share), _ANALYSED_AT_ONCE):
-            some = share[start : start + _ANALYSED_AT_ONCE]
-            analysed = extractor.analyse_many([(self.boilerplate.strip(list(one.text)), one.language) for one in some])
-            found = [(one, own.tags) for one, own in zip(analysed, some, strict=True) if isinstance(one, Document)]
-            with one_thread():
-                rankings = yrank.many([document for document, _ in found])
-                readings = describe_documents([document for document, _ in found], rankings)
-                for (document, tags), ranking, reading in zip(found, rankings, readings, strict=True):
-                    kept = [word for word in document.words if word.kind != Kind.PUNCTUATION] * self.keeps_text
-                    seen = observe_phrases(document, ranking, labelled), observe_terms(document, self.method_parts)
-                    singulars = " ".join(word.singular for word in kept)
-                    title = document.text_of(0, min(document.title_length or _TITLE_WORDS, _TITLE_WORDS))
-                    studies.append(AnalysedDocument(document.language.code, tags, *seen, reading, singulars, title))
-        return studies
+        analysed: list[AnalysedDocument] = []
+        with one_thread():
+            for start in range(0, len(share), _ANALYSED_AT_ONCE):
+                analysed += self._analyse_group(share[start : start + _ANALYSED_AT_ONCE], extractor, labelled)
+        return analysed
+
+    def _analyse_group(
+        self, group: Sequence[Sampled], extractor: Extractor, labelled: Counter[str]
+    ) -> Iterator[AnalysedDocument]:
+        inputs = [(self.boilerplate.strip(list(sampled.text)), sampled.language) for sampled in group]
+        documents = []
+        tags = []
+        for sampled, document in zip(group, extractor.analyse_many(inputs), strict=True):
+            if isinstance(document, Document):
+                documents.append(document)
+                tags.append(sampled.tags)
+        rankings = yrank.many(documents)
+        features = describe_documents(documents, rankings)
+        for index, document in enumerate(documents):
+            title_length = min(document.title_length or _TITLE_WORDS, _TITLE_WORDS)
+            yield AnalysedDocument(
+                language=document.language.code,
+                tags=tags[index],
+                phrases=observe_phrases(document, rankings[index], labelled),
+                words=observe_terms(document, self.method_parts),
+                features=features[index],
+                singulars=self._singulars(document),
+                title=document.text_of(0, title_length),
+            )
+
+    def _singulars(self, document: Document) -> str:
+        if not self.keeps_text:
+            return ""
+        return " ".join(word.singular for word in document.words if word.kind != Kind.PUNCTUATION)
 
 
 def _end_with_the_parent() -> None:

@@ -81,9 +81,14 @@ class Explanation(BaseModel):
     def as_text(self) -> str:
         if not self.phrases:
             return f"Skipped: {self.reason}" if self.reason else "No keyphrases: the text names no topic."
-        lines = [line for rank, entry in enumerate(self.phrases, 1) for line in _lines(rank, entry)]
-        topics = [f"    {entry.topic}  {entry.chance:.2f}  {entry.reason}" for entry in self.topics]
-        return "\n".join([*lines, *["Topics"] * bool(topics), *topics])
+        lines = []
+        for rank, entry in enumerate(self.phrases, 1):
+            lines += _lines(rank, entry)
+        if self.topics:
+            lines.append("Topics")
+        for topic in self.topics:
+            lines.append(f"    {topic.topic}  {topic.chance:.2f}  {topic.reason}")
+        return "\n".join(lines)
 
 
 def explain(extractor: Extractor, text: Text, language: str | None = None) -> Explanation:
@@ -92,7 +97,8 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
         return Explanation(language=document.language, reason=document.reason)
     ranking, selection = extractor.choose([document])[0]
     chosen = selection.choices
-    result = Explanation(language=document.language.code, phrases=[_entry(document, ranking, one) for one in chosen])
+    phrases = [_entry(document, ranking, choice) for choice in chosen]
+    result = Explanation(language=document.language.code, phrases=phrases)
     faceting = extractor.faceting
     result.topics = explain_topics(document, faceting.scorer(document.lexicon), faceting.tree(document.language.code))
     if ranking.workings and chosen:
@@ -102,12 +108,15 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
 
 def _entry(document: Document, ranking: Ranking, choice: Choice) -> PhraseExplanation:
     spans = ranking.candidates.spans(choice.phrase)
+    discount = 1.0
+    if choice.score:
+        discount = round(choice.score / ranking.scores[choice.phrase], 4)
     return PhraseExplanation(
         phrase=choice.label,
         score=round(choice.score, 4),
         count=len(spans),
         occurrences=[_occurrence(document, span) for span in spans[:_SHOWN_OCCURRENCES]],
-        nesting_discount=round(choice.score / ranking.scores[choice.phrase], 4) if choice.score else 1,
+        nesting_discount=discount,
     )
 
 
@@ -139,15 +148,11 @@ def _add_workings(
     result.base = round(workings.base, 4)
     result.is_probability = ranking.is_probability
     for entry, choice in zip(result.phrases, chosen, strict=True):
-        parts = {name: float(values[choice.phrase]) for name, values in workings.parts.items()}
-        parts = dict(sorted(parts.items(), key=lambda part: -part[1]))
-        total = sum(map(abs, parts.values())) or 1
-        entry.parts = {name: round(part, 4) for name, part in parts.items()}
-        entry.shares = {name: round(part / total, 3) for name, part in parts.items()}
-        entry.features = {name: round(float(values[choice.phrase]), 3) for name, values in workings.features.items()}
+        _add_parts(entry, workings, choice.phrase)
         weights = workings.edges[choice.phrase] * is_shown
-        nearest = (index for index in np.argsort(-weights)[:_SHOWN_NEIGHBOURS] if weights[index] > 0)
-        entry.neighbours = {names[workings.nodes[index]]: round(float(weights[index]), 3) for index in nearest}
+        for index in np.argsort(-weights)[:_SHOWN_NEIGHBOURS]:
+            if weights[index] > 0:
+                entry.neighbours[names[workings.nodes[index]]] = round(float(weights[index]), 3)
         entry.neighbours.pop(entry.phrase, None)
     result.nodes = {name: round(float(ranking.scores[phrase]), 4) for phrase, name in names.items()}
     edges = {}
@@ -156,6 +161,17 @@ def _add_workings(
             if weight > 0 and names[node] != name:
                 edges[tuple(sorted((name, names[node])))] = round(weight, 3)
     result.edges = [(one, other, weight) for (one, other), weight in edges.items()]
+
+
+def _add_parts(entry: PhraseExplanation, workings: Workings, phrase: int) -> None:
+    parts = {name: float(values[phrase]) for name, values in workings.parts.items()}
+    largest_first = sorted(parts.items(), key=lambda part: -part[1])
+    total = sum(abs(part) for _, part in largest_first) or 1
+    for name, part in largest_first:
+        entry.parts[name] = round(part, 4)
+        entry.shares[name] = round(part / total, 3)
+    for name, values in workings.features.items():
+        entry.features[name] = round(float(values[phrase]), 3)
 
 
 def _lines(rank: int, entry: PhraseExplanation) -> list[str]:

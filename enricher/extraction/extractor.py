@@ -32,6 +32,7 @@ from enricher.preprocess.secrets import strip_secrets
 from enricher.profile.profile import Profile
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings, validated
+from enricher.topics.tree import DocumentFacets
 
 log = logging.getLogger(__name__)
 MAX_CHARACTERS = 2_000_000
@@ -61,14 +62,20 @@ class Extractor:
         """With `download`, the models that install themselves are fetched when they are first needed."""
         values = {"method": method, "top": top, "language": language, "spacy_model": spacy_model, "vectors": vectors}
         self.settings = validated(ExtractionSettings, values | {"names": names, "min_topic_score": min_topic_score})
-        self.profile = Profile.load(profile) if isinstance(profile, str | Path) else profile
+        if isinstance(profile, str | Path):
+            profile = Profile.load(profile)
+        self.profile = profile
         self._rank = load_method(method, self.profile)
-        self.rules = Rules.load(rules) if isinstance(rules, str | Path) else rules or Rules()
+        if isinstance(rules, str | Path):
+            rules = Rules.load(rules)
+        self.rules = rules or Rules()
         self.faceting = Faceting(self.settings, self.profile, self.rules)
         self._download = download
         self._lexicons: dict[str, Lexicon] = {}
         # A pipeline of the user's serves the documents in its own language.
-        self._own_language = models.open_pipeline(spacy_model).pipeline.lang if spacy_model else None
+        self._own_language = None
+        if spacy_model:
+            self._own_language = models.open_pipeline(spacy_model).pipeline.lang
         fixed = self.settings.language
         if fixed and fixed != self._own_language:
             models.require_language(fixed)
@@ -89,7 +96,9 @@ class Extractor:
         If the profile was learnt from tags, a document's own `tags` are its topics.
         """
         own_tags = iter(tags)
-        for some in _in_groups(zip(texts, repeat(None) if languages is None else languages, strict=False)):
+        if languages is None:
+            languages = repeat(None)
+        for some in _in_groups(zip(texts, languages, strict=False)):
             for result in self._extract_group(some):
                 yield self.faceting.with_tags(result, next(own_tags, ()))
 
@@ -119,47 +128,43 @@ class Extractor:
     def choose(self, documents: Sequence[Document]) -> list[tuple[Ranking, Selection]]:
         with one_thread():
             rankings = self._rank(documents)
-        pairs = zip(documents, rankings, strict=True)
-        return [(ranking, select(document, ranking, self.settings.top, self.rules)) for document, ranking in pairs]
+        chosen = []
+        for document, ranking in zip(documents, rankings, strict=True):
+            chosen.append((ranking, select(document, ranking, self.settings.top, self.rules)))
+        return chosen
 
     def _extract_group(self, group: Sequence[Input]) -> list[Extraction]:
         """Documents go through each stage together, which keeps that stage's code in the processor's cache."""
         with _no_garbage_collection():
-            analysed = self.analyse_many(group)
-            done = iter(self._results([result for result in analysed if isinstance(result, Document)]))
-            results = [
-                replace(one, facets=self.faceting.no_facets()) if isinstance(one, Extraction) else next(done)
-                for one in analysed
-            ]
-            del analysed
+            results = self._results(self.analyse_many(group))
         if self.rules.ids:
             for result, (text, _) in zip(results, group, strict=True):
                 protecting = [rule.id for rule in self.rules.protected_in(_fields(text))]
                 result.rules[:] = sorted({*result.rules, *protecting})
         return results
 
-    def _results(self, documents: Sequence[Document]) -> list[Extraction]:
+    def _results(self, analysed: Sequence[Document | Extraction]) -> list[Extraction]:
+        documents = [one for one in analysed if isinstance(one, Document)]
         with one_thread():
             chosen = self.choose(documents)
             faceted = self.faceting.facets(documents, [ranking for ranking, _ in chosen])
-        return [
-            Extraction(
-                [Keyphrase(choice.label, round(choice.score, 4)) for choice in selection.choices],
-                document.language.code,
-                lacks_model=not document.lexicon.has_tagger and document.language.code in LANGUAGES,
-                rules=[*selection.rules, *facets.rules],
-                facets=facets.values or None,
-                topic_scores=facets.topic_scores,
-            )
-            for document, (_, selection), facets in zip(documents, chosen, faceted, strict=True)
-        ]
+        extracted = zip(chosen, faceted, strict=True)
+        results = []
+        for one in analysed:
+            if isinstance(one, Document):
+                (_, selection), facets = next(extracted)
+                results.append(_extraction(one, selection, facets))
+            else:
+                results.append(replace(one, facets=self.faceting.no_facets()))
+        return results
 
     def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:
         fields = _fields(text)
         code = language_code(language) if language else self.settings.language
         if code and not (code.isascii() and code.isalpha() and len(code) <= 3):
             code = self.settings.language
-        if (length := sum(map(len, fields))) > MAX_CHARACTERS:
+        length = sum(map(len, fields))
+        if length > MAX_CHARACTERS:
             return _too_long(code, length, MAX_CHARACTERS)
         blocks = blocks_of(fields)
         if self.profile:
@@ -168,7 +173,8 @@ class Extractor:
             return Extraction(language=code)
         code = code or detect_language(blocks, models.open_language_frequencies)
         limit = get_language(code).max_characters
-        if limit and (length := sum(map(len, blocks))) > limit:
+        length = sum(map(len, blocks))
+        if limit and length > limit:
             return _too_long(code, length, limit)
         lexicon = self.lexicon(code)
         return lexicon, strip_secrets(blocks, lexicon.zipf)
@@ -177,15 +183,17 @@ class Extractor:
         """Load a language with its topics and names. Its tagger is taken up as soon as it is installed."""
         lexicon = self._lexicons.get(code)
         if lexicon is None or (not lexicon.has_tagger and code in LANGUAGES and models.model_folder(code).is_dir()):
-            pipeline = self.settings.spacy_model if code == self._own_language else None
-            if pipeline or self._has_model(code):
-                embeddings = self.profile.domain_embeddings(code) if self.profile else None
-                lexicon = models.open_lexicon(code, pipeline, self.settings.vectors, embeddings)
-            else:
-                lexicon = models.open_untagged_lexicon(code, self.settings.vectors)
+            lexicon = self._open_lexicon(code)
             self.faceting.load(lexicon)
             self._lexicons[code] = lexicon
         return lexicon
+
+    def _open_lexicon(self, code: str) -> Lexicon:
+        pipeline = self.settings.spacy_model if code == self._own_language else None
+        if not pipeline and not self._has_model(code):
+            return models.open_untagged_lexicon(code, self.settings.vectors)
+        embeddings = self.profile.domain_embeddings(code) if self.profile else None
+        return models.open_lexicon(code, pipeline, self.settings.vectors, embeddings)
 
     def _has_model(self, code: str) -> bool:
         if self._download and get_language(code).installs_itself:
@@ -196,6 +204,18 @@ class Extractor:
                     raise
                 log.warning("%s %s is read with no tagger meanwhile.", error, get_language(code).name)
         return code in models.installed_languages()
+
+
+def _extraction(document: Document, selection: Selection, facets: DocumentFacets) -> Extraction:
+    code = document.language.code
+    return Extraction(
+        [Keyphrase(choice.label, round(choice.score, 4)) for choice in selection.choices],
+        code,
+        lacks_model=not document.lexicon.has_tagger and code in LANGUAGES,
+        rules=[*selection.rules, *facets.rules],
+        facets=facets.values or None,
+        topic_scores=facets.topic_scores,
+    )
 
 
 def _in_groups(documents: Iterable[Input]) -> Iterator[list[Input]]:

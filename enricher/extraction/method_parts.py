@@ -38,11 +38,13 @@ class DocumentTerms(NamedTuple):
 
 
 def observe_terms(document: Document, wanted: Collection[str]) -> DocumentTerms:
-    return DocumentTerms(
-        len(document.words),
-        content_words(document) if "words" in wanted else None,
-        nouns_and_adjectives(document) if "neighbours" in wanted or "topics" in wanted else None,
-    )
+    content = None
+    nominal = None
+    if "words" in wanted:
+        content = content_words(document)
+    if "neighbours" in wanted or "topics" in wanted:
+        nominal = nouns_and_adjectives(document)
+    return DocumentTerms(len(document.words), content, nominal)
 
 
 class MethodParts:
@@ -70,12 +72,12 @@ class MethodParts:
         """By file name. A wanted part is there even if it is empty, which tells it from one that was not learnt."""
         parts: dict[str, Any] = {f"{name}.json": {} for name in sorted(self._wanted)}
         if "words" in self._wanted:
-            document_frequency = {
-                stem: n
-                for stem, n in self._document_frequency.most_common(_MOST_COUNTED_WORDS)
-                if n >= MIN_DOCUMENT_FREQUENCY
-            }
-            occurrences = {stem: self._occurrences[stem] for stem in document_frequency}
+            document_frequency = {}
+            occurrences = {}
+            for stem, documents in self._document_frequency.most_common(_MOST_COUNTED_WORDS):
+                if documents >= MIN_DOCUMENT_FREQUENCY:
+                    document_frequency[stem] = documents
+                    occurrences[stem] = self._occurrences[stem]
             parts["words.json"] = {"documents": document_frequency, "occurrences": occurrences, "total": self._total}
         stems, texts = self._shared_words()
         if stems and "neighbours" in self._wanted:
@@ -137,12 +139,13 @@ def _neighbourhoods(stems: list[str], texts: list[np.ndarray]) -> dict[str, Any]
     neighbourhoods = []
     for members in _similar_groups(vectors):
         centre = vectors[members].sum(axis=0)
-        centre = centre / (np.linalg.norm(centre) or 1) * ((bags[members] > 0).sum(axis=0) >= MIN_DOCUMENT_FREQUENCY)
+        is_shared = (bags[members] > 0).sum(axis=0) >= MIN_DOCUMENT_FREQUENCY
+        centre = centre / (np.linalg.norm(centre) or 1) * is_shared
         best = np.argsort(-centre, kind="stable")[: min(_WORDS_IN_A_CENTRE, np.count_nonzero(centre))]
-        if pairs := _shared_pairs(stems, [texts[member] for member in members]):
-            neighbourhoods.append(
-                {"centre": {stems[position]: round(float(centre[position]), 3) for position in best}, "pairs": pairs}
-            )
+        pairs = _shared_pairs(stems, [texts[member] for member in members])
+        if pairs:
+            weights = {stems[word]: round(float(centre[word]), 3) for word in best}
+            neighbourhoods.append({"centre": weights, "pairs": pairs})
     rounded = [round(value, 2) for value in tfidf.idf_.tolist()]
     return {"idf": dict(zip(stems, rounded, strict=True)), "neighbourhoods": neighbourhoods}
 
@@ -163,13 +166,19 @@ def _similar_groups(vectors: "csr_array") -> list[np.ndarray]:
 def _shared_pairs(stems: list[str], texts: list[np.ndarray]) -> list[tuple[str, str, float]]:
     """The pairs of words that co-occur in most of these texts, each with its mean count in a text."""
     size = len(stems)
-    found = [np.unique(np.array([size, 1], np.int32) @ cooccurrences(t, WINDOW), return_counts=True) for t in texts]
-    pairs, pair_of, document_frequency = np.unique(
-        np.concatenate([own for own, _ in found]), return_inverse=True, return_counts=True
-    )
-    means = np.bincount(pair_of, np.concatenate([counts for _, counts in found])) / len(texts)
+    # Each pair is one number: its first word's times the number of words, plus its second's.
+    distinct = []
+    counts = []
+    for text in texts:
+        numbers = np.array([size, 1], np.int32) @ cooccurrences(text, WINDOW)
+        own_pairs, own_counts = np.unique(numbers, return_counts=True)
+        distinct.append(own_pairs)
+        counts.append(own_counts)
+    pairs, pair_of, document_frequency = np.unique(np.concatenate(distinct), return_inverse=True, return_counts=True)
+    means = np.bincount(pair_of, np.concatenate(counts)) / len(texts)
     best = np.argsort(-document_frequency, kind="stable")[:_PAIRS_IN_A_NEIGHBOURHOOD]
-    return [
-        (stems[pairs[position] // size], stems[pairs[position] % size], round(float(means[position]), 3))
-        for position in best[document_frequency[best] >= MIN_DOCUMENT_FREQUENCY]
-    ]
+    shared = []
+    for pair in best[document_frequency[best] >= MIN_DOCUMENT_FREQUENCY]:
+        first, second = divmod(pairs[pair], size)
+        shared.append((stems[first], stems[second], round(float(means[pair]), 3)))
+    return shared

@@ -31,20 +31,23 @@ def learn(
     topics: TopicSource | None = None,
 ) -> Profile:
     """Of the parts that only some methods read, it learns those of the settings' method, and `method_parts`."""
-    wanted, topics = needed_parts(settings.method).union(method_parts), topics or TopicSource()
+    wanted = needed_parts(settings.method).union(method_parts)
+    topics = topics or TopicSource()
     of_names = learn_names(sample, settings) if settings.names else {}
     settings = settings.model_copy(update={"method": "yrank", "names": False})
-    extractor, boilerplate = Extractor.from_settings(settings), Boilerplate.learn([one.text for one in sample])
+    extractor = Extractor.from_settings(settings)
+    boilerplate = Boilerplate.learn([one.text for one in sample])
     corpora: dict[str, Corpus] = {}
     for_methods: dict[str, MethodParts] = defaultdict(lambda: MethodParts(wanted))
     sentences: dict[str, list[str]] = defaultdict(list)
-    for study in CorpusAnalyser(settings, boilerplate, wanted, with_vectors).analyse(sample):
-        if (code := study.language) not in corpora and (lexicon := extractor.lexicon(code)):
-            corpora[code] = Corpus(lexicon)
-        corpora[code].add(study.phrases, study.features, study.tags)
-        corpora[code].titles.append(study.title)
-        for_methods[code].add(study.words)
-        sentences[code].append(study.singulars)
+    for document in CorpusAnalyser(settings, boilerplate, wanted, with_vectors).analyse(sample):
+        code = document.language
+        if code not in corpora:
+            corpora[code] = Corpus(extractor.lexicon(code))
+        corpora[code].add(document.phrases, document.features, document.tags)
+        corpora[code].titles.append(document.title)
+        for_methods[code].add(document.words)
+        sentences[code].append(document.singulars)
     if not corpora and not topics.vocabulary:
         raise InputError("There is nothing to learn from: no document has text in a language with a model.")
     parts: dict[str, Any] = {
@@ -52,11 +55,12 @@ def learn(
     }
     for code, corpus in sorted(corpora.items()):
         with one_thread():
-            parts |= {
-                f"{code}/{name}": part for name, part in (corpus.counts.parts() | for_methods[code].parts()).items()
-            }
-        if with_vectors and (trained := train_vectors(sentences[code], MIN_DOCUMENT_FREQUENCY)):
-            parts |= {f"{code}/vector_words.json": trained[0], f"{code}/vectors.npy": trained[1]}
+            own_parts = corpus.counts.parts() | for_methods[code].parts()
+        trained = train_vectors(sentences[code], MIN_DOCUMENT_FREQUENCY) if with_vectors else None
+        if trained:
+            own_parts["vector_words.json"], own_parts["vectors.npy"] = trained
+        for name, part in own_parts.items():
+            parts[f"{code}/{name}"] = part
     parts |= learn_topics(corpora, topics, fitted_weights())
     if topics.earlier:
         parts["topic_list.json"] = with_history(TopicList.from_json(parts["topic_list.json"]), topics.earlier).as_json()

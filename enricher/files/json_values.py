@@ -27,27 +27,33 @@ def parse_line(line: str) -> dict[str, Any]:
 
 def read_items(start: str, stream: TextIO, name: str) -> Iterator[tuple[int, Any, str]]:
     """Each item's line, value and text. It holds one item at a time, however long the array is."""
-    text, place, line, open_arrays = start, 0, 1, 0
+    text = start
+    index = 0
+    line = 1
+    open_arrays = 0
     while True:
-        gap = _BETWEEN_ITEMS.match(text, place)[0]  # type: ignore[index]
-        place, line, open_arrays = (
-            place + len(gap),
-            line + gap.count("\n"),
-            open_arrays + gap.count("[") - gap.count("]"),
-        )
+        gap = _BETWEEN_ITEMS.match(text, index)[0]  # type: ignore[index]
+        index += len(gap)
+        line += gap.count("\n")
+        open_arrays += gap.count("[") - gap.count("]")
         try:
-            value, end = _DECODER.raw_decode(text, place)
+            value, end = _DECODER.raw_decode(text, index)
         except (ValueError, RecursionError) as error:
-            unread = len(text) - place
-            if more := stream.read(max(_READ_AT_ONCE, unread)) if unread <= LONGEST_LINE else "":
-                text, place = text[place:] + more, 0
+            unread = len(text) - index
+            more = ""
+            if unread <= LONGEST_LINE:
+                more = stream.read(max(_READ_AT_ONCE, unread))
+            if more:
+                text = text[index:] + more
+                index = 0
                 continue
             if not unread and not open_arrays:
                 return
             fault = _fault(error) if unread else "the array does not end."
             raise InputError(f"{name}, line {line}: {fault} Nothing from here on was read.") from None
-        yield line, value, text[place:end]
-        place, line = end, line + text.count("\n", place, end)
+        yield line, value, text[index:end]
+        line += text.count("\n", index, end)
+        index = end
 
 
 def checked_object(value: Any, text: str) -> dict[str, Any]:
@@ -70,5 +76,6 @@ def is_nested_deeper(value: Any, levels: int) -> bool:
 def _fault(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return _TOO_DEEP
-    cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "a huge number"
-    return f"it is not valid JSON ({cause})."
+    if isinstance(error, json.JSONDecodeError):
+        return f"it is not valid JSON ({error.msg} at column {error.colno})."
+    return "it is not valid JSON (a huge number)."

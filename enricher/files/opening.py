@@ -26,8 +26,10 @@ def suffix_of(path: Path) -> str:
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """`-` is standard input. Bytes that are not UTF-8 become lone surrogates, and so spoil only their own line."""
+    is_standard_input = str(path) == "-"
     try:
-        with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as file:
+        source = sys.stdin.fileno() if is_standard_input else path
+        with open(source, "rb", closefd=not is_standard_input) as file:
             binary = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_START) else file
             start = binary.peek(10)[:10]
             if start.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):

@@ -48,7 +48,8 @@ class RecordFile:
         self.count = self.faults = 0
 
     def __iter__(self) -> Iterator[Record]:
-        for record in self._folder() if self._path.is_dir() else self._file():
+        records = self._folder() if self._path.is_dir() else self._file()
+        for record in records:
             self.count += 1
             yield record
 
@@ -74,7 +75,7 @@ class RecordFile:
 
     def _folder(self) -> Iterator[Record]:
         found = (path.relative_to(self._path) for path in self._path.rglob("*") if path.is_file())
-        visible = sorted(path for path in found if not any(part.startswith((".", "~$")) for part in path.parts))
+        visible = sorted(filter(_is_visible, found))
         texts = [path for path in visible if suffix_of(path) in _TEXT_SUFFIXES]
         if not texts:
             raise InputError(f"{self.name} holds no file that ends in {', '.join(_TEXT_SUFFIXES)}.")
@@ -95,7 +96,8 @@ class RecordFile:
     def _json_lines(self, lines: Iterator[str]) -> Iterator[Record]:
         for number, line in enumerate(lines, 1):
             try:
-                yield from [_record(parse_line(line), number)] if line.strip() else ()
+                if line.strip():
+                    yield _record(parse_line(line), number)
             except InputError as error:
                 self.report(number, str(error))
 
@@ -134,11 +136,13 @@ class RecordFile:
         unseen = list(self.fields)
         for record in islice(records, _CHECKED_RECORDS):
             held.append(record)
-            unseen = [field for field in unseen if not any(True for _ in values_at(record.source, field))]
+            unseen = [field for field in unseen if not _has_field(record, field)]
             if not unseen or (not self._named_fields and len(unseen) < len(self.fields)):
                 break
         else:
-            known = {path for record in held for path in paths_in(record.source)}
+            known: set[str] = set()
+            for record in held:
+                known.update(paths_in(record.source))
             if known - {"id", "_id"}:
                 missing = unseen[0] if self._named_fields else "text"
                 raise ConfigurationError(
@@ -146,6 +150,14 @@ class RecordFile:
                     + suggest(missing, known)
                 )
         return chain(held, records)
+
+
+def _is_visible(path: Path) -> bool:
+    return not any(part.startswith((".", "~$")) for part in path.parts)
+
+
+def _has_field(record: Record, field: str) -> bool:
+    return bool(list(values_at(record.source, field)))
 
 
 def _record(source: dict[str, Any], line: int) -> Record:

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Any
 from xml.sax import SAXParseException
 from xml.sax.expatreader import ExpatParser
@@ -26,8 +26,9 @@ _MOST_ANCESTORS = 50
 _NOT_JSON_LD = "it is JSON, but not SKOS in JSON-LD. Save the topics as CSV, or as a label a line."
 _REMOTE_CONTEXT = re.compile(r'"@(?:context|import)"\s*+:\s*+\[?\s*+"([^"]{1,200})')
 _FED_AT_ONCE = 1_000_000
-_SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
-_LABELS = {prefix + name for prefix in (_SKOS, _XL) for name in ("prefLabel", "altLabel", "hiddenLabel")}
+_SKOS = "http://www.w3.org/2004/02/skos/core#"
+_XL = "http://www.w3.org/2008/05/skos-xl#"
+_LABELS = set(map("".join, product((_SKOS, _XL), ("prefLabel", "altLabel", "hiddenLabel"))))
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _SUBCLASS_OF = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
 _NO_CONCEPTS = {_SKOS + name for name in ("ConceptScheme", "Collection", "OrderedCollection")}
@@ -108,12 +109,16 @@ def _break_cycles(concepts: dict[str, Entry]) -> None:
     """By a depth-first search, which drops each link that leads back into its own path."""
     done: set[str] = set()
     for start in concepts:
-        path = {} if start in done else {start: list(concepts[start].broader)}
+        if start in done:
+            continue
+        path = {start: list(concepts[start].broader)}
         while path:
             iri = next(reversed(path))
             if not path[iri]:
                 done.add(path.popitem()[0])
-            elif (parent := path[iri].pop()) in path:
+                continue
+            parent = path[iri].pop()
+            if parent in path:
                 concepts[iri].broader.remove(parent)
             elif parent not in done:
                 path[parent] = list(concepts[parent].broader)
@@ -121,8 +126,11 @@ def _break_cycles(concepts: dict[str, Entry]) -> None:
 
 def _why_no_concepts(graph: _Graph) -> str:
     counts = Counter(chain.from_iterable(graph.types.values()))
-    found = "".join(f" It has {count:,} of <{name}>." for name, count in counts.most_common(1))
-    return f"it has no skos:Concept that is in use and has a skos:prefLabel.{found}"
+    cause = "it has no skos:Concept that is in use and has a skos:prefLabel."
+    if not counts:
+        return cause
+    name, count = counts.most_common(1)[0]
+    return f"{cause} It has {count:,} of <{name}>."
 
 
 def _add_label(entry: Entry, label: object, is_preferred: bool) -> None:
@@ -169,24 +177,24 @@ def _require_json(text: str) -> None:
     try:
         from_json(text)
     except ValueError as error:
-        cause, _, place = str(error).partition(" at line ")
-        raise MistakesError([(int(place.partition(" ")[0] or 1), f"it is not valid JSON-LD ({cause}).")]) from None
+        cause, _, position = str(error).partition(" at line ")
+        raise MistakesError([(int(position.partition(" ")[0] or 1), f"it is not valid JSON-LD ({cause}).")]) from None
 
 
 class _CountingReader:
     """Hands out a line at a time, and so knows where the parser of XML, which does not say, gave up."""
 
     def __init__(self, text: str) -> None:
-        self._data, self._place = text.encode(), 0
+        self._data, self._index = text.encode(), 0
 
     @property
     def line(self) -> int:
-        return self._data.count(b"\n", 0, max(self._place - 1, 0)) + 1
+        return self._data.count(b"\n", 0, max(self._index - 1, 0)) + 1
 
     def read(self, size: int) -> bytes:
-        start = self._place
-        self._place = self._data.find(b"\n", start, start + size) + 1 or start + size
-        return self._data[start : self._place]
+        start = self._index
+        self._index = self._data.find(b"\n", start, start + size) + 1 or start + size
+        return self._data[start : self._index]
 
 
 class _ExpandingReader(_CountingReader):
@@ -201,7 +209,7 @@ class _ExpandingReader(_CountingReader):
         self._parser = ExpatParser()
         self._parser.setContentHandler(XMLGenerator(self, "utf-8"))
         # White space may not come before the XML declaration, but editors leave it there.
-        self._place = len(self._data) - len(self._data.lstrip())
+        self._index = len(self._data) - len(self._data.lstrip())
 
     def write(self, expanded: bytes) -> None:
         self._room -= len(expanded)
@@ -210,9 +218,9 @@ class _ExpandingReader(_CountingReader):
         self._expanded += expanded
 
     def read(self, size: int) -> bytes:
-        while not self._expanded and self._place < len(self._data):
+        while not self._expanded and self._index < len(self._data):
             line = self._decoder.decode(super().read(_FED_AT_ONCE))
-            self._parser.feed(line, isFinal=self._place >= len(self._data))
+            self._parser.feed(line, isFinal=self._index >= len(self._data))
         piece = bytes(self._expanded[:size])
         del self._expanded[:size]
         return piece

@@ -17,7 +17,7 @@ HEADER_WITHIN = 10
 
 class Header(NamedTuple):
     # Among the file's lines, from 0.
-    place: int
+    line_index: int
     delimiter: str
     names: list[str]
 
@@ -32,29 +32,35 @@ class Row(NamedTuple):
 def find_header(lines: Sequence[str], wanted: Collection[str], optional: Collection[str] = ()) -> Header | None:
     """The first of these lines that names a wanted column, in any case. Names are spelt as we were given them."""
     spellings = {name.lower(): name for name in (*wanted, *optional)}
-    for place, line in enumerate(lines):
-        headers = (_header(place, line, delimiter, spellings) for delimiter in _DELIMITERS)
-        if fitting := [header for header in headers if any(name in wanted for name in header.names)]:
+    for index, line in enumerate(lines):
+        fitting = []
+        for delimiter in _DELIMITERS:
+            header = _header(index, line, delimiter, spellings)
+            if any(name in wanted for name in header.names):
+                fitting.append(header)
+        if fitting:
             return max(fitting, key=lambda header: len(header.names))
     return None
 
 
-def headers_of(place: int, line: str) -> list[Header]:
+def headers_of(index: int, line: str) -> list[Header]:
     """What the line would name with each delimiter."""
-    return [_header(place, line, delimiter, {}) for delimiter in _DELIMITERS]
+    return [_header(index, line, delimiter, {}) for delimiter in _DELIMITERS]
 
 
 def first_row(lines: Sequence[str]) -> list[str]:
-    line = next((line for line in lines if line.strip() and not line.startswith("sep=")), "")
-    return max((header.names for header in headers_of(0, line)), key=len)
+    rows = [line for line in lines if line.strip() and not line.startswith("sep=")]
+    headers = headers_of(0, rows[0] if rows else "")
+    return max((header.names for header in headers), key=len)
 
 
 def read_rows(lines: Iterable[str], header: Header, name: str) -> Iterator[Row]:
     """`lines` are all of the file's. Empty rows and cells are left out."""
-    if twice := [column for column in header.names if column and header.names.count(column) > 1]:
-        raise InputError(f"{name} has two columns named {twice[0]!r}. Rename one.")
+    for column in header.names:
+        if column and header.names.count(column) > 1:
+            raise InputError(f"{name} has two columns named {column!r}. Rename one.")
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    rest = _Lines(enumerate(islice(lines, header.place + 1, None), header.place + 2))
+    rest = _Lines(enumerate(islice(lines, header.line_index + 1, None), header.line_index + 2))
     while (first := rest.start_row()) is not None:
         try:
             cells: list[str] | None = next(_reader(rest, header.delimiter, strict=True))
@@ -78,7 +84,8 @@ class _Lines:
     def start_row(self) -> int | None:
         """The number of the next line, if there is one."""
         self._taken.clear()
-        self._unread.extend(() if self._unread else islice(self._numbered, 1))
+        if not self._unread:
+            self._unread.extend(islice(self._numbered, 1))
         return self._unread[0][0] if self._unread else None
 
     def keep_only_the_first(self) -> str:
@@ -89,8 +96,9 @@ class _Lines:
         return self
 
     def __next__(self) -> str:
-        self._taken.append(self._unread.popleft() if self._unread else next(self._numbered))
-        return self._taken[-1][1]
+        numbered = self._unread.popleft() if self._unread else next(self._numbered)
+        self._taken.append(numbered)
+        return numbered[1]
 
 
 def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
@@ -116,6 +124,6 @@ def _row(line: int, cells: list[str], header: Header) -> Row | None:
     return Row(line, filled) if filled and not is_header else None
 
 
-def _header(place: int, line: str, delimiter: str, spellings: dict[str, str]) -> Header:
+def _header(index: int, line: str, delimiter: str, spellings: dict[str, str]) -> Header:
     cells = chain.from_iterable(_reader([line[:100_000].rstrip("\n")], delimiter))
-    return Header(place, delimiter, [spellings.get(cell.strip().lower(), cell.strip()) for cell in cells])
+    return Header(index, delimiter, [spellings.get(cell.strip().lower(), cell.strip()) for cell in cells])

@@ -4,7 +4,7 @@ import csv
 import io
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from enricher.errors import ConfigurationError, suggest
@@ -42,13 +42,19 @@ def read_vocabulary(path: Path, language: str | None = None) -> list[Topic]:
 
 def as_table(topics: Sequence[Topic]) -> str:
     """CSV that `read_vocabulary` reads back, with how many documents have each topic."""
-    languages = sorted({code for topic in topics for code in topic.forms} - {ANY_LANGUAGE})
-    languages = languages if len(languages) > 1 else []
+    codes: set[str] = set()
+    for topic in topics:
+        codes.update(topic.forms)
+    codes.discard(ANY_LANGUAGE)
+    languages = sorted(codes) if len(codes) > 1 else []
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["label", "documents", "synonyms", "broader", "id", *(f"synonyms_{code}" for code in languages)])
     for topic in topics:
-        common = [form for code, forms in topic.forms.items() if code not in languages for form in forms]
+        common: list[str] = []
+        for code, forms in topic.forms.items():
+            if code not in languages:
+                common += forms
         cells = [
             topic.label,
             str(topic.documents),
@@ -57,8 +63,14 @@ def as_table(topics: Sequence[Topic]) -> str:
             topic.stable_id,
             *(_joined(topic.forms.get(code, [])) for code in languages),
         ]
-        writer.writerow(["'" + cell if cell and cell[0] in FORMULA_SIGNS else cell for cell in cells])
+        writer.writerow(map(_as_text_cell, cells))
     return text.getvalue()
+
+
+def _as_text_cell(cell: str) -> str:
+    if cell and cell[0] in FORMULA_SIGNS:
+        return "'" + cell
+    return cell
 
 
 def _read_text(path: Path) -> str:
@@ -73,7 +85,9 @@ def _read_text(path: Path) -> str:
 
 
 def _most_unpacked(path: Path) -> int:
-    return max(_MOST_GROWTH * path.stat().st_size, _ALWAYS_UNPACKED) if path.is_file() else LARGEST_FILE
+    if not path.is_file():
+        return LARGEST_FILE
+    return max(_MOST_GROWTH * path.stat().st_size, _ALWAYS_UNPACKED)
 
 
 def _entries(path: Path) -> Iterator[Entry]:
@@ -88,7 +102,10 @@ def _entries(path: Path) -> Iterator[Entry]:
     if text.count("\n") > _MOST_LINES:
         raise ConfigurationError(f"{path} has more than {_MOST_LINES:,} lines, the limit for a list or a table.")
     text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
-    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
+    lines = text.split("\n")
+    for index, line in enumerate(lines):
+        if line.startswith("```"):
+            lines[index] = ""
     return _entries_of_lines(lines, path, is_table=suffix_of(path) in TABLE_SUFFIXES)
 
 
@@ -118,21 +135,37 @@ def _is_surely_a_header(header: Header) -> bool:
 
 def _without_a_header(lines: list[str], opening: list[str], path: Path) -> Iterator[Entry]:
     names = [name for name in first_row(opening) if name]
-    if len(names) <= 1 and all(len(list(filter(None, first_row([line])))) <= 1 for line in opening):
-        return list_entries([next(iter(first_row([line])), "") for line in lines], path.name)
-    widest = max(headers_of(-1, next(filter(str.strip, opening))), key=lambda header: len(header.names))
-    if columns := header_for_levels([first_row([line]) for line in opening]):
+    opening_rows = [first_row([line]) for line in opening]
+    most_cells = max((sum(map(bool, row)) for row in opening_rows), default=0)
+    if len(names) <= 1 and most_cells <= 1:
+        return list_entries(list(map(_first_cell, lines)), path.name)
+    columns = header_for_levels(opening_rows)
+    if columns:
+        first_line = next(filter(str.strip, opening))
+        widest = max(headers_of(-1, first_line), key=lambda header: len(header.names))
         return table_entries(lines, widest._replace(names=columns), name_of(path))
-    id_first = ["\t".join(sorted(first_row([line]), key=lambda cell: "://" not in cell)) for line in lines]
+    id_first = list(map(_with_id_first, lines))
     if has_ids(id_first):
         return list_entries(id_first, path.name)
-    if any(len(cell.split()) >= _WORDS_IN_A_SENTENCE for line in opening for cell in first_row([line])):
+    if any(len(cell.split()) >= _WORDS_IN_A_SENTENCE for cell in chain.from_iterable(opening_rows)):
         cause = "it holds texts, and has no column `label`. To take topics from documents' tags, use --tags-field."
     else:
         cause = f"the table needs a header row with a column `label` or `name`.{suggest('label', names)}"
     raise MistakesError([(1, cause)])
 
 
+def _first_cell(line: str) -> str:
+    cells = first_row([line])
+    return cells[0] if cells else ""
+
+
+def _with_id_first(line: str) -> str:
+    cells = sorted(first_row([line]), key=lambda cell: "://" not in cell)
+    return "\t".join(cells)
+
+
 def _joined(items: list[str]) -> str:
-    # A bar at the end says that a lone item's commas part nothing.
-    return "|".join(items) + "|" * (len(items) == 1 and Entry.listed_in(items[0]) != items)
+    if len(items) == 1 and Entry.listed_in(items[0]) != items:
+        # A bar at the end says that a lone item's commas part nothing.
+        return items[0] + "|"
+    return "|".join(items)

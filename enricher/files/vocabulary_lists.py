@@ -29,7 +29,9 @@ def list_entries(lines: list[str], file_name: str) -> Iterator[Entry]:
     if has_ids(lines):
         return path_entries(list(_with_ids(numbered)))
     is_outline = sum(line.startswith(("  ", "\t")) for _, line in numbered) > 1
-    return path_entries(_outlined(numbered) if is_outline else (_placed(number, line) for number, line in numbered))
+    if is_outline:
+        return path_entries(_outlined(numbered))
+    return path_entries(_placed(number, line) for number, line in numbered)
 
 
 def has_ids(lines: list[str]) -> bool:
@@ -56,7 +58,8 @@ def path_entries(placed: Iterable[Placed]) -> Iterator[Entry]:
         for depth, label in enumerate(path[:-1], 1):
             name = names.get(path[:depth]) if names else None
             if name is None:
-                yield Entry(entry.place, {ANY_LANGUAGE: label}, broader=above if above != [label] else [])
+                broader = [] if above == [label] else above
+                yield Entry(entry.place, {ANY_LANGUAGE: label}, broader=broader)
             above = [name or label]
         # "Music > Music"
         if above != [entry.id or path[-1]]:
@@ -81,7 +84,10 @@ def _placed(number: int, text: str, id_: str | None = None, above: tuple[str, ..
 def _with_ids(numbered: list[tuple[int, str]]) -> Iterator[Placed]:
     for number, line in numbered:
         found = _WITH_AN_ID.match(line.strip())
-        yield _placed(number, found["path"], found["id"]) if found else _placed(number, line)
+        if found:
+            yield _placed(number, found["path"], found["id"])
+        else:
+            yield _placed(number, line)
 
 
 def _outlined(numbered: list[tuple[int, str]]) -> Iterator[Placed]:
@@ -114,6 +120,9 @@ def _solr_entries(numbered: list[tuple[int, str]]) -> Iterator[Entry]:
             continue
         forms: list[str] = []
         for side in reversed(_SOLR_ARROW.split(line)):
-            forms += filter(None, (form.replace("\\", "").strip() for form in _SOLR_COMMA.split(side)))
+            for escaped in _SOLR_COMMA.split(side):
+                form = escaped.replace("\\", "").strip()
+                if form:
+                    forms.append(form)
         if forms:
             yield Entry(number, {ANY_LANGUAGE: forms[0]}, {ANY_LANGUAGE: forms[1:]})

@@ -20,7 +20,9 @@ _KINDS = {
     "broader": "broader|parent",
     "retired": "retired|retired date|deprecated",
 }
-_NAMES = {name.replace(" ", ""): kind for kind, names in _KINDS.items() for name in names.split("|")}
+_NAMES: dict[str, str] = {}
+for _kind, _names in _KINDS.items():
+    _NAMES.update(dict.fromkeys(_names.replace(" ", "").split("|"), _kind))
 # As in label_fr, synonyms@de or "Name (en-GB)".
 _IN_A_LANGUAGE = re.compile(r"(.+?)[ _@:.(-]+(?!id\Z)([a-z]{2}(?:[_-][a-z]{2,4})?)\)?")
 _LEVEL = re.compile(
@@ -38,14 +40,14 @@ class _Column(NamedTuple):
 def find_columns(lines: list[str]) -> Header | None:
     """The header, which may stand under a banner, and may have line breaks in its cells."""
     found = []
-    for place in range(min(HEADER_WITHIN, len(lines))):
-        end = _end_of_row(lines, place)
-        joined = " ".join(lines[place:end])
+    for index in range(min(HEADER_WITHIN, len(lines))):
+        end = _end_of_row(lines, index)
+        joined = " ".join(lines[index:end])
         for header in headers_of(end - 1, joined):
             columns = _columns(header)
             # Alone, such a word is more likely a topic, unless it opens the file.
-            if any(column.kind in ("label", "level") for column in columns) and (len(header.names) > 1 or place == 0):
-                found.append((len(columns), -place, len(header.names), header))
+            if any(column.kind in ("label", "level") for column in columns) and (len(header.names) > 1 or index == 0):
+                found.append((len(columns), -index, len(header.names), header))
     # A topic that is called "Name" or "Category" makes a row look like a header, but a poorer one.
     return max(found)[-1] if found else None
 
@@ -53,7 +55,9 @@ def find_columns(lines: list[str]) -> Header | None:
 def table_entries(lines: list[str], header: Header, file_name: str) -> Iterator[Entry]:
     columns = _columns(header)
     kinds = {column.kind for column in columns}
-    levels = [] if {"label", "broader"} <= kinds else [column.name for column in columns if column.kind == "level"]
+    levels = []
+    if not {"label", "broader"} <= kinds:
+        levels = [column.name for column in columns if column.kind == "level"]
     placed = []
     path: tuple[str, ...] = ()
     for row in read_rows((line + "\n" for line in lines), header, file_name):
@@ -84,7 +88,7 @@ def table_entries(lines: list[str], header: Header, file_name: str) -> Iterator[
 
 def header_for_levels(first_rows: list[list[str]]) -> list[str] | None:
     """Names for the columns of a table that has no header, but an id and then a path, as Google's spreadsheet has."""
-    rows = [[cell for cell in row if cell] for row in first_rows if any(row)]
+    rows = [list(filter(None, row)) for row in first_rows if any(row)]
     paths = {tuple(row[1:]) for row in rows}
     if not rows or not all(row[0].isdigit() and len(row) > 1 for row in rows):
         return None
@@ -110,7 +114,8 @@ def _columns(header: Header) -> list[_Column]:
     for column in sorted(found, key=_rank):
         if has_sublevels and _letters(column.name) in ("category", "topic"):
             column = column._replace(kind="level")
-        columns.setdefault((column.kind, column.name if column.kind == "level" else column.language), column)
+        distinction = column.name if column.kind == "level" else column.language
+        columns.setdefault((column.kind, distinction), column)
     return sorted(columns.values(), key=lambda column: _depth(column.name))
 
 
@@ -126,8 +131,11 @@ def _column(name: str) -> _Column | None:
         return _Column(name, _NAMES[letters])
     if _LEVEL.fullmatch(letters):
         return _Column(name, "level")
-    if (found := _IN_A_LANGUAGE.fullmatch(lower)) and (kind := _NAMES.get(_letters(found[1]))) in ("label", "synonyms"):
-        return _Column(name, kind, language_code(found[2]))
+    found = _IN_A_LANGUAGE.fullmatch(lower)
+    if found:
+        kind = _NAMES.get(_letters(found[1]))
+        if kind in ("label", "synonyms"):
+            return _Column(name, kind, language_code(found[2]))
     # "Parent ID", "Category name", "NewsCode-URI", and "Label (required)".
     words = _WORD.findall(lower.partition("(")[0])
     if words and _NAMES.get(words[0]) == "broader":
@@ -140,7 +148,9 @@ def _column(name: str) -> _Column | None:
 
 def _rank(column: _Column) -> int:
     letters = _letters(column.name)
-    return list(_NAMES).index(letters) if letters in _NAMES else list(_NAMES).index("name")
+    if letters not in _NAMES:
+        letters = "name"
+    return list(_NAMES).index(letters)
 
 
 def _letters(name: str) -> str:
@@ -150,7 +160,8 @@ def _letters(name: str) -> str:
 def _entry(line: int, cells: dict[str, str], columns: list[_Column]) -> Entry:
     entry = Entry(line, {})
     for name, kind, language in columns:
-        if not (cell := cells.get(name)):
+        cell = cells.get(name)
+        if not cell:
             continue
         if kind == "label":
             entry.labels[language] = cell
@@ -165,14 +176,19 @@ def _entry(line: int, cells: dict[str, str], columns: list[_Column]) -> Entry:
 
 def _path(levels: list[str], previous: tuple[str, ...]) -> tuple[str, ...]:
     """An empty cell to the left of a full one repeats the row above, as merged cells and outlines have it."""
-    depth = max((index for index, cell in enumerate(levels, 1) if cell), default=0)
-    first = next((index for index, cell in enumerate(levels) if cell), 0)
+    filled = [index for index, cell in enumerate(levels) if cell]
+    if not filled:
+        return ()
+    first = filled[0]
+    depth = filled[-1] + 1
     above = (*previous, *[""] * first)[:first]
     return (*above, *levels[first:depth])
 
 
 def _unescaped(cell: str) -> str:
-    return cell[1:] if len(cell) > 1 and cell[0] == "'" and cell[1] in FORMULA_SIGNS else cell
+    if len(cell) > 1 and cell[0] == "'" and cell[1] in FORMULA_SIGNS:
+        return cell[1:]
+    return cell
 
 
 def _is_yes(cell: str) -> bool:

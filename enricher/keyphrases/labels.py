@@ -25,15 +25,18 @@ def label_of(document: Document, spans: Sequence[Span]) -> str:
     if _starts_sentence(document, start) and _is_capitalised_for_its_place(document, start, end):
         texts[0] = words[0].lower
     if document.written and Role.NAME in roles:
-        pairs = zip(texts, roles, strict=True)
-        texts = [_as_a_name(text, document.written) if role == Role.NAME else text for text, role in pairs]
-    for index in _inflected_places(document, start, end):
+        for index, role in enumerate(roles):
+            if role == Role.NAME:
+                texts[index] = _as_a_name(texts[index], document.written)
+    for index in _inflected_indices(document, start, end):
         if words[index].singular != words[index].lower:
             texts[index] = _in_the_case_of(texts[index], words[index].singular)
     label = texts[0]
     for before, word, text in zip(words, words[1:], texts[1:], strict=False):
         is_glued = word.kind == Kind.POSSESSIVE or (not before.space and (before.text[-1] in "'()" or text in "()"))
-        label += text if is_glued else " " + text
+        if not is_glued:
+            label += " "
+        label += text
     return label
 
 
@@ -43,7 +46,8 @@ def shared_label(document: Document, spans: Sequence[Span], own: str, profile: P
     code = document.language.code
     key = "".join(document.keys[start:end])
     phrases = profile.phrases(code)
-    if fuller := _long_form(document, spans, key, profile) or _full_name(document, spans, key, own, profile):
+    fuller = _long_form(document, spans, key, profile) or _full_name(document, spans, key, own, profile)
+    if fuller:
         return phrases[fuller].label
     shared = phrases.get(key)
     if shared is None:
@@ -52,7 +56,9 @@ def shared_label(document: Document, spans: Sequence[Span], own: str, profile: P
         return own
     # Williams is not William, nor are the Giants a giant.
     is_name = end - start == 1 and (own.istitle() or shared.label.istitle()) and not document.language.capitalises_nouns
-    return own if is_name and own.lower().endswith("s") != shared.label.lower().endswith("s") else shared.label
+    if is_name and own.lower().endswith("s") != shared.label.lower().endswith("s"):
+        return own
+    return shared.label
 
 
 def _long_form(document: Document, spans: Sequence[Span], key: str, profile: Profile) -> str | None:
@@ -60,8 +66,12 @@ def _long_form(document: Document, spans: Sequence[Span], key: str, profile: Pro
     if document.words[spans[0][0]].kind != Kind.ACRONYM:
         return None
     long_form = profile.acronyms(document.language.code).get(key)
-    brackets = (start - 1 for start, _ in spans if document.words[start - 1].text == "(")
-    return long_form if long_form and all(_ends_with(document, index, long_form) for index in brackets) else None
+    if not long_form:
+        return None
+    for start, _ in spans:
+        if document.words[start - 1].text == "(" and not _ends_with(document, start - 1, long_form):
+            return None
+    return long_form
 
 
 def _full_name(document: Document, spans: Sequence[Span], key: str, own: str, profile: Profile) -> str | None:
@@ -69,20 +79,31 @@ def _full_name(document: Document, spans: Sequence[Span], key: str, own: str, pr
     if own.islower():
         return None
     full_name = profile.full_names(document.language.code).get(key)
-    ends = (end for start, end in spans if document.roles[start - 1] == Role.NAME)
-    return full_name if full_name and all(_ends_with(document, end, full_name) for end in ends) else None
+    if not full_name:
+        return None
+    for start, end in spans:
+        if document.roles[start - 1] == Role.NAME and not _ends_with(document, end, full_name):
+            return None
+    return full_name
 
 
 def _in_usual_spelling(document: Document, label: str, profile: Profile) -> str:
     """Write a rare phrase's parts as the collection mostly does: "heat-pump" or "heat pump", "grey" or "gray"."""
+    if profile.may_split_words:
+        return label
     american_form = document.lexicon.inflection.american_form
     phrases = profile.phrases(document.language.code)
     words = label.split(" ")
     for index, word in enumerate(words):
-        key = american_form(word) or (word.replace("-", "") if "-" in word else None)
-        if key and (shared := phrases.get(key)) and shared.label.islower() and not profile.may_split_words:
-            is_same = american_form(shared.label) or shared.label.replace(" ", "").replace("-", "") == key
-            words[index] = shared.label if is_same else word
+        key = american_form(word)
+        if not key and "-" in word:
+            key = word.replace("-", "")
+        if not key or key not in phrases:
+            continue
+        usual = phrases[key].label
+        closed_up = usual.replace(" ", "").replace("-", "")
+        if usual.islower() and (american_form(usual) or closed_up == key):
+            words[index] = usual
     return " ".join(words)
 
 
@@ -122,7 +143,9 @@ def _has_its_own_capital(document: Document, index: int) -> bool:
 
 def _as_a_name(text: str, written: dict[str, str]) -> str:
     original = written.get(text, text)
-    return original.capitalize() if original.isupper() and text.islower() and len(text) > 4 else original
+    if original.isupper() and text.islower() and len(text) > 4:
+        return original.capitalize()
+    return original
 
 
 def _in_the_case_of(text: str, singular: str) -> str:
@@ -132,31 +155,37 @@ def _in_the_case_of(text: str, singular: str) -> str:
     return singular.capitalize() if text.istitle() else singular
 
 
-def _inflected_places(document: Document, start: int, end: int) -> range:
+def _inflected_indices(document: Document, start: int, end: int) -> range:
     """The words that take the phrase's number: its head, and the adjectives that agree with it. Names keep theirs."""
     language = document.language
     roles = document.roles[start:end].partition(Role.LINKER)[0]
     if not roles or (language.is_richly_inflected and end - start > 1):
         return range(0)
-    head = max(roles.find(Role.NOUN), 0) if language.adjectives_follow else len(roles) - 1
+    if language.adjectives_follow:
+        head = max(roles.find(Role.NOUN), 0)
+        indices = range(len(roles))
+    else:
+        head = len(roles) - 1
+        indices = range(head, len(roles))
     word = document.words[start + head]
     has_a_capital = word.text.istitle() and not language.capitalises_nouns
     is_name = roles[head] == Role.NAME or (has_a_capital and not _starts_sentence(document, start + head))
     if word.singular == word.lower or (is_name and word.kind != Kind.ACRONYM):
         return range(0)
-    indices = range(0 if language.adjectives_follow else head, len(roles))
     # If one of them has no sure singular, the others would no longer agree with it.
-    agreeing = ((start + index, document.words[start + index]) for index in indices)
-    is_unsure = any(one.singular == one.lower and _may_be_plural(document, position) for position, one in agreeing)
-    return range(0) if is_unsure else indices
+    for index in indices:
+        agreeing = document.words[start + index]
+        if agreeing.singular == agreeing.lower and _may_be_plural(document, start + index):
+            return range(0)
+    return indices
 
 
 def _may_be_plural(document: Document, index: int) -> bool:
     """Also where the table takes it for the form of a verb, as with "usées"."""
     lower = document.words[index].lower
-    return bool(document.traits[index, IS_PLURAL]) or (
-        lower.endswith(("es", "és")) and lower[:-1] in document.lexicon.zipf
-    )
+    if document.traits[index, IS_PLURAL]:
+        return True
+    return lower.endswith(("es", "és")) and lower[:-1] in document.lexicon.zipf
 
 
 def _join_unspaced(texts: list[str]) -> str:

@@ -50,7 +50,9 @@ class PhraseCounts:
             if key not in self._counts and key not in self._once:
                 self._once[key] = (occurrences, score)
                 continue
-            count = self._counts.get(key) or self._counts.setdefault(key, _Count(1, *self._once.pop(key)))
+            if key in self._once:
+                self._counts[key] = _Count(1, *self._once.pop(key))
+            count = self._counts[key]
             count.documents += 1
             count.occurrences += occurrences
             count.weight += score
@@ -59,7 +61,8 @@ class PhraseCounts:
             count.in_a_name += in_a_name
             count.in_a_list += in_a_list
             # The capital in "Workers Union" says little about how "union" is written.
-            if label and len(count.labels) < (1 if in_a_name else 3 * VOTES):
+            most_labels = 1 if in_a_name else 3 * VOTES
+            if label and len(count.labels) < most_labels:
                 count.labels.append(label)
         for acronym, long_form, strength in seen.long_forms:
             self._long_forms[acronym][long_form] += strength
@@ -73,11 +76,10 @@ class PhraseCounts:
         return {"phrases.json": self.phrases(), "acronyms.json": self.acronyms(), "full_names.json": self.full_names()}
 
     def acronyms(self) -> dict[str, str | None]:
-        joined: dict[str, str | None] = {
-            key: None
-            for key, count in self._counts.items()
-            if count.as_word > count.as_acronym >= MIN_DOCUMENT_FREQUENCY - 1
-        }
+        joined: dict[str, str | None] = {}
+        for key, count in self._counts.items():
+            if count.as_word > count.as_acronym >= MIN_DOCUMENT_FREQUENCY - 1:
+                joined[key] = None
         for acronym, evidence in self._long_forms.items():
             long_form, votes = evidence.most_common(1)[0]
             is_shared = all(self._documents(key) >= MIN_DOCUMENT_FREQUENCY for key in (acronym, long_form))
@@ -90,9 +92,10 @@ class PhraseCounts:
         joined = {}
         for short, evidence in self._full_names.items():
             full, votes = evidence.most_common(1)[0]
-            if votes >= max(MIN_DOCUMENT_FREQUENCY, _UNAMBIGUOUS * evidence.total(), _MOSTLY * self._documents(short)):
+            least = max(MIN_DOCUMENT_FREQUENCY, _UNAMBIGUOUS * evidence.total(), _MOSTLY * self._documents(short))
+            if votes >= least and self._documents(full) >= MIN_DOCUMENT_FREQUENCY:
                 joined[short] = full
-        return {short: full for short, full in joined.items() if self._documents(full) >= MIN_DOCUMENT_FREQUENCY}
+        return joined
 
     def phrases(self) -> dict[str, SharedPhrase]:
         shared = {}

@@ -75,15 +75,14 @@ def observe_phrases(document: Document, ranking: Ranking, labelled: Counter[str]
         as_acronym = is_alone and word.kind == Kind.ACRONYM
         uses.append(_Use(key, occurrences, score, label, as_acronym, as_word, in_a_name, in_a_list))
     acronyms = {use.key for use in uses if use.as_acronym}
-    long_forms = list(_long_forms(document, ranking, acronyms)) if acronyms else []
+    long_forms = list(_long_forms(document, ranking, acronyms))
     return DocumentPhrases(uses, long_forms, sorted(set(_full_names(document, ranking))))
 
 
 def _in_lists(document: Document) -> list[bool]:
     """Whether each word is in a sentence that has no word in lower case, other than the title."""
-    in_lower_case = np.bincount(
-        document.sentence_of, [word.text == word.lower and word.text.isalpha() for word in document.words]
-    )
+    is_lower_case = [word.text == word.lower and word.text.isalpha() for word in document.words]
+    in_lower_case = np.bincount(document.sentence_of, is_lower_case)
     is_listed = in_lower_case[document.sentence_of] == 0
     is_listed[: document.title_length] = False
     return is_listed.tolist()
@@ -133,11 +132,14 @@ def _full_names(document: Document, ranking: Ranking) -> Iterator[tuple[str, str
         full = "".join(document.keys[start:end])
         is_name = words[start].text.istitle() and words[end - 1].text.istitle() and full in keys
         if is_name and (words[start].zipf < _RARE_ENOUGH_TO_NAME or not document.is_ordinary(start)):
-            yield from (("".join(document.keys[cut:end]), full) for cut in range(start + 1, end))
+            for short_start in range(start + 1, end):
+                yield "".join(document.keys[short_start:end]), full
 
 
 def _long_forms(document: Document, ranking: Ranking, acronyms: set[str]) -> Iterator[tuple[str, str, int]]:
     """The phrases that spell an acronym of the same document, if they define it or are names."""
+    if not acronyms:
+        return
     candidates = ranking.candidates
     words = document.words
     initials = {acronym[0] for acronym in acronyms}
@@ -148,9 +150,11 @@ def _long_forms(document: Document, ranking: Ranking, acronyms: set[str]) -> Ite
             continue
         start, end = candidates.span(phrase)
         for acronym in sorted(acronyms.intersection(acronyms_of(words[start:end]))):
-            if ["(", acronym] in (document.keys[stop : stop + 2] for _, stop in candidates.spans(phrase)):
+            followers = [document.keys[stop : stop + 2] for _, stop in candidates.spans(phrase)]
+            if ["(", acronym] in followers:
                 unexplained.discard(acronym)
                 yield acronym, key, _DEFINITION
             elif len(acronym) > 2 or (words[start].text.istitle() and words[end - 1].text.istitle()):
                 yield acronym, key, 1
-    yield from ((acronym, "", _DEFINITION) for acronym in sorted(unexplained))
+    for acronym in sorted(unexplained):
+        yield acronym, "", _DEFINITION

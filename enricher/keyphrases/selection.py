@@ -58,7 +58,8 @@ def select(document: Document, ranking: Ranking, top: int, rules: Rules | None =
         if not choice.is_protected and _is_redundant(document, choice, chosen, rejected):
             continue
         label: str | None = _label(document, ranking, choice)
-        if rule := rules and rules.changing(label or "", document.language.code):
+        rule = rules and rules.changing(label or "", document.language.code)
+        if rule:
             selection.rules.append(rule.id)
             label = rule.label
         if label is None or label.lower() in labels:
@@ -77,7 +78,9 @@ def _label(document: Document, ranking: Ranking, choice: Choice) -> str:
     if key in document.protected:
         return document.protected[key].label
     own = label_of(document, choice.spans)
-    return shared_label(document, choice.spans, own, document.profile) if document.profile else own
+    if document.profile:
+        return shared_label(document, choice.spans, own, document.profile)
+    return own
 
 
 def _is_redundant(document: Document, choice: Choice, chosen: list[Choice], rejected: list[Choice]) -> bool:
@@ -113,14 +116,22 @@ def _best_first(document: Document, ranking: Ranking, chosen: list[Choice]) -> I
             phrase, spans = _with_its_number(document, ranking, phrase, spans)
         stems = frozenset([word.stem for word in words[spans[0][0] : spans[0][1]] if word.kind not in FUNCTION_WORDS])
         choice = Choice(phrase, score, spans, stems, is_protected)
-        if is_probability and any(
-            stems <= other.stems or (stems > other.stems and not other.is_protected) for other in chosen
-        ):
+        if is_probability and _is_nested(stems, chosen):
             choice.score *= NESTED_DISCOUNT
             heapq.heappush(discounted, (-choice.score, rank, choice))
         else:
             yield choice
-    yield from (choice for _, _, choice in sorted(discounted) if choice.score > ranking.least)
+    for _, _, choice in sorted(discounted):
+        if choice.score > ranking.least:
+            yield choice
+
+
+def _is_nested(stems: frozenset[str], chosen: list[Choice]) -> bool:
+    """Whether it is inside a chosen phrase, or around one that is not protected."""
+    for other in chosen:
+        if stems <= other.stems or (stems > other.stems and not other.is_protected):
+            return True
+    return False
 
 
 def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
@@ -128,8 +139,10 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
     (start, end) = spans[0]
     roles = document.roles
     candidates = ranking.candidates
-    if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME and (name := _full_name(document, spans)):
-        return phrase, name
+    if roles[start - 1 : end] == _TWO_NAMES and roles[end] != Role.NAME:
+        name = _full_name(document, spans)
+        if name:
+            return phrase, name
     is_name = roles[start] == Role.NAME
     count = candidates.counts[phrase]
     best = None
@@ -139,10 +152,15 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
         around = roles[begin:finish]
         is_fuller = is_name and _is_term(around, count)
         if not is_fuller and ranking.scores[other] >= _FULLER_SHARE * ranking.scores[phrase]:
-            is_fuller = around == _TWO_NAMES if is_name else _is_compound(document, around, start - begin, count)
+            if is_name:
+                is_fuller = around == _TWO_NAMES
+            else:
+                is_fuller = _is_compound(document, around, start - begin, count)
         if is_fuller and (best is None or ranking.scores[other] >= ranking.scores[best]):
             best = other
-    return (phrase, spans) if best is None else (best, candidates.spans(best)[:_COMPARED_OCCURRENCES])
+    if best is None:
+        return phrase, spans
+    return best, candidates.spans(best)[:_COMPARED_OCCURRENCES]
 
 
 def _full_name(document: Document, spans: list[Span]) -> list[Span]:
@@ -155,13 +173,15 @@ def _full_name(document: Document, spans: list[Span]) -> list[Span]:
     begin = start_of_full_name(document, end)
     is_name = (before.text.istitle() or before.text in NAME_PARTICLES) and last.text.istitle()
     is_name = is_name and before.lower not in PLACE_MODIFIERS and before.kind != Kind.ACRONYM
-    if (
-        not (is_name and begin < start and words[begin].text.istitle())
-        or min(before.zipf, last.zipf) >= _COMMONEST_NAME
-    ):
+    is_name = is_name and begin < start and words[begin].text.istitle()
+    if not is_name or min(before.zipf, last.zipf) >= _COMMONEST_NAME:
         return []
     length = end - begin
-    return [(stop - length, stop) for _, stop in spans if keys[max(stop - length, 0) : stop] == keys[begin:end]]
+    full_spans = []
+    for _, stop in spans:
+        if keys[max(stop - length, 0) : stop] == keys[begin:end]:
+            full_spans.append((stop - length, stop))
+    return full_spans
 
 
 def _with_its_number(document: Document, ranking: Ranking, phrase: int, spans: list[Span]) -> tuple[int, list[Span]]:
@@ -200,18 +220,20 @@ def _is_inseparable(one: Choice, other: Choice) -> bool:
     """Whether the shorter of two phrases that share a word is never met apart from the longer."""
     if len(one.stems) < len(other.stems):
         return _always_touches(one.spans, other.spans)
-    return _always_touches(other.spans, one.spans) or (
-        not one.stems > other.stems and _always_touches(one.spans, other.spans)
-    )
+    if _always_touches(other.spans, one.spans):
+        return True
+    return not one.stems > other.stems and _always_touches(one.spans, other.spans)
 
 
 def _is_loose_part(document: Document, word: Choice, name: Choice) -> bool:
     """Whether it is one word of a name, and never stands by itself, as with the "Air" of "Nike Air Max"."""
     roles = document.roles
-    is_part = len(word.stems) == 1 and word.stems < name.stems
-    return is_part and all(
-        document.words[start].text.istitle() and _TWO_NAMES in roles[start - 1 : end + 1] for start, end in word.spans
-    )
+    if len(word.stems) != 1 or not word.stems < name.stems:
+        return False
+    for start, end in word.spans:
+        if not document.words[start].text.istitle() or _TWO_NAMES not in roles[start - 1 : end + 1]:
+            return False
+    return True
 
 
 def _always_touches(spans: list[Span], others: list[Span]) -> bool:
@@ -227,7 +249,9 @@ def _always_touches(spans: list[Span], others: list[Span]) -> bool:
 
 def _abbreviates(document: Document, one: Choice, other: Choice) -> bool:
     """Whether one is the other's acronym, as SVM is of "support vector machine"."""
-    long, short = (one, other) if len(one.stems) > len(other.stems) else (other, one)
+    long, short = other, one
+    if len(one.stems) > len(other.stems):
+        long, short = one, other
     word = document.words[short.spans[0][0]]
     is_acronym = word.kind == Kind.ACRONYM and len(short.stems) == 1
     return is_acronym and word.key in acronyms_of(document.words[slice(*long.spans[0])])

@@ -61,7 +61,9 @@ def load_method(name: str, profile: "Profile | None" = None) -> "Callable[[Seque
     def rank(documents: "Sequence[Document]") -> "list[Ranking]":
         if not is_served:
             require_profile(name, profile)
-        return method.many(documents) if hasattr(method, "many") else list(map(method, documents))
+        if hasattr(method, "many"):
+            return method.many(documents)
+        return list(map(method, documents))
 
     is_served = is_served_by(name, profile)
     return rank
@@ -69,8 +71,12 @@ def load_method(name: str, profile: "Profile | None" = None) -> "Callable[[Seque
 
 def needed_parts(*names: str) -> set[str]:
     """Those of `METHOD_PARTS` that these methods read. A plug-in names its own in an attribute, `needs`."""
-    parts = {_METHODS[name][1] if name in _METHODS else getattr(_find(name), "needs", None) for name in names}
-    return {part for part in parts if part}
+    parts = set()
+    for name in names:
+        part = _METHODS[name][1] if name in _METHODS else getattr(_find(name), "needs", None)
+        if part:
+            parts.add(part)
+    return parts
 
 
 def is_served_by(name: str, profile: "Profile | None") -> bool:

@@ -29,10 +29,9 @@ def inverse_frequency(document: Document, document_frequency: np.ndarray | int) 
 
 def word_idf(document: Document, terms: Terms) -> np.ndarray:
     """A word that the profile left out is taken to be in one document."""
-    document_frequency = _part(document, "words").get("documents", {})
-    return inverse_frequency(
-        document, np.array([document_frequency.get(stem, _rare(document)) for stem in terms.stems])
-    )
+    known = _part(document, "words").get("documents", {})
+    document_frequency = [known.get(stem, _rare(document)) for stem in terms.stems]
+    return inverse_frequency(document, np.array(document_frequency))
 
 
 def compound_idf(document: Document) -> float:
@@ -87,7 +86,9 @@ def _rare(document: Document) -> int:
 
 
 def _part(document: Document, name: str) -> dict[str, Any]:
-    return (document.profile.part(f"{document.language.code}/{name}.json") if document.profile else None) or {}
+    if document.profile is None:
+        return {}
+    return document.profile.part(f"{document.language.code}/{name}.json") or {}
 
 
 @lru_cache(maxsize=8)

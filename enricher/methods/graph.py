@@ -19,7 +19,8 @@ def as_networkx(weights: np.ndarray, names: Sequence[object]) -> "networkx.Graph
     graph.add_nodes_from(names)
     rows, columns = np.triu(weights, 1).nonzero()
     edges = zip(rows.tolist(), columns.tolist(), weights[rows, columns].astype(np.float64).tolist(), strict=True)
-    graph.add_weighted_edges_from((names[one], names[other], weight) for one, other, weight in edges)
+    for one, other, weight in edges:
+        graph.add_edge(names[one], names[other], weight=weight)
     return graph
 
 
@@ -33,7 +34,10 @@ def text_rank(graph: "networkx.Graph") -> dict[object, float]:
     connected = graph.copy()
     connected.remove_nodes_from(list(networkx.isolates(graph)))
     ranks = networkx.pagerank(connected, alpha=DAMPING, tol=1e-9, max_iter=1000)
-    return {node: ranks[node] * len(ranks) if node in ranks else 1 - DAMPING for node in graph}
+    scaled = dict.fromkeys(graph, 1 - DAMPING)
+    for node, rank in ranks.items():
+        scaled[node] = rank * len(ranks)
+    return scaled
 
 
 def biased_rank(weights: np.ndarray, bias: np.ndarray | None = None) -> np.ndarray:

@@ -22,11 +22,15 @@ class MLP:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "MLP":
-        return cls(stored["names"], *(np.array(stored[field.name], np.float32) for field in fields(cls)[1:]))
+        arrays = [np.array(stored[field.name], np.float32) for field in fields(cls)[1:]]
+        return cls(stored["names"], *arrays)
 
     def as_json(self) -> dict[str, Any]:
-        arrays = {field.name: np.asarray(getattr(self, field.name), float) for field in fields(self)[1:]}
-        return {"names": self.names} | {name: array.round(5).tolist() for name, array in arrays.items()}
+        stored = {"names": self.names}
+        for field in fields(self)[1:]:
+            array = np.asarray(getattr(self, field.name), float)
+            stored[field.name] = array.round(5).tolist()
+        return stored
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         features = self._clip(features)
@@ -40,7 +44,8 @@ class MLP:
         """
         features = self._clip(features).astype(np.float64)
         average = features.mean(axis=0)
-        before, after = (values @ self.hidden + self.hidden_bias for values in (average, features))
+        before = average @ self.hidden + self.hidden_bias
+        after = features @ self.hidden + self.hidden_bias
         change = after - before
         slopes = np.divide(np.maximum(after, 0) - np.maximum(before, 0), change, out=0 * change, where=change != 0)
         return (features - average) * ((slopes * self.output) @ self.hidden.T + self.linear)

@@ -30,7 +30,7 @@ class WordStatistics:
 def word_statistics(batch: Batch, numbered: BatchTerms, window: int) -> WordStatistics:
     """Compute the features of the terms that the words are numbered as, with neighbours within `window` words."""
     term_of = numbered.numbers
-    runs = numbered.offsets
+    offsets = numbered.offsets
     size = len(numbered.offsets)
     indices = batch.traits[:, IS_WORD].nonzero()[0]
     terms = term_of[indices]
@@ -56,13 +56,13 @@ def word_statistics(batch: Batch, numbered: BatchTerms, window: int) -> WordStat
         sentence_in_pair[first_pair + (sentence_frequency - 1) // 2]
         + sentence_in_pair[first_pair + sentence_frequency // 2]
     ) / 2
-    median = (middle - batch.sentences.starts[runs.document_of]) * (sentence_frequency > 0)
+    median = (middle - batch.sentences.starts[offsets.document_of]) * (sentence_frequency > 0)
 
-    is_counted = is_content | (runs.sums(is_content) == 0)[runs.document_of]
-    counted = runs.sums(is_counted)
-    mean = (runs.sums(count * is_counted) / counted)[runs.document_of]
-    deviation = np.sqrt(runs.sums((count - mean) ** 2 * is_counted) / counted)[runs.document_of]
-    mean_length = np.maximum(runs.sums(seen), 1) / sentence_count
+    is_counted = is_content | (offsets.sums(is_content) == 0)[offsets.document_of]
+    counted = offsets.sums(is_counted)
+    mean = (offsets.sums(count * is_counted) / counted)[offsets.document_of]
+    deviation = np.sqrt(offsets.sums((count - mean) ** 2 * is_counted) / counted)[offsets.document_of]
+    mean_length = np.maximum(offsets.sums(seen), 1) / sentence_count
     return WordStatistics(
         term_of=term_of,
         count=count,
@@ -70,9 +70,9 @@ def word_statistics(batch: Batch, numbered: BatchTerms, window: int) -> WordStat
         case=case,
         position=np.log(np.log(3 + median)),
         frequency=count / (mean + deviation),
-        relatedness=1 + _variety_of_neighbours(terms, sentences, size, window) * count / runs.largest(count),
-        spread=sentence_frequency / sentence_count[runs.document_of],
-        information=np.bincount(terms, lengths[sentences], size) / count / mean_length[runs.document_of],
+        relatedness=1 + _variety_of_neighbours(terms, sentences, size, window) * count / offsets.largest(count),
+        spread=sentence_frequency / sentence_count[offsets.document_of],
+        information=np.bincount(terms, lengths[sentences], size) / count / mean_length[offsets.document_of],
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -46,20 +47,19 @@ class Terms:
 
 def nouns_and_adjectives(document: Document, most: int | None = None) -> Terms:
     """With `most`, only so many of the commonest."""
-    pairs = zip(document.words, document.roles, strict=True)
-    stems = [word.stem if role in NOMINAL_OR_ADJECTIVE else None for word, role in pairs]
-    return _numbered(stems, most)
+    return _numbered(document, [role in NOMINAL_OR_ADJECTIVE for role in document.roles], most)
 
 
 def content_words(document: Document) -> Terms:
-    is_content = document.traits[:, IS_CONTENT].tolist()
-    return _numbered([word.stem if kept else None for word, kept in zip(document.words, is_content, strict=True)], None)
+    return _numbered(document, document.traits[:, IS_CONTENT].tolist(), None)
 
 
-def _numbered(stems: list[str | None], most: int | None) -> Terms:
-    kept = [stem for stem, _ in Counter(filter(None, stems)).most_common(most)]
-    numbers: dict[str | None, int] = {stem: number for number, stem in enumerate(kept)}
-    return Terms(kept, np.array([numbers.get(stem, -1) for stem in stems], np.intp))
+def _numbered(document: Document, is_counted: list[bool], most: int | None) -> Terms:
+    counts = Counter(filter(None, compress(document.stems, is_counted)))
+    kept = [stem for stem, _ in counts.most_common(most)]
+    numbers = {stem: number for number, stem in enumerate(kept)}
+    term_of = np.array([numbers.get(stem, -1) for stem in document.stems], np.intp)
+    return Terms(kept, np.where(is_counted, term_of, -1))
 
 
 def cooccurrences(term_of: np.ndarray, window: int) -> np.ndarray:

@@ -20,9 +20,12 @@ class _OneThread:
         with self._lock:
             self._users += 1
             if self._users == 1:
-                self._limits = [(library, n) for library in self._libraries if (n := library.get_num_threads()) > 1]
-                for library, _ in self._limits:
-                    library.set_num_threads(1)
+                self._limits = []
+                for library in self._libraries:
+                    limit = library.get_num_threads()
+                    if limit > 1:
+                        self._limits.append((library, limit))
+                        library.set_num_threads(1)
 
     def __exit__(self, *_: object) -> None:
         with self._lock:

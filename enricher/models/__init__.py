@@ -40,7 +40,9 @@ def table_folder(name: str) -> Path:
     folder = home() / "models" / f"{name}-{TABLE_FORMAT}"
     nearest = next(path for path in folder.parents if path.exists())
     # Any language may turn up, also in a container whose files are read-only.
-    return folder if folder.is_dir() or os.access(nearest, os.W_OK) else Path(_scratch().name) / folder.name
+    if folder.is_dir() or os.access(nearest, os.W_OK):
+        return folder
+    return Path(_scratch().name) / folder.name
 
 
 @cache
@@ -59,8 +61,12 @@ def is_usable(code: str) -> bool:
 
 def wanted_languages() -> list[str]:
     """Those that install themselves, and that this machine has had to read with no tagger."""
-    missing = [code for code in LANGUAGES if LANGUAGES[code].installs_itself and not model_folder(code).is_dir()]
-    return [code for code in missing if table_folder(f"{code}-untagged").is_dir()]
+    wanted = []
+    for code, language in LANGUAGES.items():
+        is_missing = language.installs_itself and not model_folder(code).is_dir()
+        if is_missing and table_folder(f"{code}-untagged").is_dir():
+            wanted.append(code)
+    return wanted
 
 
 def require_language(code: str) -> None:

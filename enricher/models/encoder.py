@@ -27,10 +27,8 @@ class Encoder:
 def encode_words(encoder: Encoder, words: Sequence[str]) -> np.ndarray:
     log.info("Downloading %s (%d MB) from huggingface.co", encoder.repository, encoder.megabytes)
     try:
-        tokenizer, network = (
-            hf_hub_download(encoder.repository, name, revision=encoder.revision)
-            for name in ("tokenizer.json", "onnx/model.onnx")
-        )
+        tokenizer = hf_hub_download(encoder.repository, "tokenizer.json", revision=encoder.revision)
+        network = hf_hub_download(encoder.repository, "onnx/model.onnx", revision=encoder.revision)
     except Exception as error:  # the hub's client lets its HTTP library's errors through
         raise UnavailableError(
             f"Cannot download {encoder.repository} from huggingface.co: {cause_of(error)}. Check the network and the "

@@ -23,7 +23,9 @@ _MOST_ORDINARY_WORDS = 60_000
 
 
 def build_inflection_table(folder: Path, language: Language) -> None:
-    lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(language.code) if language.plural_endings else {}
+    lemmas: Mapping[str, str] = {}
+    if language.plural_endings:
+        lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(language.code)
     zipf = wordfreq_zipf(language.code, "best")
     singulars = dict(_singulars(language, lemmas, zipf))
     ordinary = [word for word in list(zipf)[:_MOST_ORDINARY_WORDS] if lemmas.get(word, "").islower()]
@@ -64,13 +66,16 @@ def _singular(word: str, language: Language, lemmas: Mapping[str, str], zipf: Ma
     """The form that a plural ending gives, if the table has both as forms of one word. It knows no word classes."""
 
     def lemma_of(form: str) -> str:
-        return lemmas.get(form.capitalize() if language.capitalises_nouns else form, "").lower()
+        if language.capitalises_nouns:
+            form = form.capitalize()
+        return lemmas.get(form, "").lower()
 
     lemma = lemma_of(word)
     if lemma in ("", word) or len(word) < _SHORTEST_PLURAL:
         return None
     if language.capitalises_nouns:
-        return lemma if len(lemma) < len(word) and lemmas[word.capitalize()].istitle() else None
+        is_a_nouns_plural = len(lemma) < len(word) and lemmas[word.capitalize()].istitle()
+        return lemma if is_a_nouns_plural else None
     forms = [word.removesuffix(plural) + one for plural, one in language.plural_endings if word.endswith(plural)]
     if language.adjectives_follow:
         # An adjective's lemma is its masculine, which is not the singular of its feminine.
@@ -82,13 +87,15 @@ def _singular(word: str, language: Language, lemmas: Mapping[str, str], zipf: Ma
             related.append(lemma)
         if related:
             return max(related, key=lambda form: zipf.get(form, 0))
-        return word[:-1] if word[:-1] in forms and lemma_of(word[:-1]) == word[:-1] else None
+        shortened = word[:-1]
+        return shortened if shortened in forms and lemma_of(shortened) == shortened else None
     if lemma not in forms:
         return None
     # The table has one lemma for a form, so "skies" may have gone to "ski", and "curries" to "currie".
-    rivals = [
-        form for form in forms if lemma_of(form) == form and form.endswith(("e", "y", "sis")) and form[-2:] != "fe"
-    ]
+    rivals = []
+    for form in forms:
+        if lemma_of(form) == form and form.endswith(("e", "y", "sis")) and not form.endswith("fe"):
+            rivals.append(form)
     return max([lemma, *rivals], key=lambda form: zipf.get(form, 0))
 
 

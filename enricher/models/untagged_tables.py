@@ -26,15 +26,19 @@ _SHORT_FUNCTION_WORD = 5.5
 
 def build_untagged_tables(folder: Path, language: Language) -> None:
     frequency_code = _WORDFREQ_CODES.get(language.code, language.code)
-    zipf = listed_zipf(frequency_code, _LISTED_WORDS) if frequency_code in wordfreq.available_languages() else {}
+    zipf = {}
+    if frequency_code in wordfreq.available_languages():
+        zipf = listed_zipf(frequency_code, _LISTED_WORDS)
     lemma_code = _SIMPLEMMA_CODES.get(language.code, language.code)
-    # This reader is slow, but leaves a worker's memory small.
-    lemmas = StreamDictionaryFactory(0).get_dictionary(lemma_code) if lemma_code in SUPPORTED_LANGUAGES else {}
+    lemmas: Mapping[str, str] = {}
+    if lemma_code in SUPPORTED_LANGUAGES:
+        # This reader is slow, but leaves a worker's memory small.
+        lemmas = StreamDictionaryFactory(0).get_dictionary(lemma_code)
 
     stop_words = _spacy_stop_words(language.code)
     short = 3 if language.word_separator else 1
     for word, value in zipf.items():
-        if value >= (_SHORT_FUNCTION_WORD if len(word) <= short else _FUNCTION_WORD):
+        if value >= _FUNCTION_WORD or (value >= _SHORT_FUNCTION_WORD and len(word) <= short):
             stop_words.add(word)
     save_words(folder, stop_words, zipf)
 
@@ -63,10 +67,14 @@ def _tag(word: str, language: Language, lemmas: Mapping[str, str]) -> int:
         return Tag.ADVERB
     if lemma and lemma.islower() and lemma.endswith(language.verb_endings):
         return Tag.VERB
-    return Tag.ADJECTIVE if lemma and lemma.endswith(language.adjective_endings) else Tag.NOUN
+    if lemma and lemma.endswith(language.adjective_endings):
+        return Tag.ADJECTIVE
+    return Tag.NOUN
 
 
 def _spacy_stop_words(code: str) -> set[str]:
     """By running the list's own file, since importing spaCy would add 100 MB to a worker."""
     path = Path(str(distribution("spacy").locate_file(f"spacy/lang/{code}/stop_words.py")))
-    return set(runpy.run_path(str(path))["STOP_WORDS"]) if path.is_file() else set()
+    if not path.is_file():
+        return set()
+    return set(runpy.run_path(str(path))["STOP_WORDS"])

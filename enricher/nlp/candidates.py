@@ -97,7 +97,9 @@ def protect(document: Document, phrases: Iterable[str]) -> None:
     keys = document.keys
     for label in phrases:
         # Also as plain lower case, where "Windows" or "AIDS" has another key.
-        spellings = document.lexicon.words([label, label.lower()] if " " in label else [label])
+        spellings = document.lexicon.words([label])
+        if " " in label:
+            spellings += document.lexicon.words([label.lower()])
         wanted = [_key_of(words) for words in spellings]
         is_one_word = len(spellings[0]) == 1
         spans = []
@@ -145,14 +147,16 @@ def grammar_spans(document: Document) -> list[tuple[int, int]]:
         document.terms.add("".join(document.keys[start:end]))
         bounds.no_start.update(range(start + 1, end))
         # A name says something without its number, as "iPhone" does.
-        bounds.no_end.update(range(joint + 1 if roles[joint] == Role.NUMBER else start + 1, end))
+        last_whole = joint if roles[joint] == Role.NUMBER else start
+        bounds.no_end.update(range(last_whole + 1, end))
     for suffix in negating_suffixes(document):
         bounds.join(suffix - 1, suffix + 1)
     no_start = bounds.no_start
     no_end = bounds.no_end
     breaks = bounds.breaks
     spans = []
-    for run in (_RUN if language.word_separator else _RUN_WITH_VERBS).finditer(roles):
+    runs = _RUN if language.word_separator else _RUN_WITH_VERBS
+    for run in runs.finditer(roles):
         offset = run.start()
         for start, end in _fitting(run[0], language.grammar):
             start, end = offset + start, offset + end

@@ -28,6 +28,12 @@ def dehyphenate(blocks: Sequence[str], zipf: Mapping[str, float]) -> list[str]:
             is_closed = zipf.get(front + back, 0) >= _COMMON or (
                 has_a_fragment and (front + back in zipf or front not in zipf or back not in zipf)
             )
-        return match[1] + ("" if is_closed else "-") + back
+        if is_closed:
+            return match[1] + back
+        return f"{match[1]}-{back}"
 
-    return [_PARTED.sub(join, block) if "- " in block else block for block in blocks]
+    joined = list(blocks)
+    for index, block in enumerate(blocks):
+        if "- " in block:
+            joined[index] = _PARTED.sub(join, block)
+    return joined

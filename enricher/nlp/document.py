@@ -65,4 +65,9 @@ class Document:
         return self.lexicon.vectors.gather([words[index].vector for index in indices])
 
     def text_of(self, start: int, end: int) -> str:
-        return "".join([word.text + " " if word.space else word.text for word in self.words[start:end]]).rstrip()
+        text = ""
+        for word in self.words[start:end]:
+            text += word.text
+            if word.space:
+                text += " "
+        return text.rstrip()

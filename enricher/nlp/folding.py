@@ -13,6 +13,5 @@ def fold(text: str, keep_accents: bool = False) -> str:
     text = unicodedata.normalize("NFC", text.lower().replace("i\u0307", "i")).translate(_PUNCTUATION)
     if keep_accents or text.isascii():
         return text
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).translate(_NO_ACCENTS)).translate(
-        _PLAIN_LETTERS
-    )
+    unaccented = unicodedata.normalize("NFD", text).translate(_NO_ACCENTS)
+    return unicodedata.normalize("NFC", unaccented).translate(_PLAIN_LETTERS)

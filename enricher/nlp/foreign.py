@@ -29,14 +29,15 @@ def mask_foreign_sentences(document: Document, frequencies: Callable[[], Languag
     foreign = []
     for sentence in is_odd.nonzero()[0].tolist():
         start, end = sentence_of.searchsorted([sentence, sentence + 1]).tolist()
-        words = [
-            word.lower for word in document.words[start : min(end, start + _LONGEST_SAMPLE)] if word.text.isalpha()
-        ]
+        sample = document.words[start : min(end, start + _LONGEST_SAMPLE)]
+        words = [word.lower for word in sample if word.text.isalpha()]
         if frequencies().is_foreign(words, document.language.code):
             foreign.append((start, end))
     # If all of it is foreign, the user has fixed the language, and wants what we can find.
     if len(foreign) < np.count_nonzero(sizes):
         roles = list(document.roles)
         for start, end in foreign:
-            roles[start:end] = [role if role == Role.PUNCTUATION else Role.OTHER for role in roles[start:end]]
+            for index in range(start, end):
+                if roles[index] != Role.PUNCTUATION:
+                    roles[index] = Role.OTHER
         document.roles = "".join(roles)

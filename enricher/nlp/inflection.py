@@ -21,7 +21,9 @@ class Inflection:
     ) -> None:
         self.language = language
         # Each sure plural with its singular, and with itself each word that only looks like a plural.
-        self._singulars = {**singulars, **{word: word for word in language.not_plurals}}
+        self._singulars = dict(singulars)
+        for word in language.not_plurals:
+            self._singulars[word] = word
         # Each British spelling with its American one.
         self._spellings = spellings
         self._british = {american: british for british, american in spellings.items()}
@@ -54,17 +56,25 @@ class Inflection:
 
     def american_form(self, word: str) -> str | None:
         """For a word in lower case that has both a British and an American spelling, the second."""
-        return self._spellings.get(word) or (word if word in self._british else None)
+        if word in self._spellings:
+            return self._spellings[word]
+        return word if word in self._british else None
 
     def forms(self, word: str) -> set[str]:
         """The word in lower case, in either number and either national spelling."""
-        key = self.key(word, singular := self.singular(word))
+        singular = self.singular(word)
+        key = self.key(word, singular)
         singulars = {singular, key, self._british.get(key, key)}
-        return {word.lower(), *singulars, *(self._plurals.get(form, form + "s") for form in singulars)}
+        plurals = {self._plurals.get(form, form + "s") for form in singulars}
+        return {word.lower(), *singulars, *plurals}
 
     @cached_property
     def _plurals(self) -> dict[str, str]:
-        return {singular: plural for plural, singular in reversed(list(self._singulars.items())) if plural != singular}
+        plurals: dict[str, str] = {}
+        for plural, singular in self._singulars.items():
+            if plural != singular:
+                plurals.setdefault(singular, plural)
+        return plurals
 
     def _looks_plural(self, word: str, lower: str) -> bool:
         """The doubtful "tablespaces" shares a key with "tablespace". The name "Williams" keeps its own."""

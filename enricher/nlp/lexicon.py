@@ -51,12 +51,7 @@ class Lexicon:
 
     def words(self, blocks: Sequence[str]) -> list[list[Word]]:
         """Split blocks of plain text into words."""
-        language = self.language
-        segment = self._segment
-        split = [
-            segment(block) if segment else join_set_phrases(block, language, self._is_initial).split()
-            for block in blocks
-        ]
+        split = list(map(self._split, blocks))
         with self._lock:
             self._make_room()
             known = self._chunks
@@ -64,6 +59,11 @@ class Lexicon:
             for start in range(0, len(unknown), _LEARNT_AT_ONCE):
                 self._learn(unknown[start : start + _LEARNT_AT_ONCE])
             return [list(chain.from_iterable(map(known.__getitem__, chunks))) for chunks in split]
+
+    def _split(self, block: str) -> list[str]:
+        if self._segment:
+            return self._segment(block)
+        return join_set_phrases(block, self.language, self._is_initial).split()
 
     def bare_words(self, label: str) -> list[Word]:
         """The words of a label, without what tagging needs. They are not kept."""
@@ -84,8 +84,10 @@ class Lexicon:
         lower = word.lower()
         if lower in self.stop_words:
             return lower
+        least_zipf = _LOWER_CASE_FROM_ZIPF
         may_be_acronym = word.isupper() and len(word) <= 4
-        least_zipf = _LOWER_CASE_FROM_ZIPF + 1 if may_be_acronym else _LOWER_CASE_FROM_ZIPF
+        if may_be_acronym:
+            least_zipf += 1
         if self.zipf.get(lower, 0) < least_zipf:
             return word if len(word) <= 5 else word.capitalize()
         return word.capitalize() if self._capitalised.find([lower], 0)[0] else lower
@@ -118,8 +120,10 @@ class Lexicon:
                 *front, last = split_chunk(chunk, self.language)
                 words = [self._glued.get(text) or self._new_word(text, False, new) for text in front]
                 alone = known.get(last, ())
-                is_known = len(alone) == 1 and alone[0].text == last
-                words.append(alone[0] if is_known else self._new_word(last, has_spaces, new))
+                if len(alone) == 1 and alone[0].text == last:
+                    words.append(alone[0])
+                else:
+                    words.append(self._new_word(last, has_spaces, new))
                 known[chunk] = tuple(words)
                 if len(words) > 2 or not (words[0].zipf or words[-1].zipf):
                     self._rare.append(chunk)
@@ -140,7 +144,8 @@ class Lexicon:
             word = self._morphology.describe(text, space)
             if word.kind not in NON_WORDS:
                 # With no vectors at all, the forms of a word at least share the one that is made for them.
-                word.vector = self.vectors.find(word.lower, word.singular if self.vectors.rows else word.stem)
+                base_form = word.singular if self.vectors.rows else word.stem
+                word.vector = self.vectors.find(word.lower, base_form)
         new.append(word)
         if not space:
             self._glued[text] = word

@@ -13,7 +13,9 @@ from enricher.nlp.words import CUES, FUNCTION_WORDS, KINDS, NON_WORDS, TRAIT_COU
 
 _CONTENT = frozenset(KINDS) - FUNCTION_WORDS - NON_WORDS
 _MAY_BE_SPECIFIC = _CONTENT - {Kind.FILLER, Kind.DATE_OR_AMOUNT}
-_CUE_OF = {word: number for number, words in enumerate(CUES) for word in words.split()}
+_CUE_OF: dict[str, int] = {}
+for _number, _words in enumerate(CUES):
+    _CUE_OF.update(dict.fromkeys(_words.split(), _number))
 _PACK_TRAITS = Struct(f"{TRAIT_COUNT}f").pack
 # On the Zipf scale.
 _COMMON = 3.0
@@ -50,11 +52,11 @@ class Morphology:
             zipf = max(min(self._zipf.get(part, 0) for part in lower.split("-")) - 1, 0)
         else:
             zipf = self._zipf.get(lower, 0)
-        key = self._inflection.key(text, singular) if is_content else lower
-        if is_content and not is_plain and text[0] != ".":
-            if language.gender_mark:
-                key = language.gender_mark.sub("", key)
-            key = key.replace(".", "")
+        key = lower
+        if is_content:
+            key = self._inflection.key(text, singular)
+            if not is_plain and text[0] != ".":
+                key = self._without_signs(key)
         stem = key if kind == Kind.ACRONYM or text in language.names_in_s else self._stem(key)
         traits = _PACK_TRAITS(
             kind != Kind.PUNCTUATION,
@@ -72,9 +74,15 @@ class Morphology:
             language.is_mostly_verb(lower, self._zipf),
             kind,
         )
-        key = stem if language.is_richly_inflected else key
+        if language.is_richly_inflected:
+            key = stem
         topic_stem = stem if is_content else f" {lower}"
         return Word(text, space, lower, singular, key, stem, topic_stem, kind, zipf, traits)
+
+    def _without_signs(self, key: str) -> str:
+        if self._language.gender_mark:
+            key = self._language.gender_mark.sub("", key)
+        return key.replace(".", "")
 
     def form_to_tag(self, text: str) -> str:
         """The English model never saw a hyphenated word whole, so its last part stands in for it."""
@@ -85,7 +93,9 @@ class Morphology:
         if "-" not in text or not self._language.tags_last_part:
             return text
         last = text.rpartition("-")[2]
-        return last if len(last) > 2 and last.isalpha() and last.lower() not in self._stop_words else text
+        if len(last) > 2 and last.isalpha() and last.lower() not in self._stop_words:
+            return last
+        return text
 
     def _kind(self, text: str, lower: str, singular: str) -> int:
         if text != lower and _ACRONYM.fullmatch(text) and lower not in ("the", "and", "not", "or", "of", "de"):
@@ -116,11 +126,7 @@ class Morphology:
             return Kind.DOMAIN
         # "12-inch", but not "1,3-butadiene".
         number, hyphen, unit = text.partition("-")
-        if (
-            hyphen
-            and _NUMBER.fullmatch(number)
-            and unit.islower()
-            and self._zipf.get(unit.partition("-")[0], 0) > _COMMON
-        ):
+        is_measure = hyphen and _NUMBER.fullmatch(number) and unit.islower()
+        if is_measure and self._zipf.get(unit.partition("-")[0], 0) > _COMMON:
             return Kind.MODIFIER
         return self._kind(text, lower, singular)

@@ -35,7 +35,8 @@ def find_bounds(document: Document) -> Bounds:
         bounds.join(start, end)
     for run in _SEVERAL_NAMES.finditer(document.roles):
         start, end = run.span()
-        if (first := start_after_title(document, start, end)) > start:
+        first = start_after_title(document, start, end)
+        if first > start:
             bounds.breaks.add(first)
             # A title says little of a document whose subject is its holder.
             bounds.no_end.update(range(start + 1, first + 1))
@@ -57,7 +58,9 @@ def _keep_whole(document: Document, start: int, end: int, bounds: Bounds) -> Non
         bounds.join(start, end)
     elif len(texts) <= 3 or particles or is_title(words[start - 1].text, document.lexicon.titles):
         # A longer run of capitals is more often a heading.
-        bounds.no_end.update(index for index in range(start + 1, end) if words[index].text.istitle())
+        for index in range(start + 1, end):
+            if words[index].text.istitle():
+                bounds.no_end.add(index)
 
 
 def _is_model_number(text: str) -> bool:

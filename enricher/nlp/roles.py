@@ -44,7 +44,15 @@ def _role(kind: int, tag: int) -> str:
     return _ROLE_OF_KIND.get(kind, tagged)
 
 
-_ROLES = np.array([[ord(_role(kind, tag)) for tag in range(len(TAG_NAMES))] for kind in KINDS], np.uint8)
+def _role_table() -> np.ndarray:
+    """The code of each role's letter, by a word's kind and tag."""
+    table = np.empty((len(KINDS), len(TAG_NAMES)), np.uint8)
+    for kind, tag in np.ndindex(table.shape):
+        table[kind, tag] = ord(_role(kind, tag))
+    return table
+
+
+_ROLES = _role_table()
 
 
 def assign_roles(document: Document) -> str:
@@ -56,7 +64,8 @@ def assign_roles(document: Document) -> str:
         *_codes(document, roles),
         *_citations(document, roles),
     ]
-    if listed := ((kinds == Kind.DATE_OR_AMOUNT) | (kinds == Kind.DOMAIN)).nonzero()[0].tolist():
+    listed = ((kinds == Kind.DATE_OR_AMOUNT) | (kinds == Kind.DOMAIN)).nonzero()[0].tolist()
+    if listed:
         corrections += _named_days(document, roles, listed)
         corrections += _named_domains(document, listed)
     for index in (kinds == Kind.HYPHENATED).nonzero()[0].tolist():
@@ -86,7 +95,8 @@ def _names(document: Document, roles: str) -> Iterator[Correction]:
         if first < index and roles[first - 1] == Role.NAME and words[first - 1].text.istitle():
             is_everyday = all(word.lower in document.lexicon.stop_words for word in words[first:index])
             if not (is_everyday and document.is_ordinary(first - 1)) and words[index].text.istitle():
-                yield from ((inside, Role.NAME) for inside in range(first, index + 1))
+                for inside in range(first, index + 1):
+                    yield inside, Role.NAME
 
 
 def _units(document: Document, roles: str) -> Iterator[Correction]:
@@ -121,7 +131,9 @@ def _citations(document: Document, roles: str) -> Iterator[Correction]:
 def _named_days(document: Document, roles: str, indices: list[int]) -> Iterator[Correction]:
     """A word for a date belongs to a phrase only in another sense: Black Friday, a protest march, la planète Mars."""
     words = document.words
-    for index in (index for index in indices if words[index].kind == Kind.DATE_OR_AMOUNT):
+    for index in indices:
+        if words[index].kind != Kind.DATE_OR_AMOUNT:
+            continue
         if not words[index].text.istitle():
             is_counted = roles[index - 1] in (Role.NOUN, Role.ARTICLE) and document.tags[index] == Tag.NOUN
             if is_counted and document.lexicon.zipf.get(words[index].lower + "ing"):
@@ -139,8 +151,6 @@ def _named_domains(document: Document, indices: list[int]) -> Iterator[Correctio
     """A domain is a name, and not a mere address, if the title has it or the text repeats it."""
     domains = {index: document.words[index].lower for index in indices if document.words[index].kind == Kind.DOMAIN}
     counts = Counter(domains.values())
-    yield from (
-        (position, Role.NAME)
-        for position, name in domains.items()
-        if counts[name] > 1 or position < document.title_length
-    )
+    for index, name in domains.items():
+        if counts[name] > 1 or index < document.title_length:
+            yield index, Role.NAME

@@ -27,5 +27,8 @@ def open_segmenter(code: str, folder: Path) -> Callable[[str], list[str]]:
 def _segment(cut: Callable[[str], list[str]], block: str) -> list[str]:
     words: list[str] = []
     for run in _RUN.finditer(block):
-        words += cut(run[1]) if run[1] else [run[0]]
+        if run[1]:
+            words += cut(run[1])
+        else:
+            words.append(run[0])
     return words

@@ -39,11 +39,13 @@ class TableTagger:
         listed = self._listed_tag(form.lower())
         if form[1:] != form[1:].lower():
             return Tag.NAME, Tag.NAME
-        if self._language.capitalises_nouns:
-            if form[0].isupper():
-                return Tag.NAME if listed == Tag.NAME else Tag.NOUN, listed
-            return (Tag.ADJECTIVE, listed) if listed in (Tag.NOUN, Tag.NAME) else (listed, listed)
-        return Tag.NAME if form[0].isupper() else listed, listed
+        inside = listed
+        if form[0].isupper():
+            is_common_noun = self._language.capitalises_nouns and listed != Tag.NAME
+            inside = Tag.NOUN if is_common_noun else Tag.NAME
+        elif self._language.capitalises_nouns and listed in (Tag.NOUN, Tag.NAME):
+            inside = Tag.ADJECTIVE
+        return inside, listed
 
     def _listed_tag(self, lower: str) -> int:
         by_spelling = self._language.tag_by_spelling(lower)

@@ -61,21 +61,27 @@ def _bracketed(document: Document) -> Iterator[Term]:
     keys = document.keys
     if "(" not in keys:
         return
-    for joint in [index for index, key in enumerate(keys) if key == "("]:
+    for joint, key in enumerate(keys):
+        if key != "(":
+            continue
         before = document.words[joint - 1]
         inside = keys[joint + 1 : joint + 4]
         if before.space or before.kind in NON_WORDS or ")" not in inside[1:] or inside[0] == "s":
             continue
         end = joint + 2 + inside.index(")")
         if document.language.word_separator and document.words[joint + 1].kind not in NON_WORDS:
-            yield Term(joint - 1, joint, end + 1 if document.roles[end] in NOMINAL else end)
+            if document.roles[end] in NOMINAL:
+                end += 1
+            yield Term(joint - 1, joint, end)
 
 
 def _negated(document: Document) -> Iterator[Term]:
     negators = document.language.negators
     if negators.isdisjoint(document.keys):
         return
-    for joint in [index for index, key in enumerate(document.keys) if key in negators]:
+    for joint, key in enumerate(document.keys):
+        if key not in negators:
+            continue
         end = joint + 1
         # The tagger takes the first word for anything: "no fly zone", "no go area".
         if document.words[end].kind in NON_WORDS or document.words[end].lower in document.language.linkers:
@@ -83,9 +89,8 @@ def _negated(document: Document) -> Iterator[Term]:
         end += 1
         while end - joint < 4 and document.roles[end] in NOMINAL:
             end += 1
-        if end - joint > 2 and (
-            document.words[joint + 1].kind not in FUNCTION_WORDS or _follows_an_article(document, joint)
-        ):
+        starts_with_content = document.words[joint + 1].kind not in FUNCTION_WORDS
+        if end - joint > 2 and (starts_with_content or _follows_an_article(document, joint)):
             yield Term(joint, joint, end)
 
 
@@ -118,9 +123,8 @@ def _needs_no_repetition(document: Document, term: Term) -> bool:
 
 
 def _follows_an_article(document: Document, index: int) -> bool:
-    return (
-        document.roles[index - 1] == Role.ARTICLE or document.roles[index - 2 : index] == Role.ARTICLE + Role.ADJECTIVE
-    )
+    roles = document.roles
+    return roles[index - 1] == Role.ARTICLE or roles[index - 2 : index] == Role.ARTICLE + Role.ADJECTIVE
 
 
 def negating_suffixes(document: Document) -> Iterator[int]:

@@ -63,8 +63,11 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
             if chunk.endswith(particle) and len(chunk) > len(particle) + 1:
                 return [chunk.removesuffix(particle), particle]
         return [chunk]
-    if chunk[-1] in ",.;:)" and (word := chunk[:-1]).isalpha() and len(word) <= LONGEST_WORD:
-        return [chunk] if chunk[-1] == "." and word.lower() in language.abbreviations else [word, chunk[-1]]
+    word = chunk[:-1]
+    if chunk[-1] in ",.;:)" and word.isalpha() and len(word) <= LONGEST_WORD:
+        if chunk[-1] == "." and word.lower() in language.abbreviations:
+            return [chunk]
+        return [word, chunk[-1]]
     if len(chunk) > 4 * LONGEST_WORD or _CODE.search(chunk):
         return [JUNK, "."] if chunk.endswith(".") else [JUNK]
     tokens: list[str] = []

@@ -35,19 +35,27 @@ def restore_case(blocks: list[str], usual_form: Callable[[str], str]) -> tuple[l
             lower = match[0].lower()
             if not word.isalpha() or (len(word) == 1 and word not in "AILD") or not (is_shouted or word.istitle()):
                 return word
-            restored = lower if lower in lower_case and word not in ("US", "IT") else names.get(lower)
-            restored = restored or usual_form(word)
+            if lower in lower_case and word not in ("US", "IT"):
+                restored = lower
+            else:
+                restored = names.get(lower) or usual_form(word)
             written.setdefault(restored, word)
             return restored
 
         return _WORD.sub(restore_word, text)
 
-    def restore_runs(block: str) -> str:
+    def restore_run(run: re.Match[str]) -> str:
         # Three acronyms in a row are no shouting; a function word or a long word among them is.
-        return _SHOUTED.sub(lambda run: restore(run[0]) if _is_shouting(run[0]) else run[0], block)
+        return restore(run[0]) if _is_shouting(run[0]) else run[0]
 
-    plain = restore_runs if has_shouting else str
-    return [restore(block) if odd else plain(block) for block, odd in zip(blocks, is_odd, strict=True)], written
+    restored_blocks = []
+    for block, odd in zip(blocks, is_odd, strict=True):
+        if odd:
+            block = restore(block)
+        elif has_shouting:
+            block = _SHOUTED.sub(restore_run, block)
+        restored_blocks.append(block)
+    return restored_blocks, written
 
 
 def _is_headline(block: str) -> bool:

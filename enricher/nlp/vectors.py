@@ -26,7 +26,10 @@ class WordVectors:
         self.rows = rows
         # An unknown word's own part is a random mix of known words, so no result depends on how the axes lie.
         width = matrix.shape[1]
-        mixed = matrix[:: len(matrix) // width][:width] if len(matrix) >= width else np.eye(width, dtype=np.float32)
+        if len(matrix) >= width:
+            mixed = matrix[:: len(matrix) // width][:width]
+        else:
+            mixed = np.eye(width, dtype=np.float32)
         # Random signed bytes have a deviation of 74.
         self._noise_basis = mixed * np.float32(_OWN_SHARE / 74 / width**0.5)
 
@@ -34,9 +37,8 @@ class WordVectors:
     def of_model(cls, folder: Path) -> "WordVectors":
         """Open the array that gensim saved. Importing gensim would take longer than the rest of start-up together."""
         listed = json.loads((folder / "vectors.json").read_bytes())
-        return cls(
-            map_array(folder / "vectors.kv.vectors.npy"), dict(zip(listed["words"], listed["rows"], strict=True))
-        )
+        rows = dict(zip(listed["words"], listed["rows"], strict=True))
+        return cls(map_array(folder / "vectors.kv.vectors.npy"), rows)
 
     @classmethod
     def empty(cls) -> "WordVectors":
@@ -46,16 +48,24 @@ class WordVectors:
     def find(self, word: str, singular: str = "") -> int | bytes:
         """A known word's row, or the bytes of a vector made for an unknown one."""
         row = self.rows.get(word)
-        row = self.rows.get(singular) if row is None else row
-        return self._compose(singular or word).tobytes() if row is None else row
+        if row is None:
+            row = self.rows.get(singular)
+        if row is None:
+            return self._compose(singular or word).tobytes()
+        return row
 
     def gather(self, found: Sequence[int | bytes]) -> np.ndarray:
         """The vectors for several results of `find`."""
         if bytes not in map(type, found):
             return self.matrix.take(np.array(found, np.intp), axis=0)
-        vectors = self.matrix.take(np.array([row if type(row) is int else 0 for row in found]), axis=0)
-        for index in [index for index, vector in enumerate(found) if type(vector) is bytes]:
-            vectors[index] = np.frombuffer(found[index], np.float32)  # type: ignore[arg-type]
+        rows = list(found)
+        composed = {}
+        for index, vector in enumerate(found):
+            if type(vector) is bytes:
+                composed[index] = vector
+                rows[index] = 0
+        vectors = self.matrix.take(np.array(rows, np.intp), axis=0)
+        vectors[list(composed)] = np.frombuffer(b"".join(composed.values()), np.float32).reshape(len(composed), -1)
         return vectors
 
     def unit_vectors(self, words: Sequence[str]) -> np.ndarray:
@@ -79,14 +89,14 @@ class WordVectors:
         pieces = []
         start = 0
         while start <= len(word) - shortest:
-            end = len(word)
-            while end - start >= shortest and (row := find(word[start:end])) is None:
-                end -= 1
-            if row is None:
-                start += 1
+            for end in range(len(word), start + shortest - 1, -1):
+                row = find(word[start:end])
+                if row is not None:
+                    pieces.append(row)
+                    start = end
+                    break
             else:
-                pieces.append(row)
-                start = end
+                start += 1
         return pieces
 
 
@@ -101,9 +111,9 @@ class FileVectors(WordVectors):
 
     def _compose(self, word: str) -> np.ndarray:
         has_subwords = getattr(self._keyed, "bucket", 0)
-        return (
-            normalise(self._keyed[word] - self._centre).astype(np.float32) if has_subwords else super()._compose(word)
-        )
+        if not has_subwords:
+            return super()._compose(word)
+        return normalise(self._keyed[word] - self._centre).astype(np.float32)
 
 
 def normalise(vectors: np.ndarray) -> np.ndarray:

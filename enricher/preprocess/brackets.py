@@ -54,7 +54,9 @@ def _shown_text(match: re.Match[str]) -> str:
         target, *options = match["link"].split("|")
         namespace, colon, page = target.strip().partition(":")
         is_file_or_category = colon and " " not in namespace + page[:1] and (not options or "." in page[-5:])
-        return GAP if is_file_or_category else (options or [target])[-1]
+        if is_file_or_category:
+            return GAP
+        return options[-1] if options else target
     # Of a template, a quotation stays, or whatever lies between two pairs of braces that a text merely mentions.
     kept = [GAP]
     for argument in (match["template"] or "").split("|"):

@@ -53,8 +53,11 @@ def plain_blocks(text: str) -> list[str]:
 
     blocks = []
     for block in blocks_of_lines(lines):
-        if block := " ".join(strip_formatting(block).split()):
-            blocks.append(strip_numbers(block if block.isascii() else _closed_up(block)))
+        block = " ".join(strip_formatting(block).split())
+        if not block.isascii():
+            block = _closed_up(block)
+        if block:
+            blocks.append(strip_numbers(block))
     return blocks
 
 
@@ -63,7 +66,8 @@ def _without_line_noise(lines: list[str], has_pages: bool, has_captions: bool) -
         return strip_speakers(join_captions(keep_prose(lines)))
     spoken = strip_speakers(keep_prose(lines))
     is_chat = len(spoken) > len(lines) + 2
-    lines = strip_repeated_lines(spoken, least=2 if has_pages or is_chat else 3)
+    least_repeats = 2 if has_pages or is_chat else 3
+    lines = strip_repeated_lines(spoken, least_repeats)
     return join_across_pages(lines) if has_pages else lines
 
 

@@ -18,18 +18,23 @@ def read_texts(document: dict[str, Any], fields: Sequence[str]) -> list[str]:
 
 def read_tags(document: dict[str, Any], field: str | None) -> list[str]:
     """The labels in a field: a list, or one string with semicolons, bars or commas between them."""
-    values = list(values_at(document, field)) if field else []
+    if not field:
+        return []
+    values = list(values_at(document, field))
     tags = list(strings_in(values))
     if len(values) == 1 and isinstance(values[0], str):
         cell = tags[0].replace("|", ";").replace("\n", ";")
-        tags = cell.split(";" if ";" in cell else ",")
+        separator = ";" if ";" in cell else ","
+        tags = cell.split(separator)
     return [" ".join(tag.split()) for tag in tags if tag.strip()]
 
 
 def stated_language(document: dict[str, Any], field: str | None) -> str | None:
     """The language that a document's own field names, if it names one."""
     values = read_texts(document, [field]) if field else []
-    code = language_code(values[0]) if values else ""
+    if not values:
+        return None
+    code = language_code(values[0])
     return code if len(code) == 2 and code.isascii() and code.isalpha() else None
 
 

@@ -67,7 +67,9 @@ class _Sieve:
             end = self._text.index(_SECTION_ENDS[opener], match.end())
             content = "" if opener == "<!--" else html.escape(self._text[match.end() : end])
             return content, end + 3
-        return ("" if opener.endswith((">", "[")) else html.escape(opener)), match.end()
+        if opener.endswith((">", "[")):
+            return "", match.end()
+        return html.escape(opener), match.end()
 
     def _tag(self, match: re.Match[str]) -> tuple[str, int]:
         name = match["name"].lower()
@@ -82,7 +84,8 @@ class _Sieve:
         if not (is_closed or match["empty"] or "=" in match["attributes"] or self._is_bare_markup(match, name)):
             return html.escape(match[0]), match.end()
         if name in _VOID or match["empty"] or self._depth >= _DEEPEST or not (is_closed or name in _SELF_ENDING):
-            return ("" if name in INLINE else "<br>"), match.end()
+            markup = "" if name in INLINE else "<br>"
+            return markup, match.end()
         self._open[name] += 1
         self._depth += 1
         return match[0], match.end()
@@ -103,4 +106,6 @@ class _Sieve:
             return "<br>", next(ends).end()
         if name in _CODE and has_code_signs:
             return "<pre>", start
-        return ("<br>" if is_closed and name not in _CODE else html.escape(match[0])), start
+        if is_closed and name not in _CODE:
+            return "<br>", start
+        return html.escape(match[0]), start

@@ -1,5 +1,7 @@
 """The main, visible text of HTML or Markdown, with a blank line wherever an element ended a block."""
 
+from itertools import product
+
 import cmarkgfm
 from cmarkgfm.cmark import Options
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -22,11 +24,8 @@ _HIDDEN = ",".join(
         *(f"[role={role}]" for role in ("dialog", "alertdialog", "navigation", "banner", "contentinfo", "search")),
     ]
 )
-_BANNERS = ",".join(
-    f'[{attribute}*="{word}" i]'
-    for attribute in ("id", "class", "aria-label")
-    for word in ("cookie", "consent", "gdpr")
-)
+_BANNER_SIGNS = product(("id", "class", "aria-label"), ("cookie", "consent", "gdpr"))
+_BANNERS = ",".join(f'[{attribute}*="{word}" i]' for attribute, word in _BANNER_SIGNS)
 _LONGEST_BANNER = 2000
 _CONTENT = "main, [role=main], article, h1"
 # Less than this share of a page's text is a teaser, and not its main content.
@@ -73,7 +72,9 @@ class _Walk:
             tag = node.tag
             if tag == "-text":
                 text = node.text_content or ""
-                pieces.append(text.replace("\n", " ") if joins_lines else text)
+                if joins_lines:
+                    text = text.replace("\n", " ")
+                pieces.append(text)
             elif tag in INLINE:
                 if _stands_apart(node):
                     pieces.append(BREAK)
@@ -121,7 +122,9 @@ def _main_content(body: LexborNode) -> list[LexborNode]:
         outermost = [node for node in found if not _is_inside(node, ids)]
         if sum(len(node.text(strip=True)) for node in outermost) >= _LEAST_MAIN_SHARE * len(body.text(strip=True)):
             heading = body.css_first("h1")
-            return [heading, *outermost] if heading is not None and not _is_inside(heading, ids) else outermost
+            if heading is not None and not _is_inside(heading, ids):
+                return [heading, *outermost]
+            return outermost
     return [body]
 
 
@@ -142,7 +145,10 @@ def _holds_words(node: LexborNode) -> bool:
     """Unlike a footnote's number, or inline code that is more than a name."""
     if node.tag == "sup":
         return node.text().isalpha()
-    return node.tag != "code" or (_CODE_SIGNS.isdisjoint(text := node.text()) and " -" not in text)
+    if node.tag != "code":
+        return True
+    text = node.text()
+    return _CODE_SIGNS.isdisjoint(text) and " -" not in text
 
 
 def _stands_apart(node: LexborNode) -> bool:

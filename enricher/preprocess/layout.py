@@ -65,19 +65,24 @@ def _join_run(lines: list[str]) -> list[str]:
         return lines
     width = max(map(len, lines))
     # How far each line would have reached with the next word on it, as a share of the width.
-    reaches = [(len(line) + 1 + len(below.partition(" ")[0])) / width for line, below in pairwise(lines)]
-    explained = sum(reach > 0.85 or line[-1:] in ".!?:" for reach, line in zip(reaches, lines, strict=False))
+    fills = []
+    for line, below in pairwise(lines):
+        next_word = below.partition(" ")[0]
+        fills.append((len(line) + 1 + len(next_word)) / width)
+    explained = sum(fill > 0.85 or line[-1:] in ".!?:" for fill, line in zip(fills, lines, strict=False))
     is_prose = _has_sentence(lines)
     runs_on = any(line[:1].islower() for line in lines[1:])
-    is_wrapped = is_prose and explained >= 0.8 * len(reaches) and (runs_on or width >= _NARROWEST_WRAP)
+    is_wrapped = is_prose and explained >= 0.8 * len(fills) and (runs_on or width >= _NARROWEST_WRAP)
     blocks = [[lines[0]]]
-    for reach, (above, line) in zip(reaches, pairwise(lines), strict=True):
-        continues = line[:1].islower() and (reach > 0.6 or above.count(" ") >= 3) and (is_prose or width >= 50)
+    for fill, (above, line) in zip(fills, pairwise(lines), strict=True):
+        continues = line[:1].islower() and (fill > 0.6 or above.count(" ") >= 3) and (is_prose or width >= 50)
         if above.endswith("-") and above[-2:-1].isalnum():
             # With a space, where `dehyphenate` must judge whether the hyphen belongs to the word.
             is_doubtful = above[-2].isalpha() and line[:2].isalpha() and line[:2].islower()
-            blocks[-1].append(" " + line if is_doubtful else line)
-        elif continues or (is_wrapped and reach > 0.85):
+            if is_doubtful:
+                blocks[-1].append(" ")
+            blocks[-1].append(line)
+        elif continues or (is_wrapped and fill > 0.85):
             blocks[-1].append(" " + line)
         else:
             blocks.append([line])

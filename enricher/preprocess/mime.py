@@ -24,8 +24,10 @@ _MOST_MULTIPARTS = 50
 
 def decode_mail(text: str) -> str:
     """Text that is no mail stays as it is. Line ends must be `\\n`."""
-    if text.startswith(("--", "This is a multi")) and (boundary := _first_boundary(text)):
-        text = f'Content-Type: multipart/mixed; boundary="{boundary}"\n\n{text}'
+    if text.startswith(("--", "This is a multi")):
+        boundary = _first_boundary(text)
+        if boundary:
+            text = f'Content-Type: multipart/mixed; boundary="{boundary}"\n\n{text}'
     if _is_message(text):
         return BREAK.join(_texts_of(message_from_string(text.lstrip())))
     if "=" not in text:
@@ -67,7 +69,8 @@ def _texts_of(part: Message) -> Iterator[str]:
     elif part.get_content_type() in ("text/plain", "text/html") and part.get_content_disposition() != "attachment":
         is_encoded = str(part.get("Content-Transfer-Encoding")).strip().lower() in ("base64", "quoted-printable")
         # A body that is not ASCII has been decoded already.
-        if is_encoded and str(payload).isascii() and isinstance(data := part.get_payload(decode=True), bytes):
+        data = part.get_payload(decode=True) if is_encoded and str(payload).isascii() else None
+        if isinstance(data, bytes):
             yield _decoded(data, part.get_content_charset()).replace("\r\n", "\n")
         else:
             yield str(payload)
@@ -79,7 +82,10 @@ def _decode_words(text: str) -> str:
             pieces = decode_header(words[0])
         except HeaderParseError:
             return " "
-        return "".join(piece if isinstance(piece, str) else _decoded(piece, charset) for piece, charset in pieces)
+        decoded = ""
+        for piece, charset in pieces:
+            decoded += piece if isinstance(piece, str) else _decoded(piece, charset)
+        return decoded
 
     return _ENCODED_WORDS.sub(decode, text) if "=?" in text else text
 

@@ -13,8 +13,13 @@ def strip_repeated_lines(lines: list[str], least: int) -> list[str]:
         return lines
     shapes = [_shape(line) for line in lines]
     counts = Counter(shapes)
-    kept = ["" if shape and counts[shape] >= least else line for line, shape in zip(lines, shapes, strict=True)]
-    return kept if 5 * sum(map(len, kept)) >= sum(map(len, lines)) else lines
+    kept = list(lines)
+    for index, shape in enumerate(shapes):
+        if shape and counts[shape] >= least:
+            kept[index] = ""
+    if 5 * sum(map(len, kept)) < sum(map(len, lines)):
+        return lines
+    return kept
 
 
 def join_across_pages(lines: list[str]) -> list[str]:

@@ -132,7 +132,10 @@ class _Finder:
         first = index
         if index + 1 < len(self.words) and len(self._chunks[index]) <= 2 and self._chunks[index].isupper():
             index += 1
-        if index >= len(self.words) or len(code := self._bare(index).lstrip("#")) <= 2:
+        if index >= len(self.words):
+            return
+        code = self._bare(index).lstrip("#")
+        if len(code) <= 2:
             return
         is_stated = first > name + 1 or self._chunks[index][0] == "#" or self.words[name] in ("no", "number")
         if any(map(str.isdigit, code)):

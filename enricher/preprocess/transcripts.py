@@ -15,7 +15,7 @@ _TURN = re.compile(
 
 def strip_speakers(lines: list[str]) -> list[str]:
     """A label is a speaker's if it has a time or comes again. Each turn becomes a paragraph."""
-    turns = [_TURN.match(line) if ":" in line[:70] or line[:1] == "<" else None for line in lines]
+    turns = list(map(_turn, lines))
     counts = Counter(turn["speaker"] for turn in turns if turn)
     if not counts:
         return lines
@@ -28,6 +28,12 @@ def strip_speakers(lines: list[str]) -> list[str]:
     return kept
 
 
+def _turn(line: str) -> re.Match[str] | None:
+    if ":" in line[:70] or line.startswith("<"):
+        return _TURN.match(line)
+    return None
+
+
 def join_captions(lines: list[str]) -> list[str]:
     """A sentence runs on from one caption to the next, and captions that roll show each line twice."""
     joined = [""]
@@ -36,6 +42,8 @@ def join_captions(lines: list[str]) -> list[str]:
         if line and line != previous:
             if _TURN.match(line):
                 joined.append("")
-            joined[-1] += f" {line}" if joined[-1] else line
+            if joined[-1]:
+                joined[-1] += " "
+            joined[-1] += line
             previous = line
     return joined

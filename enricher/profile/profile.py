@@ -130,23 +130,24 @@ class Profile:
                 if sum(entry.file_size for entry in archive.infolist()) > _LARGEST_BYTES:
                     raise ConfigurationError(f"{self._name} unpacks to over {_LARGEST_BYTES:,} bytes, the limit.")
                 content = archive.read(name) if name in archive.namelist() else b"null"
-            is_array = content.startswith(b"\x93NUMPY")
-            return np.load(io.BytesIO(content), allow_pickle=False) if is_array else json.loads(content)
+            if content.startswith(b"\x93NUMPY"):
+                return np.load(io.BytesIO(content), allow_pickle=False)
+            return json.loads(content)
         except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RecursionError):
             raise self._damaged() from None
 
     def phrases(self, language: str) -> dict[str, SharedPhrase]:
         """The phrases that the collection shares, by their candidates' key."""
-        return self._built.get(key := ("phrases", language)) or self.once(key, lambda: self._read_phrases(language))
+        return self.once(("phrases", language), lambda: self._read_phrases(language))
 
     def _read_phrases(self, language: str) -> dict[str, SharedPhrase]:
         # Format 1 also called everyday words generic.
         least = EVERYWHERE * self.languages.get(language, 0)
-        rows = (self.read(f"{language}/phrases.json") or {}).items()
-        return {
-            key: SharedPhrase(label, documents, occurrences, weight, is_generic and documents > least)
-            for key, (label, documents, occurrences, weight, is_generic) in rows
-        }
+        stored = self.read(f"{language}/phrases.json") or {}
+        phrases = {}
+        for key, (label, documents, occurrences, weight, is_generic) in stored.items():
+            phrases[key] = SharedPhrase(label, documents, occurrences, weight, is_generic and documents > least)
+        return phrases
 
     def domain_embeddings(self, language: str) -> DomainEmbeddings | None:
         def build() -> DomainEmbeddings | None:
@@ -157,11 +158,16 @@ class Profile:
 
     @property
     def topic_list(self) -> TopicList | None:
-        return self.once("topics", lambda: (stored := self.read("topic_list.json")) and TopicList.from_json(stored))
+        def build() -> TopicList | None:
+            stored = self.read("topic_list.json")
+            return TopicList.from_json(stored) if stored else None
+
+        return self.once("topics", build)
 
     def topic_models(self) -> list[TopicModel]:
         """A first edition has one, for its whole list."""
-        if (stored := self.read("topic_models.json")) is not None:
+        stored = self.read("topic_models.json")
+        if stored is not None:
             return [TopicModel.from_json(model) for model in stored]
         topics = self.topic_list.topics if self.topic_list else []
         return [TopicModel("", list(topics), [topic.stable_id for topic in topics])]

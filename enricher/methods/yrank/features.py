@@ -1,6 +1,7 @@
 """What the default method measures of each candidate, apart from its meaning. Each group is a few array operations."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -27,13 +28,14 @@ _NEIGHBOURS = {
 }
 _NOUN, _ADJECTIVE, _PARTICIPLE = map(list(_NEIGHBOURS).index, ("noun", "adjective", "participle"))
 _OPENING_TAGS = slice(Tag.ADJECTIVE, Tag.PARTICIPLE + 1)
-_NEIGHBOUR_OF_ROLE = np.array(
-    [[chr(code) in roles for roles in _NEIGHBOURS.values()] for code in range(128)], np.float32
-)
+# A row for each role's letter, by its code.
+_NEIGHBOUR_OF_ROLE = np.zeros((128, len(_NEIGHBOURS)), np.float32)
+for _column, _roles in enumerate(_NEIGHBOURS.values()):
+    _NEIGHBOUR_OF_ROLE[list(map(ord, _roles)), _column] = 1
 _CUE_NAMES = ("list", "bracket", "quote", "a", "this")
 _CUE_COLUMNS = np.eye(len(CUES), dtype=np.float32)[:, 1:]
 _OCCURRENCE_NAMES = (
-    *(f"context: {kind} {side}" for side in ("before", "after") for kind in (*_NEIGHBOURS, *_CUE_NAMES)),
+    *(f"context: {kind} {side}" for side, kind in product(("before", "after"), (*_NEIGHBOURS, *_CUE_NAMES))),
     *(f"form: starts with {kind}" for kind in ("adjective", "-ing", "participle")),
     *("form: ends with noun", "form: plural", "form: capitalised", "context: cuts a name"),
     *("context: whole", "context: nothing follows", "position: in the lead"),
@@ -48,13 +50,12 @@ _TF_IDF = _AVERAGED_NAMES.index("rarity: tf-idf")
 _WHOLE, _NOTHING_FOLLOWS, _IN_THE_LEAD = map(
     _OCCURRENCE_NAMES.index, ("context: whole", "context: nothing follows", "position: in the lead")
 )
-_EXTREMES_OF = [
-    _AVERAGED_NAMES.index(name) for name in ("statistics: equation 4", "statistics: word count", "rarity: zipf")
-]
+_EXTREME_NAMES = ("statistics: equation 4", "statistics: word count", "rarity: zipf")
+_EXTREMES_OF = list(map(_AVERAGED_NAMES.index, _EXTREME_NAMES))
 # Each name is "group: feature". The groups are what `explain` and the ablation add up.
 PHRASE_FEATURES = (
     *_AVERAGED_NAMES,
-    *(f"{_AVERAGED_NAMES[column]}, {which}" for which in ("least", "most", "first", "last") for column in _EXTREMES_OF),
+    *(f"{name}, {which}" for which, name in product(("least", "most", "first", "last"), _EXTREME_NAMES)),
     *_OCCURRENCE_NAMES,
     *(f"frequency: {name}" for name in ("whole", "nothing follows", "count", "against the commonest", "once")),
     "frequency: share of a longer phrase",
@@ -93,10 +94,17 @@ def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candida
     )
     indices = found.indices - batch.words.starts[batch_candidates.phrases.document_of, None]
     is_whole = found.occurrences[:, _WHOLE]
-    runs = batch.words.slices(), batch_candidates.phrases.slices(), batch_candidates.occurrences.slices()
-    for document, own, words, rows, occurrences in zip(documents, candidates, *runs, strict=True):
+    slices = batch.words.slices(), batch_candidates.phrases.slices(), batch_candidates.occurrences.slices()
+    for document, own, words, rows, occurrences in zip(documents, candidates, *slices, strict=True):
         of_words = indices[rows], found.is_content[rows], found.shares[rows], found.rarity[words]
         yield Phrases(document, own, *of_words, is_whole[occurrences], features[:, rows])
+
+
+def _lead_sentence(document: Document) -> int:
+    """The first after the title."""
+    if not document.title_length:
+        return 0
+    return document.sentence_of[document.title_length] + 1
 
 
 class _BatchPhrases:
@@ -105,9 +113,9 @@ class _BatchPhrases:
         self.candidates = candidates
         self.start = candidates.starts[candidates.first]
         self.last = candidates.ends[candidates.first] - 1
-        reach = self.start[:, None] + _OFFSETS
-        self.indices = np.minimum(reach, self.last[:, None])
-        self.is_content = (reach == self.indices) * batch.traits[:, IS_CONTENT][self.indices]
+        unbounded = self.start[:, None] + _OFFSETS
+        self.indices = np.minimum(unbounded, self.last[:, None])
+        self.is_content = (unbounded == self.indices) * batch.traits[:, IS_CONTENT][self.indices]
         self.length = self.is_content.sum(axis=1)
         self.shares = self.is_content / np.maximum(self.length, 1)[:, None]
         self.rarity = word_rarity(batch.traits[:, ZIPF])
@@ -123,9 +131,9 @@ class _BatchPhrases:
         terms = BatchTerms(document.stems for document in batch.documents)
         statistics = word_statistics(batch, terms, window=1)
         term_of = terms.numbers
-        first_place = np.empty(len(terms.offsets))
-        first_place[term_of[::-1]] = np.arange(len(term_of) - 1, -1, -1)
-        first_place -= batch.words.starts[terms.offsets.document_of]
+        first_index = np.empty(len(terms.offsets))
+        first_index[term_of[::-1]] = np.arange(len(term_of) - 1, -1, -1)
+        first_index -= batch.words.starts[terms.offsets.document_of]
         of_terms = np.array(
             [
                 np.log(statistics.score()),
@@ -134,8 +142,8 @@ class _BatchPhrases:
                 statistics.relatedness,
                 statistics.position,
                 statistics.case,
-                first_place < batch.title_lengths[terms.offsets.document_of],
-                np.log1p(first_place),
+                first_index < batch.title_lengths[terms.offsets.document_of],
+                np.log1p(first_index),
                 np.log(statistics.count),
             ],
             np.float32,
@@ -173,7 +181,7 @@ class _BatchPhrases:
         is_name = traits[:, CAPITAL] * (tags[:, Tag.NAME] > 0.5)
         modifier_follows = (after[:, _ADJECTIVE] + after[:, _PARTICIPLE]) * self.adjectives_follow[owner]
         nothing_follows = 1 - after[:, _NOUN] - modifier_follows
-        leads = [one.sentence_of[one.title_length] + 1 if one.title_length else 0 for one in batch.documents]
+        leads = list(map(_lead_sentence, batch.documents))
         own = [
             tags[lasts, Tag.NOUN] + tags[lasts, Tag.NAME],
             traits[:, IS_PLURAL][lasts],
@@ -208,7 +216,9 @@ class _BatchPhrases:
             (last_start - self.start) / words,
             start < batch.title_lengths[owner],
             np.log1p(batch.own_sentence[self.start]),
-            *(self.length == length for length in (1, 2, 3)),
+            self.length == 1,
+            self.length == 2,
+            self.length == 3,
             self.length,
             self.last - self.start >= self.length,
             self.adjectives_follow[owner],

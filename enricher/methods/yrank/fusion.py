@@ -25,8 +25,12 @@ class Fusion:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Fusion":
-        networks = [MLP.from_json(stored[name]) for name in ("alone", "collection", "untagged")]
-        return cls(networks[0], networks[1], networks[2], stored["word_priors"])
+        return cls(
+            alone=MLP.from_json(stored["alone"]),
+            collection=MLP.from_json(stored["collection"]),
+            untagged=MLP.from_json(stored["untagged"]),
+            word_priors=stored["word_priors"],
+        )
 
     def network_for(self, lexicon: Lexicon) -> MLP:
         return self.alone if lexicon.has_tagger else self.untagged
@@ -40,8 +44,10 @@ def fitted_fusion() -> Fusion:
 @lru_cache(maxsize=32)
 def prior_directions(fusion: Fusion, lexicon: Lexicon) -> np.ndarray:
     """Extend the priors of the listed words to every word, as three directions in whichever vectors are in use."""
-    priors = fusion.word_priors.get(lexicon.language.code) if lexicon.has_tagger else None
-    return directions_for(priors, lexicon) if priors else np.zeros((lexicon.vectors.matrix.shape[1], 3), np.float32)
+    priors = fusion.word_priors.get(lexicon.language.code)
+    if priors and lexicon.has_tagger:
+        return directions_for(priors, lexicon)
+    return np.zeros((lexicon.vectors.matrix.shape[1], 3), np.float32)
 
 
 def directions_for(priors: Mapping[str, float | list[float]], lexicon: Lexicon) -> np.ndarray:

@@ -64,14 +64,14 @@ def _around_numbers(document: Document, roles: str) -> Iterator[Correction]:
 def _joints(document: Document, roles: str) -> Iterator[Correction]:
     """What holds a name together: Procter & Gamble, the Food and Drug Administration."""
     words = document.words
-    for index in (match.start() for match in _JOINT.finditer(roles)):
+    for match in _JOINT.finditer(roles):
+        index = match.start()
         if words[index].text not in ("&", "and") or not document.traits[[index - 1, index + 1], CAPITAL].all():
             continue
         # Two ordinary words that share a third are one name. Two people are not.
         around = (index - 1, index + 1, index + 2)
-        if words[index].text == "&" or all(
-            words[position].text.istitle() and document.is_ordinary(position) for position in around
-        ):
+        are_ordinary = all(words[position].text.istitle() and document.is_ordinary(position) for position in around)
+        if words[index].text == "&" or are_ordinary:
             yield from ((index - 1, Role.NAME), (index, Role.LINKER), (index + 1, Role.NAME))
 
 
@@ -79,13 +79,15 @@ def _missed_nouns(document: Document, roles: str) -> Iterator[Correction]:
     """After a singular noun, a bare verb cannot agree with it: "root rot", "password reset", "data set"."""
     words = document.words
     as_noun = document.probabilities[:, Tag.NOUN]
-    for index in (match.start() for match in _VERB_AFTER_NOUN.finditer(roles)):
+    for match in _VERB_AFTER_NOUN.finditer(roles):
+        index = match.start()
         is_bare = not words[index].lower.endswith(("s", "ed"))
         is_compound = words[index - 1].lower + words[index].lower in document.lexicon.common_words
         may_be_noun = (is_compound and roles[index + 1] != Role.ARTICLE) or as_noun[index] > _MAY_BE_NOUN
         if is_bare and may_be_noun and not _is_plural(document, index - 1):
             yield index, Role.NOUN
-    for index in (match.end() - 1 for match in _BARE_NOUN_AND_VERB.finditer(roles)):
+    for match in _BARE_NOUN_AND_VERB.finditer(roles):
+        index = match.end() - 1
         is_followed_by_a_verb = document.probabilities[index + 1, Tag.VERB] > _LIKELY
         stands_alone = roles[index + 1] in _ENDS_A_PHRASE and as_noun[index] > _LIKELY / 2
         if document.traits[index, IS_PLURAL] and (is_followed_by_a_verb or stands_alone):
@@ -103,7 +105,8 @@ def _missed_verbs(document: Document, roles: str) -> Iterator[Correction]:
     doubts = document.probabilities[:, Tag.VERB]
     traits = document.traits
     for match in _SUBJECT_WITHOUT_VERB.finditer(roles):
-        (start, end), before = match.span(1), match.start() - 1
+        start, end = match.span(1)
+        before = match.start() - 1
         opens_clause = tags[before] == Tag.PUNCTUATION or document.words[before].lower in ("and", "but", "as")
         if not opens_clause or tags[end] == Tag.VERB:
             continue
@@ -123,9 +126,9 @@ def _missed_verbs(document: Document, roles: str) -> Iterator[Correction]:
 
 def _is_plural(document: Document, index: int) -> bool:
     lower = document.words[index].lower
-    return (
-        bool(document.traits[index, IS_PLURAL]) or lower in _PLURAL_WITHOUT_S or lower in document.language.not_plurals
-    )
+    if document.traits[index, IS_PLURAL]:
+        return True
+    return lower in _PLURAL_WITHOUT_S or lower in document.language.not_plurals
 
 
 def _fresh_starts(document: Document) -> Iterator[int]:
@@ -164,7 +167,9 @@ def _linked_names(document: Document) -> Iterator[tuple[int, int]]:
     for name in _LINKED_NAME.finditer(document.roles):
         link = name.start(1)
         end = name.end()
-        start = next((position for position in range(name.start(), link) if words[position].text[0].isupper()), link)
+        start = name.start()
+        while start < link and not words[start].text[0].isupper():
+            start += 1
         after = link + 1 + (document.roles[link + 1] == Role.ARTICLE)
         if start == link or not all(word.text[0].isupper() for word in (*words[start:link], words[after])):
             continue
@@ -184,4 +189,5 @@ def _eponyms(document: Document) -> Iterator[tuple[int, int]]:
     for (name, _), starts in owned.items():
         is_mostly_owner = zipf.get(f"{name}'s", -1) >= zipf.get(name, 0) - _POSSESSIVE_LAG
         if is_mostly_owner or 1 < len(starts) == document.counts[name]:
-            yield from ((start, start + 3) for start in starts)
+            for start in starts:
+                yield start, start + 3
