@@ -18,9 +18,13 @@ from enricher.settings import Settings, validated
 
 
 @contextmanager
-def opensearch() -> Iterator[Cluster]:
-    """With Java's optimising compiler, as in production."""
-    with LocalOpenSearch(java="-Xms2g -Xmx2g") as server:
+def opensearch(data: Path | None = None) -> Iterator[Cluster]:
+    """With Java's optimising compiler, as in production. Indices in a `data` folder outlast it."""
+    if data:
+        data.mkdir(parents=True, exist_ok=True)
+        # If we are root, the server runs as another user.
+        data.chmod(0o777)
+    with LocalOpenSearch(settings={"path.data": data and str(data.resolve())}, java="-Xms2g -Xmx2g") as server:
         server.wait_until_ready()
         yield Cluster(validated(Settings, {"opensearch_url": server.url}))
 
@@ -44,6 +48,10 @@ def fill(cluster: Cluster, index: str, documents: Iterator[Row], count: int, map
     cluster.request("DELETE", f"/{index}", ignore_unavailable="true")
     settings = {"number_of_shards": 2, "number_of_replicas": 0}
     cluster.request("PUT", f"/{index}", {"settings": settings, "mappings": mapping or {}})
+    add_documents(cluster, index, documents, count)
+
+
+def add_documents(cluster: Cluster, index: str, documents: Iterator[Row], count: int) -> None:
     for start in range(0, count, 2000):
         numbered = enumerate(islice(documents, min(2000, count - start)), start)
         body = "".join(f'{{"index": {{"_id": "{number}"}}}}\n{json.dumps(document)}\n' for number, document in numbered)
@@ -51,9 +59,15 @@ def fill(cluster: Cluster, index: str, documents: Iterator[Row], count: int, map
     cluster.request("POST", f"/{index}/_refresh")
 
 
+def enricher(*arguments: object, cluster: Cluster | None = None) -> list[str]:
+    """The command line."""
+    variables = ["env", f"ENRICHER_OPENSEARCH_URL={cluster.url}"] if cluster else []
+    return [*variables, sys.executable, "-m", "enricher", *map(str, arguments)]
+
+
 def start_run(cluster: Cluster, index: str, *flags: str) -> Child:
-    command = ["env", f"ENRICHER_OPENSEARCH_URL={cluster.url}", sys.executable, "-m", "enricher", "run", index]
-    return Child([*command, "--fields", "title,text", *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    command = enricher("run", index, "--fields", "title,text", *flags, cluster=cluster)
+    return Child(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def count_enriched(cluster: Cluster, index: str, mark: str = "keyphrases_meta.state") -> int:

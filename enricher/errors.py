@@ -1,11 +1,21 @@
 """Errors whose message is meant for the user: it names the cause and the remedy."""
 
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class EnricherError(Exception):
     """Base of every error that the command line prints without a traceback."""
+
+    def __reduce__(self) -> tuple:
+        """For the way to another process. The usual way calls the constructor, which a subclass may have changed."""
+        return _rebuilt, (type(self), self.args), vars(self)
+
+
+def _rebuilt(kind: type[EnricherError], args: tuple) -> EnricherError:
+    return kind.__new__(kind, *args)
 
 
 class ConfigurationError(EnricherError):
@@ -30,6 +40,12 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if near := get_close_matches(name, names, n=3):
         return f" Did you mean {' or '.join(map(repr, near))}?"
     return f" Choose from: {', '.join(names[:20])}." if names else ""
+
+
+def place_of(error: BaseException) -> str:
+    """What was raised and where, without the message, which may quote a document."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
 
 
 def cause_of(error: BaseException) -> str:

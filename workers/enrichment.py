@@ -2,13 +2,11 @@
 
 import signal
 import time
-import traceback
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
-from enricher.errors import EnricherError
+from enricher.errors import EnricherError, place_of
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.result import Extraction
 from enricher.index.cluster import Json
@@ -138,9 +136,7 @@ class Enrichment:
     def _explain(self, error: Exception) -> str:
         if isinstance(error, TimeoutError):
             return f"its extraction took more than {self._seconds_each:g} s, half of task_timeout"
-        # The place and not the message, which may quote the text.
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return f"its extraction raised {type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+        return f"its extraction raised {place_of(error)}"
 
     def _write(self, results: list[tuple[Json, Extraction]]) -> None:
         planned, taken, languages = [], [], installed_languages()

@@ -106,6 +106,7 @@ def patiently(step: Callable[[], Result]) -> Result:
 
 class Cluster:
     def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self.url = without_credentials(settings.opensearch_url.get_secret_value())
         self.namespace = settings.namespace
         self.may_list_tasks = self.may_see_stored_bytes = True
@@ -118,6 +119,10 @@ class Cluster:
             retry_on_status=(),
             **client_options(settings),
         )
+
+    def __reduce__(self) -> tuple:
+        """Another process makes a connection of its own."""
+        return Cluster, (self._settings,)
 
     def request(
         self,

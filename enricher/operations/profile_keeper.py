@@ -15,6 +15,7 @@ from enricher.jobs.store import Store
 from enricher.operations.profiling import LEAST_DOCUMENTS_TO_LEARN, has_outgrown, learn_for, with_profile
 from enricher.operations.upkeep import check_profile, follows_its_index, read_upkeep
 from enricher.profile.topics import TopicSource
+from enricher.servers.python_process import in_own_process
 from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ class ProfileKeeper:
                 store = Store(cluster)
                 is_paused = (store.get("controls", job.id) or {}).get("paused")
                 if not is_paused and time.time() >= read_upkeep(store, job).next_check:
-                    check_profile(store, job)
+                    in_own_process(check_profile, store, job)
         except EnricherError as error:
             wait *= 10
             log.warning("Cannot check the profile of %s now. %s", job.index, error)

@@ -13,6 +13,7 @@ from enricher.methods import needed_parts
 from enricher.preprocess.fields import read_tags
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
+from enricher.servers.python_process import in_own_process
 
 if TYPE_CHECKING:
     from enricher.extraction.sampling import Sampled
@@ -49,6 +50,11 @@ def learn_for(cluster: Cluster, job: Job, topics: TopicSource | None = None) -> 
     documents, topics = count_documents(cluster, job.index), topics or TopicSource()
     if not is_worth_learning(documents, job.extraction.method, topics):
         return None
+    # A watcher runs for months, and needs neither the models nor the sample.
+    return in_own_process(_learn, cluster, job, topics, documents)
+
+
+def _learn(cluster: Cluster, job: Job, topics: TopicSource, documents: int) -> Profile | None:
     from enricher.extraction.profile_learning import learn
     from enricher.extraction.sampling import draw_sample
 

@@ -31,7 +31,8 @@ from enricher.operations.status import Coverage, measure_coverage
 from enricher.operations.upkeep import check_profile, follows_its_index
 from enricher.queue.broker import Broker
 from enricher.servers.processes import Child, touch_heartbeat
-from enricher.settings import NamedJob, Settings
+from enricher.servers.python_process import in_own_process
+from enricher.settings import ExtractionSettings, NamedJob, Settings
 from enricher.watcher.watcher import Watcher
 
 log = logging.getLogger(__name__)
@@ -145,7 +146,7 @@ class Runner:
         # Before the documents, so that none gets a topic that is about to go, or misses one that is about to come.
         if self._once and not is_new and not like and follows_its_index(job):
             try:
-                return check_profile(self.store, job)
+                return in_own_process(check_profile, self.store, job)
             except EnricherError as error:
                 log.warning("Cannot check the profile of %s now. %s", job.index, error)
         return job
@@ -214,11 +215,15 @@ def _check_extraction(job: Job) -> None:
         install_languages(extraction.language)
         models.install_recognisers(extraction.language)
     if extraction.spacy_model or extraction.vectors:
-        from enricher.extraction.extractor import Extractor
-
-        Extractor.from_settings(extraction).lexicon(extraction.language or "en")
+        in_own_process(_load_models, extraction)
     elif extraction.language:
         models.require_language(extraction.language)
+
+
+def _load_models(extraction: ExtractionSettings) -> None:
+    from enricher.extraction.extractor import Extractor
+
+    Extractor.from_settings(extraction).lexicon(extraction.language or "en")
 
 
 @contextmanager

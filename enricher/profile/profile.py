@@ -73,6 +73,9 @@ class Profile:
         # Format 1 wrote a rare compound as two words, sometimes the wrong two.
         self.may_split_words = manifest["format"] == 1
 
+    def __reduce__(self) -> tuple:
+        return Profile, (self.data, self._name)
+
     @classmethod
     def load(cls, path: str | Path) -> "Profile":
         try:

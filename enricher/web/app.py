@@ -1,7 +1,8 @@
 """Put the routes, the page and the guard together."""
 
 import mimetypes
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -42,6 +43,7 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        lifespan=_lifespan,
         responses={"4XX": {"model": Refusal, "description": "Refused"}},
         # Only so that generated clients know of the token. The guard checks it.
         dependencies=[Depends(HTTPBearer(auto_error=False))]
@@ -62,6 +64,12 @@ def create_app(settings: Settings) -> FastAPI:
     shared = {route.path for route in routes_explore.router.routes if isinstance(route, APIRoute)}
     app.add_middleware(_sharing, paths=shared, origins=settings.serve_origins)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with closing(app.state.extractions):
+        yield
 
 
 def _sharing(app: ASGIApp, paths: set[str], origins: Sequence[str]) -> ASGIApp:

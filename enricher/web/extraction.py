@@ -1,22 +1,22 @@
-"""Extraction for requests. It has threads of its own, so that slow texts cannot use up those that serve searches."""
+"""Extraction for requests. It has processes of its own, so that it uses every core and never holds up a search."""
 
-import threading
 from collections.abc import Callable
-from typing import TypeVar
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
 import anyio
 from fastapi import HTTPException
 
 from enricher.errors import ConfigurationError
-from enricher.extraction.explanation import Explanation, explain
-from enricher.extraction.extractor import Extractor
+from enricher.extraction.explanation import Explanation
 from enricher.extraction.result import Extraction
-from enricher.jobs.extractors import extractor_with_models
 from enricher.jobs.job import Job
+from enricher.machine import usable_cores
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.preprocess.fields import values_at
-from enricher.web import limits
+from enricher.web import extraction_calls, limits
 from enricher.web.catalogue import Catalogue, document_in
+from enricher.web.process_pool import ProcessPool
 from enricher.web.schemas import ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Json
 
 Result = TypeVar("Result")
@@ -26,10 +26,12 @@ class Extractions:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._settings = catalogue.settings
-        self._threads = anyio.CapacityLimiter(limits.EXTRACTIONS_AT_ONCE)
+        # Two even on one core, so that a slow text does not hold up all the others.
+        self._processes = self._settings.workers or max(usable_cores(), 2)
+        self._threads = anyio.CapacityLimiter(self._processes)
+        self._pool = ProcessPool()
         self._accepted = 0
-        self._loading = threading.Lock()
-        self._without_job: Extractor | None = None
+        self._unsaved_job = lru_cache(maxsize=16)(self._make_unsaved_job)
 
     async def extract(self, request: ExtractRequest) -> Extracted | ExtractedBatch:
         results = await self._in_turn(lambda: self._extract(request))
@@ -37,9 +39,11 @@ class Extractions:
         return ExtractedBatch(results=results) if is_batch else results[0]
 
     async def explain_text(self, request: ExplainRequest) -> Explanation:
-        return await self._in_turn(
-            lambda: explain(self._extractor(self._job(request.job)), request.text, request.language)
-        )
+        def work() -> Explanation:
+            job = self._job(request.job)
+            return self._call(job, extraction_calls.explain_text, job, request.text, request.language)
+
+        return await self._in_turn(work)
 
     async def explain_document(self, job_name: str | None, id_: str, index: str | None) -> Explanation:
         def work() -> Explanation:
@@ -47,13 +51,16 @@ class Extractions:
             job, source = collection.job, document_in(collection, id_, index).get("_source", {})
             if sum(map(len, job.texts(source))) > limits.EXPLAINED_CHARACTERS:
                 raise HTTPException(413, f"Only up to {limits.EXPLAINED_CHARACTERS:,} characters can be explained.")
-            return explain(self._extractor(job), job.texts(source), job.language_of(source))
+            return self._call(job, extraction_calls.explain_text, job, job.texts(source), job.language_of(source))
 
         return await self._in_turn(work)
 
+    def close(self) -> None:
+        self._pool.close()
+
     async def _in_turn(self, work: Callable[[], Result]) -> Result:
         # Counted here, since the limiter learns of a request only after others of its burst have passed this check.
-        if self._accepted >= limits.EXTRACTIONS_AT_ONCE + limits.EXTRACTIONS_WAITING:
+        if self._accepted >= self._processes + limits.EXTRACTIONS_WAITING:
             detail = f"{limits.EXTRACTIONS_WAITING} extractions are already waiting. Try again shortly."
             raise HTTPException(429, detail, {"Retry-After": "1"})
         self._accepted += 1
@@ -62,17 +69,22 @@ class Extractions:
         finally:
             self._accepted -= 1
 
+    def _call(self, job: Job | None, function: Callable[..., Result], *arguments: Any) -> Result:
+        """A new process shares the models of `job` with the others."""
+        with self._pool.borrow(partial(extraction_calls.load, self._settings, job)) as process:
+            return process.call(function, *arguments)
+
     def _extract(self, request: ExtractRequest) -> list[Extracted]:
-        job = self._job(request.job)
-        extractor = self._extractor(job)
+        saved = self._job(request.job)
         texts = request.texts if request.text is None else [request.text]
         if texts is not None:
-            return [_answer(result) for result in extractor.extract_many(texts, [request.language] * len(texts))]
+            results = self._call(saved, extraction_calls.extract_texts, saved, texts, request.language)
+            return [_answer(result) for result in results]
         sources = (request.documents or []) if request.document is None else [request.document]
-        job = job or self._unsaved_job(request.fields, extractor)
+        job = saved or self._unsaved_job(tuple(request.fields or self._settings.fields or ("title", "text")))
         _require_text_fields(sources, job.fields, is_batch=request.document is None)
-        results = job.extract(extractor, sources)
-        return [_answer(one, job.our_fields(source, one)) for source, one in zip(sources, results, strict=True)]
+        pairs = self._call(saved, extraction_calls.extract_documents, job, sources, saved is not None)
+        return [_answer(result, fields) for result, fields in pairs]
 
     def _job(self, name: str | None) -> Job | None:
         job = self._catalogue.open(name).job if name else None
@@ -80,24 +92,12 @@ class Extractions:
             raise HTTPException(409, f"The job {job.id} runs another version of yrank-enricher than this server.")
         return job
 
-    def _unsaved_job(self, fields: list[str] | None, extractor: Extractor) -> Job:
+    def _make_unsaved_job(self, fields: tuple[str, ...]) -> Job:
         """For an index that can have no job, since `enricher run` refuses it."""
-        chosen = tuple(fields or self._settings.fields or ("title", "text"))
         try:
-            job = Job.from_settings("", self._settings.model_copy(update={"fields": chosen}))
+            return Job.from_settings("", self._settings.model_copy(update={"fields": fields}))
         except ConfigurationError as error:
             raise HTTPException(400, str(error)) from None
-        return job.changed(profile=extractor.profile.id if extractor.profile else None)
-
-    def _extractor(self, job: Job | None) -> Extractor:
-        settings = self._settings
-        with self._loading:
-            if job:
-                return extractor_with_models(self._catalogue.store, job)
-            if self._without_job is None:
-                profile = None if settings.profile in ("auto", "none") else settings.profile
-                self._without_job = Extractor.from_settings(settings.extraction, profile=profile, rules=settings.rules)
-            return self._without_job
 
 
 def _require_text_fields(sources: list[Json], fields: tuple[str, ...], is_batch: bool) -> None:

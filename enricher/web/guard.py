@@ -3,8 +3,6 @@
 import json
 import logging
 import re
-import traceback
-from pathlib import Path
 from typing import Any, NoReturn
 
 import anyio
@@ -13,6 +11,8 @@ from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from enricher.errors import place_of
+from enricher.servers.python_process import RemoteError
 from enricher.settings import Settings
 from enricher.web import limits
 from enricher.web.access import READING_METHODS, admit
@@ -26,6 +26,8 @@ _HEADERS = [
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"cache-control", b"no-cache"),
 ]
+# Checking so many bytes costs less than handing them to a thread.
+_CHECKED_AT_ONCE = 20_000
 _TOO_DEEP = f"The JSON is nested more than {limits.NESTING} deep."
 _TOO_LARGE = f"The body is larger than {limits.BODY_BYTES:,} bytes. Send fewer or shorter texts."
 
@@ -54,9 +56,7 @@ class Guard:
         except HTTPException as refusal:
             answer = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
         except Exception as error:
-            # The place and not the message, which may quote a document.
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            log.error("A request raised %s at %s:%s", type(error).__name__, Path(place.filename).name, place.lineno)
+            log.error("A request raised %s", error.place if isinstance(error, RemoteError) else place_of(error))
             answer = JSONResponse({"detail": "The server failed; its log says where."}, 500)
         await answer(scope, receive, send_with_headers)
 
@@ -75,7 +75,10 @@ async def _read_json(request: Request) -> bytes:
                 raise HTTPException(413, _TOO_LARGE)
     if reading.cancelled_caught:
         raise HTTPException(408, f"The body did not arrive within {limits.BODY_SECONDS} seconds.")
-    await anyio.to_thread.run_sync(_check_json, body)
+    if len(body) <= _CHECKED_AT_ONCE:
+        _check_json(body)
+    else:
+        await anyio.to_thread.run_sync(_check_json, body)
     return bytes(body)
 
 

@@ -10,7 +10,9 @@ import pytest
 from enricher import Extractor, Facets
 from enricher.jobs.blobs import change_job
 from enricher.servers.ports import free_port
+from enricher.servers.python_process import PythonProcess
 from enricher.web import limits
+from enricher.web.extraction import Extractions
 from tests.support.api import JSON, TOKEN, Client, serving
 from tests.support.commands import Background, enricher, eventually
 from tests.support.site import Site, article, articles
@@ -228,10 +230,9 @@ def test_a_job_of_another_release_gets_a_409(api, site):
 
 def test_a_full_queue_of_extractions_gets_a_429(shared_settings, monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr(limits, "EXTRACTIONS_AT_ONCE", 1)
     monkeypatch.setattr(limits, "EXTRACTIONS_WAITING", 1)
-    monkeypatch.setattr(Extractor, "extract_many", lambda *_: released.wait(60) and [])
-    with serving(shared_settings) as api, ThreadPoolExecutor(3) as pool:
+    monkeypatch.setattr(Extractions, "_call", lambda *_: released.wait(60) and [])
+    with serving(shared_settings, workers=1) as api, ThreadPoolExecutor(3) as pool:
         sent = [pool.submit(api.send, "POST", "/extract", json={"texts": []}) for _ in range(3)]
         refused = next(as_completed(sent)).result()
         released.set()
@@ -261,16 +262,16 @@ def test_extraction_outlives_the_servers_and_health_says_which_is_away(shared_se
 
 
 def test_a_stuck_extraction_stalls_nothing_else_and_its_crash_logs_no_text(api, library, monkeypatch, caplog):
-    started, released, usual = threading.Event(), threading.Event(), Extractor.extract_many
+    started, released, usual = threading.Event(), threading.Event(), PythonProcess.call
 
-    def stuck(self, texts, languages):
-        if texts != ["private words"]:
-            return usual(self, texts, languages)
+    def stuck(self, function, *arguments):
+        if ["private words"] not in arguments:
+            return usual(self, function, *arguments)
         started.set()
         released.wait(60)
-        raise ValueError(texts)
+        return usual(self, int, "private words")
 
-    monkeypatch.setattr(Extractor, "extract_many", stuck)
+    monkeypatch.setattr(PythonProcess, "call", stuck)
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(api.post, "/extract", 500, text="private words")
         assert started.wait(60)
