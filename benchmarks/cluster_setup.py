@@ -44,9 +44,11 @@ def abstracts(folder: Path) -> Iterator[Row]:
             yield {"title": row["title"], "text": f"{' '.join(chosen)} We call it the {coined} model."}
 
 
-def fill(cluster: Cluster, index: str, documents: Iterator[Row], count: int, mapping: Row | None = None) -> None:
+def fill(
+    cluster: Cluster, index: str, documents: Iterator[Row], count: int, mapping: Row | None = None, shards: int = 2
+) -> None:
     cluster.request("DELETE", f"/{index}", ignore_unavailable="true")
-    settings = {"number_of_shards": 2, "number_of_replicas": 0}
+    settings = {"number_of_shards": shards, "number_of_replicas": 0}
     cluster.request("PUT", f"/{index}", {"settings": settings, "mappings": mapping or {}})
     add_documents(cluster, index, documents, count)
 

@@ -2,43 +2,68 @@
 
 import random
 import re
-import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.cluster_setup import add_documents, enricher, fill
 from benchmarks.data import Row, read_set
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.meters import run
 from enricher.extraction.result import Keyphrase
 from enricher.index.cluster import Cluster
 from enricher.index.our_fields import OurFields
 from enricher.jobs.extractors import extractor_with_models
-from enricher.jobs.job import Job
+from enricher.jobs.job import Job, job_id
 from enricher.jobs.store import Store
+from enricher.methods import EXTRACTOR_VERSION
 from enricher.operations.registration import plan_job, register
 from enricher.settings import Settings, validated
 
 INDEX = "large"
+TOPICS = "keyphrases_facets.topics"
 
 
-def build(cluster: Cluster, collection: Path, count: int) -> None:
-    own = {"title": {"type": "text"}, "text": {"type": "text"}, "published": {"type": "date"}}
-    fill(cluster, INDEX, iter(()), 0, {"properties": own | OurFields("keyphrases").mapping})
-    store = Store(cluster)
-    with TemporaryDirectory() as folder:
-        profile = Path(folder) / "profile"
-        subprocess.run(enricher("learn", collection, "--output", profile), check=True, capture_output=True)
-        values = {"opensearch_url": cluster.url, "fields": "title,text", "profile": str(profile), "names": True}
-        settings = validated(Settings, values)
-        job = register(store, plan_job(store, INDEX, settings), settings)
-    add_documents(cluster, INDEX, _enriched_documents(store, job, read_set(collection)), count)
-    catch_up(cluster)
+def open_large_index(bench: Bench) -> tuple[Cluster, int]:
+    """With the number of its documents. One that was kept is used if its job has caught up under this extractor."""
+    cluster, size = bench.cluster, bench.scaled(500_000, 4000)
+    cluster.request("GET", "/_cluster/health", wait_for_status="yellow")
+    job = Store(cluster).job(job_id(INDEX, "keyphrases"))
+    enriched = {"query": {"prefix": {job.ours.state: job.settings_hash}}} if job else None
+    is_usable = job and job.extractor_version == EXTRACTOR_VERSION
+    if not is_usable or cluster.request("POST", f"/{INDEX}/_count", enriched)["count"] < size:
+        print(f"(building an index of {size:,} documents)", file=sys.stderr)
+        _build(bench, size)
+    return cluster, cluster.request("GET", f"/{INDEX}/_count")["count"]
+
+
+def articles(bench: Bench) -> list[Row]:
+    return read_set(bench.data / "collections" / "news-guardian.jsonl")
+
+
+def commonest(cluster: Cluster, field: str, size: int) -> list[str]:
+    reply = cluster.search(INDEX, {"size": 0, "aggs": {"all": {"terms": {"field": field, "size": size}}}})
+    return [bucket["key"] for bucket in reply["aggregations"]["all"]["buckets"]]
 
 
 def catch_up(cluster: Cluster) -> None:
-    subprocess.run(enricher("run", INDEX, "--once", cluster=cluster), check=True, capture_output=True)
+    run(enricher("run", INDEX, "--once", cluster=cluster))
+
+
+def _build(bench: Bench, size: int) -> None:
+    cluster, store, rows = bench.cluster, Store(bench.cluster), articles(bench)[: bench.scaled(2000, 200)]
+    store.create()
+    store.delete_job(job_id(INDEX, "keyphrases"))
+    own = {"title": {"type": "text"}, "text": {"type": "text"}, "published": {"type": "date"}}
+    fill(cluster, INDEX, iter(()), 0, {"properties": own | OurFields("keyphrases").mapping})
+    profile = bench.scratch / "large.profile"
+    run(enricher("learn", bench.file_of("large", rows), "--output", profile))
+    values = {"opensearch_url": cluster.url, "fields": "title,text", "profile": str(profile), "names": True}
+    settings = validated(Settings, values)
+    job = register(store, plan_job(store, INDEX, settings), settings)
+    add_documents(cluster, INDEX, _enriched_documents(store, job, rows), size)
+    catch_up(cluster)
 
 
 def _enriched_documents(store: Store, job: Job, rows: list[Row]) -> Iterator[Row]:

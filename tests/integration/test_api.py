@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from enricher import Extractor, Facets
+from enricher import Facets
 from enricher.jobs.blobs import change_job
 from enricher.servers.ports import free_port
 from enricher.servers.python_process import PythonProcess
