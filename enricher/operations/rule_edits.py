@@ -13,6 +13,7 @@ from enricher.jobs.blobs import change_job, rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.jobs.sweep import Sweep
+from enricher.operations.topic_choice import tree_of
 from enricher.rules.label_matching import likely_starts
 from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import Rule, Rules
@@ -43,7 +44,23 @@ class EditPreview:
 
 def preview_rules(store: Store, job: Job, new: Rules) -> EditPreview:
     """What `new` would change, in place of the job's rules. It only reads."""
+    refuse_circles(store, job, new)
     return RuleEdit(store, job, rules_of(store, job), new).preview()
+
+
+def refuse_circles(store: Store, job: Job, new: Rules) -> None:
+    """The parser sees only circles that are all moves. Most run partly through the list's own tree."""
+    moves = [rule for rule in new.all if rule.kind == "move" and rule.label]
+    if not moves:
+        return
+    before = tree_of(store, job, rules_of(store, job))
+    after = tree_of(store, job, new)
+    for move in reversed(moves):
+        if after.is_its_own_ancestor(move.phrase) and not before.is_its_own_ancestor(move.phrase):
+            raise ConfigurationError(
+                f"{move.phrase!r} cannot go under {move.label!r}, which is itself under {move.phrase!r}. "
+                f"Move {move.label!r} elsewhere first."
+            )
 
 
 def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | None, in_page: bool = False) -> Job:
@@ -52,8 +69,10 @@ def apply_rules(store: Store, job_id: str, new: Rules, edited_version: str | Non
     def with_rules(job: Job) -> Job:
         if job.rules not in (edited_version, new.version):
             raise ConflictError("The rules were changed meanwhile. Look at the present ones, and edit them again.")
-        old = rules_of(store, job)
-        edits = _edits_in_page(job).followed_by(old, new) if in_page else LineEdit([], [])
+        refuse_circles(store, job, new)
+        edits = LineEdit([], [])
+        if in_page:
+            edits = _edits_in_page(job).followed_by(rules_of(store, job), new)
         return job.with_rules(new).changed(rules_added_in_page=edits.add, rules_removed_in_page=edits.remove)
 
     return change_job(store, job_id, with_rules, rules=new)

@@ -1,25 +1,41 @@
-"""Labels that an editor may want to merge or hide. Only what is nearly sure is offered."""
+"""Labels that an editor may want to merge or hide. Only what is likely is offered."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from enricher import models
 from enricher.nlp.acronyms import acronyms_of_label
+from enricher.nlp.folding import fold
 from enricher.nlp.languages import get_language
 from enricher.rules.rule import SEPARATORS
+from enricher.rules.variants import Variants
 
 
 def likely_duplicates(labels: Sequence[str], language: str | None) -> list[list[str]]:
     """Groups of labels that are one phrase written in several ways. `labels`, and each group, come commonest first."""
-    groups: dict[str, list[str]] = defaultdict(list)
-    for label in dict.fromkeys(labels):
-        groups[_plain_key(label, language or "en")].append(label)
-    for acronym, long_forms in _long_forms(list(groups.values())).items():
-        if len(long_forms) == 1 and (short := groups.get(acronym)) and short[0].isupper():
-            long_forms[0].extend(groups.pop(acronym))
-    rank = {label: place for place, label in reversed(list(enumerate(labels)))}
-    found = (sorted(group, key=rank.__getitem__) for group in groups.values())
-    return [group for group in found if len({label.lower() for label in group}) > 1 and not _are_name_and_word(group)]
+    language = language or "en"
+    ranks = {label: rank for rank, label in enumerate(dict.fromkeys(labels))}
+    by_key: dict[str, list[str]] = defaultdict(list)
+    for label in ranks:
+        by_key[_plain_key(label, language)].append(label)
+    groups = {group[0]: group for group in by_key.values()}
+    for group in groups.values():
+        if _are_name_and_word(group, language):
+            del group[1:]
+    variants = Variants(language)
+    # Each joins one other, which joins none, so that no chain drifts away.
+    joined = set()
+    for one, other in [*_word_variants(list(groups), variants, language), *_initials(list(groups), variants)]:
+        first, second = sorted([one, other], key=ranks.__getitem__)
+        if first in groups and second in groups and second not in joined:
+            groups[first] += groups.pop(second)
+            joined.add(first)
+    found = []
+    for group in groups.values():
+        if len({label.lower() for label in group}) > 1:
+            found.append(sorted(group, key=ranks.__getitem__))
+    return found
 
 
 def likely_junk(labels: Sequence[str], language: str | None) -> list[str]:
@@ -36,23 +52,42 @@ def says_nothing(label: str, language: str) -> bool:
 
 def _plain_key(label: str, language: str) -> str:
     """Equal for variants of spelling, and for "speech recognition" and "recognition of speech"."""
-    words, key = SEPARATORS.split(label), models.open_inflection(language).phrase_key
+    words = SEPARATORS.split(label)
     grammar = get_language(language)
     if len(words) == 3 and words[1] in grammar.linkers and words[0].endswith(grammar.nominalisation_endings):
         words = [words[2], words[0]]
-    return key(" ".join(words)).replace(".", "")
+    return fold(models.open_inflection(language).phrase_key(" ".join(words))).replace(".", "")
 
 
-def _long_forms(groups: list[list[str]]) -> dict[str, list[list[str]]]:
-    """The groups that spell each acronym of three letters or more."""
-    spelling = defaultdict(list)
-    for group in groups:
-        acronyms = acronyms_of_label(group[0])
-        if acronyms and len(acronyms[-1]) > 2:
-            spelling[acronyms[-1]].append(group)
-    return spelling
+def _word_variants(labels: list[str], variants: Variants, language: str) -> Iterator[tuple[str, str]]:
+    """The pairs that differ in one word, by its spelling or by a clipping."""
+    singular = models.open_inflection(language).singular
+    by_other_words: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
+    for label in labels:
+        words = [singular(word) for word in SEPARATORS.split(label)]
+        for place, word in enumerate(words):
+            by_other_words[(*words[:place], "", *words[place + 1 :])].append((word, label))
+    for alike in by_other_words.values():
+        for (word, label), (other_word, other_label) in combinations(sorted(alike), 2):
+            if variants.are_spellings(word, other_word) or variants.is_clipping(word, other_word):
+                yield label, other_label
 
 
-def _are_name_and_word(group: list[str]) -> bool:
-    """As the "Giants" and a "giant" are."""
-    return all(" " not in label for label in group) and len({label.istitle() for label in group}) > 1
+def _initials(labels: list[str], variants: Variants) -> Iterator[tuple[str, str]]:
+    """Each acronym with the one label that fits it best."""
+    spelling: dict[str, list[str]] = defaultdict(list)
+    for label in labels:
+        for acronym in set(acronyms_of_label(label)):
+            spelling[acronym].append(label)
+    for short in labels:
+        fits = {long: variants.fit_of_initials(short, long) for long in spelling[short.replace(".", "").lower()]}
+        best = max(fits.values(), default=0)
+        fitting = [long for long, fit in fits.items() if fit == best]
+        if best and len(fitting) == 1:
+            yield short, fitting[0]
+
+
+def _are_name_and_word(group: list[str], language: str) -> bool:
+    """As the "Giants" and a "giant" are, but not "Colour" and "color"."""
+    singulars = set(map(models.open_inflection(language).singular, group))
+    return len(singulars) == 1 and " " not in group[0] and len({label.istitle() for label in group}) > 1

@@ -1,14 +1,15 @@
 """An editor's wish as lines to add to a job's rules file and to remove from it. The rest of the file stays as it is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from enricher.errors import ConflictError
+from enricher.errors import ConflictError, InputError
 from enricher.rules.rule import Rule, escaped, loose_key
 from enricher.rules.rules import Rules
 from enricher.rules.rules_file import parse_rules
 
-Action = Literal["hide", "merge", "move"]
+Action = Literal["hide", "merge", "move", "add"]
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,17 @@ class LineEdit:
         for line in set(self.remove) - set(lines_of(rules)):
             raise ConflictError(f"The rules no longer have `{line}`. Someone has changed them meanwhile.")
         kept = [line for line in rules.text.splitlines() if line.strip() not in self.remove]
-        present = {line.strip() for line in kept}
-        return Rules("".join(f"{line}\n" for line in [*kept, *(line for line in self.add if line not in present)]))
+        added = _without(self.add, [line.strip() for line in kept])
+        return Rules("".join(f"{line}\n" for line in kept + added))
+
+    def rival_lines(self, rules: Rules) -> list[str]:
+        """The lines of these rules that are about the same labels, and that this edit does not know of."""
+        keys = set()
+        for line in self.add + self.remove:
+            keys |= _keys_in(line)
+            keys.update(loose_key(rule.label) for rule in _stated_in(line) if rule.label)
+        unknown = _without(lines_of(rules), self.add + self.remove)
+        return [line for line in unknown if keys & _keys_in(line)]
 
     def followed_by(self, old: Rules, new: Rules) -> "LineEdit":
         """This edit, and the one that turned `old` into `new`, as one."""
@@ -50,32 +60,46 @@ def _without(lines: list[str], others: list[str]) -> list[str]:
     return [line for line in lines if line not in unwanted]
 
 
-def plan(rules: Rules, action: Action, label: str, target: str) -> LineEdit:
-    """The new rule, with any earlier line that would contradict it rewritten."""
+def plan(rules: Rules, action: Action, label: str, target: str, synonyms: Sequence[str] = ()) -> LineEdit:
+    """The new rules, with any earlier line that would contradict them rewritten."""
     label, target = " ".join(label.split()), " ".join(target.split())
-    wish = Rule("block", label, None, 0) if action == "hide" else Rule(action, label, target or None, 0)
-    shown_as_label = {rule.key for rule in rules.all if rule.kind != "move" and loose_key(rule.label or "") == wish.key}
+    if action == "hide":
+        wishes = [Rule("block", label, None, 0)]
+    elif action == "add":
+        wishes = [Rule("topic", label, label, 0, synonyms=tuple(synonyms))]
+        if target:
+            wishes.append(Rule("move", label, target, 0))
+    else:
+        wishes = [Rule(action, label, target or None, 0)]
+    for shown in (target, label if action == "add" else ""):
+        if shown and (rule := rules.matching(shown)) and rule.kind == "block":
+            raise InputError(f"{shown!r} is hidden by `{rule}`. Remove that rule first.")
 
-    def successor(rule: Rule) -> Rule | None:
-        if rule.kind == "topic":
-            return rule
-        if rule.kind == "move" or wish.kind == "move":
-            return None if (rule.kind, rule.key) == (wish.kind, wish.key) else rule
-        if rule.key not in shown_as_label:
-            return rule
-        if wish.kind == "block":
-            return replace(rule, kind="block", label=None)
-        # A rename back to an earlier label would close a circle.
-        return None if rule.kind == "merge" and rule.key == loose_key(target) else rule
-
-    add, remove = [], []
+    add: list[str] = []
+    remove = []
     for line in lines_of(rules):
         stated = _stated_in(line)
-        if (successors := list(map(successor, stated))) != stated:
+        kept = [rule for rule in stated if not _gives_way(rule, wishes[-1], rules)]
+        if kept != stated:
             remove.append(line)
-            add += [_as_line(rule) for rule in successors if rule]
-    kept = set(lines_of(rules)) - set(remove)
-    return LineEdit([line for line in dict.fromkeys([*add, _as_line(wish)]) if line not in kept], remove)
+            add += map(_as_line, kept)
+    add += map(_as_line, wishes)
+    staying = _without(lines_of(rules), remove)
+    return LineEdit(_without(list(dict.fromkeys(add)), staying), remove)
+
+
+def _gives_way(rule: Rule, wish: Rule, rules: Rules) -> bool:
+    if "topic" in (rule.kind, wish.kind):
+        return False
+    if "move" in (rule.kind, wish.kind):
+        return (rule.kind, rule.key) == (wish.kind, wish.key)
+    resolved = rules.matching(rule.phrase)
+    if resolved is None or loose_key(resolved.label or "") != wish.key:
+        return False
+    if wish.kind == "block":
+        return rule.key == wish.key
+    # A rename back to an earlier label would close a circle.
+    return rule.kind == "merge" and rule.key == loose_key(wish.label or "")
 
 
 def _stated_in(line: str) -> list[Rule]:
@@ -85,5 +109,17 @@ def _stated_in(line: str) -> list[Rule]:
 
 
 def _as_line(rule: Rule) -> str:
-    phrase = escaped(rule.phrase).replace("\\*", "*") if rule.is_pattern else escaped(rule.phrase)
-    return str(replace(rule, phrase=phrase, label=rule.label and escaped(rule.label)))
+    phrase = escaped(rule.phrase)
+    if rule.is_pattern:
+        phrase = phrase.replace("\\*", "*")
+    synonyms = tuple(map(escaped, rule.synonyms))
+    return str(replace(rule, phrase=phrase, label=rule.label and escaped(rule.label), synonyms=synonyms))
+
+
+def _keys_in(line: str) -> set[str]:
+    keys = set()
+    for rule in _stated_in(line):
+        keys.add(rule.key)
+        if rule.label and rule.kind != "move":
+            keys.add(loose_key(rule.label))
+    return keys

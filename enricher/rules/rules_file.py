@@ -50,18 +50,23 @@ class _Parser:
                     self._add(rule)
             except ValueError as mistake:
                 self.mistakes.append((number, str(mistake)))
-        for rule in [rule for rule in self._rules.values() if rule.is_pattern][MOST_PATTERNS:][:1]:
-            self.mistakes.append((rule.line, f"at most {MOST_PATTERNS:,} phrases may have a `*`."))
+        patterns = [rule for rule in self._rules.values() if rule.is_pattern]
+        if len(patterns) > MOST_PATTERNS:
+            self.mistakes.append((patterns[MOST_PATTERNS].line, f"at most {MOST_PATTERNS:,} phrases may have a `*`."))
         moves = [move for move in self._moves.values() if self._end_of_chain(move, self._moves)]
-        for rule in list(self._topics.values())[MOST_ADDED_TOPICS:][:1]:
-            self.mistakes.append((rule.line, f"rules may add at most {MOST_ADDED_TOPICS:,} topics. Use --vocabulary."))
-        return [*map(self._resolved, self._rules.values()), *moves, *self._topics.values()]
+        topics = list(self._topics.values())
+        if len(topics) > MOST_ADDED_TOPICS:
+            line = topics[MOST_ADDED_TOPICS].line
+            self.mistakes.append((line, f"rules may add at most {MOST_ADDED_TOPICS:,} topics. Use --vocabulary."))
+        return [*map(self._resolved, self._rules.values()), *moves, *topics]
 
     def _rules_of(self, line: str, number: int) -> Iterator[Rule]:
         if not line:
             return
-        found = _DIRECTIVE.fullmatch(line)
-        kind, rest = ((found[1] or found[3]).lower(), found[2] or found[4] or "") if found else ("merge", line)
+        kind, rest = "merge", line
+        if found := _DIRECTIVE.fullmatch(line):
+            kind = (found[1] or found[3]).lower()
+            rest = found[2] or found[4] or ""
         if kind in ("block", "protect", "topic") and _ARROW.search(rest):
             raise ValueError(f"`=>` belongs in a merge, not after `{kind}:`.")
         if kind == "block":
@@ -88,13 +93,19 @@ class _Parser:
             raise ValueError(
                 f"say what to do with {phrases[0].text!r}: `block: ...`, `protect: ...` or `... => label`."
             )
-        # Lists of equals that overlap are one list.
-        earlier = (self._rules[key] for key in (loose_key(phrase.text) for phrase in phrases) if key in self._rules)
-        inherited = None if targets else next((rule.label for rule in earlier if rule.label), None)
-        label = inherited or _exact_phrases(targets[0] if targets else sources)[0]
+        label = _exact_phrases(targets[0])[0] if targets else self._earlier_label(phrases)
+        label = label or _exact_phrases(sources)[0]
         yield from (Rule("merge", text, label, number, is_pattern) for text, is_pattern in phrases)
         if loose_key(label) not in self._rules:
             yield Rule("merge", label, label, number)
+
+    def _earlier_label(self, phrases: list[_Phrase]) -> str | None:
+        """Lists of equals that overlap are one list."""
+        for phrase in phrases:
+            rule = self._rules.get(loose_key(phrase.text))
+            if rule and rule.label:
+                return rule.label
+        return None
 
     def _add(self, rule: Rule) -> None:
         if rule.kind == "topic":
@@ -112,10 +123,9 @@ class _Parser:
     def _resolved(self, rule: Rule) -> Rule:
         """Follow a chain of merges to its end, so that no label is itself subject to a rule."""
         last = self._end_of_chain(rule, self._rules) or rule
-        if last.label is None and rule.label is not None:
-            self.mistakes.append(
-                (rule.line, f"{rule.label!r} is blocked on line {last.line}, so it cannot be a label.")
-            )
+        if last.label is None:
+            # What is merged into a blocked label goes with it, and comes back with it.
+            return replace(rule, kind="block", label=None)
         return replace(rule, label=last.label)
 
     def _end_of_chain(self, rule: Rule, rules: dict[str, Rule]) -> Rule | None:

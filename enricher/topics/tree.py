@@ -103,21 +103,51 @@ class TopicTree:
         self, label: str | None, index: int | None, below: tuple[str, ...], applied: set[str], depth: int = 0
     ) -> Iterator[tuple[str, ...]]:
         """A blocked topic is left out, and a circle that rules have made ends where it would close."""
-        path = (label, *below) if label and label not in below else below
+        path = below
+        if label and label not in below:
+            path = (label, *below)
+        broader = self._broader(label, index, applied)
+        if not broader or depth > 4 * LEVELS:
+            yield path
+            return
+        for parent in broader:
+            yield from self._paths(*self._shown(parent, applied), path, applied, depth + 1)
+
+    def _broader(self, label: str | None, index: int | None, applied: set[str]) -> Sequence[int | str]:
+        """The topics directly above one: by their indices, or by the label that a move names."""
         names = [label] if label else []
         broader: Sequence[int | str] = ()
         if index is not None:
             names.append(self._topics[index].label)
             broader = self._topics[index].broader
         moves = [move for name in names if (move := self._rules.moving(name, self._language))]
-        if moves:
-            applied.update(move.id for move in moves)
-            broader = [moves[0].label] if moves[0].label else []
-        if not broader or depth > 4 * LEVELS:
-            yield path
-            return
-        for parent in broader:
-            yield from self._paths(*self._shown(parent, applied), path, applied, depth + 1)
+        if not moves:
+            return broader
+        applied.update(move.id for move in moves)
+        return [moves[0].label] if moves[0].label else []
+
+    def is_its_own_ancestor(self, label: str) -> bool:
+        start = self._shown(label, set())
+        waiting = [start]
+        for topic in waiting:
+            for parent in self._broader(*topic, set()):
+                shown = self._shown(parent, set())
+                # A topic that its parent was merged into is no circle.
+                if shown == start and topic != start:
+                    return True
+                if shown not in waiting:
+                    waiting.append(shown)
+        return False
+
+    @cached_property
+    def indices_by_label(self) -> dict[str, list[int]]:
+        """Each label that the rules leave, with the topics that are shown by it."""
+        indices: dict[str, list[int]] = {}
+        for topic in range(len(self._topics)):
+            label, _ = self._shown(topic, set())
+            if label:
+                indices.setdefault(label, []).append(topic)
+        return indices
 
     @cached_property
     def _topic_labels(self) -> set[str]:

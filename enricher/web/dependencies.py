@@ -20,5 +20,7 @@ async def _extractions(request: Request) -> Extractions:
 Jobs = Annotated[Catalogue, Depends(_catalogue)]
 Extracting = Annotated[Extractions, Depends(_extractions)]
 JobName = Annotated[str | None, Query(max_length=1000, description=f"{JOB} Needed only if there are several.")]
-DocumentId = Annotated[str, Query(alias="id", min_length=1, max_length=512, description="The document's id.")]
+DocumentId = Annotated[
+    str, Query(alias="id", min_length=1, max_length=512, description="The document's id.", examples=["1"])
+]
 DocumentIndex = Annotated[str | None, Query(max_length=255, description="Its index, if the job covers several.")]

@@ -18,14 +18,18 @@ class Wish(StrictRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"action": "hide", "label": "spokesman"}]})
 
     job: _Job = None
-    action: Action = Field(description="`hide`; `merge`, which also renames; or `move`, for a topic.")
+    action: Action = Field(description="`hide`; `merge`, which also renames; or, for a topic, `move` or `add`.")
     label: _Label = Field(min_length=1)
     target: _Label = Field(default="", description="The label to show instead, or the broader topic, if any.")
+    is_new_target: bool = Field(default=False, description="Make a heading of a broader topic that does not exist.")
+    synonyms: list[_Label] = Field(default=[], max_length=limits.CHOSEN_VALUES, description="Of a topic to add.")
 
     @model_validator(mode="after")
     def _check_target(self) -> Self:
-        if self.action != "move" and (self.action == "merge") != bool(self.target):
+        if self.action in ("hide", "merge") and (self.action == "merge") != bool(self.target):
             raise ValueError("a merge needs a target, and hiding takes none")
+        if self.synonyms and self.action != "add":
+            raise ValueError("only a topic to add has synonyms")
         return self
 
 
@@ -35,6 +39,7 @@ class Edit(StrictRequest):
     job: _Job = None
     add: _Lines = Field(default=[], description="Lines for the end of the rules file.")
     remove: _Lines = Field(default=[], description="Lines of the file to take out.")
+    based_on: str | None = Field(default=None, max_length=100, description="As a plan or a preview gave it.")
 
     @property
     def lines(self) -> LineEdit:
@@ -45,6 +50,7 @@ class PlannedEdit(BaseModel):
     add: list[str]
     remove: list[str]
     documents: int = Field(description="About how many documents it rewrites.")
+    based_on: str = Field(description="The version of the rules that it was planned on.")
 
 
 class RulesFile(BaseModel):

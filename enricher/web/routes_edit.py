@@ -4,13 +4,14 @@ from functools import lru_cache
 
 from fastapi import APIRouter, Depends, HTTPException
 
-from enricher.errors import ConfigurationError
+from enricher.errors import ConfigurationError, ConflictError
 from enricher.jobs.blobs import rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.reports import read_report
 from enricher.jobs.store import Store
 from enricher.operations import rule_edits
 from enricher.operations.rule_edits import RuleEdit
+from enricher.operations.topic_choice import choose_label, find_label, parent_labels, tree_of
 from enricher.rules import rule_lines
 from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import LARGEST_FILE, Rules
@@ -19,8 +20,10 @@ from enricher.web.access import require_editor
 from enricher.web.dependencies import JobName, Jobs
 from enricher.web.edit_schemas import Edit, EditProgress, PlannedEdit, Review, RulesFile, Wish
 from enricher.web.review import review_of
+from enricher.web.schemas import warning
 
 router = APIRouter(tags=["Edit"], dependencies=[Depends(require_editor)])
+_SHOWN_RIVALS = 3
 
 
 @router.get("/rules", summary="Read a job's rules")
@@ -29,11 +32,18 @@ def read_rules(jobs: Jobs, job: JobName = None) -> RulesFile:
     return RulesFile(lines=rule_lines.lines_of(rules_of(jobs.store, jobs.job(job))))
 
 
-@router.post("/rules/plan", summary="Plan to hide, merge or move a label")
+@router.post("/rules/plan", summary="Plan to hide, merge or move a label, or to add a topic")
 def plan(wish: Wish, jobs: Jobs) -> PlannedEdit:
     """The lines that would do it, and how many documents they touch. Nothing is stored."""
     job = jobs.job(wish.job)
-    return _planned(jobs.store, job, rule_lines.plan(rules_of(jobs.store, job), wish.action, wish.label, wish.target))
+    rules = rules_of(jobs.store, job)
+    target = wish.target
+    if target and wish.action in ("move", "add"):
+        parents = parent_labels(tree_of(jobs.store, job, rules), rules)
+        if find_label(target, parents) or not wish.is_new_target:
+            target = choose_label(target, parents)
+    synonyms = list(filter(None, wish.synonyms))
+    return _planned(jobs.store, job, rule_lines.plan(rules, wish.action, wish.label, target, synonyms))
 
 
 @router.post("/rules/preview", summary="Count what an edit touches")
@@ -42,10 +52,19 @@ def preview(edit: Edit, jobs: Jobs) -> PlannedEdit:
     return _planned(jobs.store, jobs.job(edit.job), edit.lines)
 
 
-@router.post("/rules", summary="Edit a job's rules")
+@router.post("/rules", summary="Edit a job's rules", openapi_extra=warning("This changes the job's live rules."))
 def edit_rules(edit: Edit, jobs: Jobs) -> RulesFile:
     """Other editors' lines are kept. To undo an edit, send it again with `add` and `remove` swapped."""
-    new = rule_edits.edit_rules(jobs.store, jobs.job(edit.job), lambda present: _edited(present, edit.lines))
+    job = jobs.job(edit.job)
+    try:
+        new = rule_edits.edit_rules(jobs.store, job, lambda present: _edited(present, edit.lines))
+    except (ConfigurationError, ConflictError) as error:
+        present = rules_of(jobs.store, jobs.job(edit.job))
+        rivals = edit.lines.rival_lines(present)
+        if rivals and edit.based_on not in (None, _version(present)):
+            lines = ", ".join(f"`{line}`" for line in rivals[-_SHOWN_RIVALS:])
+            raise HTTPException(409, f"Someone has edited this meanwhile, and the rules now say {lines}.") from None
+        raise HTTPException(409 if isinstance(error, ConflictError) else 422, str(error)) from None
     return RulesFile(lines=rule_lines.lines_of(new))
 
 
@@ -76,17 +95,23 @@ def _followed(store: Store, job: Job, add: tuple[str, ...], remove: tuple[str, .
 
 def _planned(store: Store, job: Job, lines: LineEdit) -> PlannedEdit:
     present = rules_of(store, job)
-    documents = RuleEdit(store, job, present, _edited(present, lines)).documents()
-    return PlannedEdit(add=lines.add, remove=lines.remove, documents=documents)
+    try:
+        new = _edited(present, lines)
+        rule_edits.refuse_circles(store, job, new)
+    except ConfigurationError as mistake:
+        raise HTTPException(422, str(mistake)) from None
+    edit = RuleEdit(store, job, present, new)
+    return PlannedEdit(add=lines.add, remove=lines.remove, documents=edit.documents(), based_on=_version(present))
+
+
+def _version(rules: Rules) -> str:
+    return rules.version or "none"
 
 
 def _edited(rules: Rules, lines: LineEdit) -> Rules:
     if len(rules.text) + sum(map(len, lines.add)) > LARGEST_FILE + sum(map(len, lines.remove)):
         raise HTTPException(413, f"The rules would be longer than {LARGEST_FILE:,} characters, the limit.")
-    try:
-        return lines.applied_to(rules)
-    except ConfigurationError as mistake:
-        raise HTTPException(422, str(mistake)) from None
+    return lines.applied_to(rules)
 
 
 def _obstacle(store: Store, job: Job) -> str | None:

@@ -34,7 +34,9 @@ from enricher.web.selection import Searching, own_facets
 
 router = APIRouter(tags=["Explore"])
 _RELATED = 6
-FacetName = Annotated[str, Query(max_length=limits.LABEL_CHARACTERS, description="The `name` of one of the `groups`.")]
+FacetName = Annotated[
+    str, Query(max_length=limits.LABEL_CHARACTERS, description="The `name` of one of the `groups`.", examples=["topic"])
+]
 
 
 @router.get("/jobs", summary="List the jobs")

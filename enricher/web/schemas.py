@@ -19,6 +19,11 @@ Id = Annotated[Name, BeforeValidator(lambda value: str(value) if type(value) is 
 _EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
 
 
+def warning(text: str) -> Json:
+    """For a route that changes something: the reference shows this, and asks before it sends an example."""
+    return {"x-warning": text}
+
+
 class StrictRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -73,7 +78,7 @@ class ExplainRequest(StrictRequest):
 
 
 class EnqueueRequest(StrictRequest):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"index": "articles", "ids": ["1", "2"]}]})
+    model_config = ConfigDict(json_schema_extra={"examples": [{"index": "demo", "ids": ["1", "2"]}]})
 
     index: Name = Field(description="The index or alias that you wrote to. A job must cover it.")
     ids: list[Id] = Field(max_length=limits.IDS)

@@ -139,6 +139,47 @@ def test_a_real_jobs_topics_are_explained_and_can_be_moved_in_the_tree(browser, 
     assert api.get("/search", job=site.index, topic="energy")["total"] == 4
 
 
+def test_a_move_is_to_an_existing_topic_makes_no_circle_and_tells_of_another_editors(browser, api, site, tmp_path):
+    (vocabulary := tmp_path / "topics.csv").write_text("label,broader\nenergy,\nheat pump,energy\ngas boiler,\n")
+    site.create(documents=articles(6))
+    site.run_once(vocabulary=vocabulary)
+    site.hits()
+    move = {"job": site.index, "action": "move", "label": "gas boiler"}
+    assert "Did you mean 'energy'" in api.post("/rules/plan", 400, **move, target="enregy")["detail"]
+    assert api.post("/rules/plan", **move, target="Energy > Heat pumps")["add"] == ["move: gas boiler => heat pump"]
+    assert "itself under" in api.post("/rules", 422, job=site.index, add=["move: energy => heat pump"])["detail"]
+
+    open_as_editor(browser, api, f"?view=edit&job={site.index}")
+    browser.click("[data-facet=topic] button", "Edit energy")
+    browser.click("dialog label", "Move")
+    browser.fill("dialog .target input", "heat pump")
+    browser.find("dialog .alert", "'energy' cannot go under 'heat pump'")
+    browser.click("dialog button", "Cancel")
+    browser.click("[data-facet=topic] button", "Edit gas boiler")
+    browser.click("dialog label", "Move")
+    browser.fill("dialog .target input", "fuel")
+    browser.find("dialog .alert", "There is no topic 'fuel'")
+    browser.click("dialog label", "Make a new heading")
+    browser.find("dialog pre", "+ move: gas boiler => fuel")
+    api.post("/rules", job=site.index, add=["move: gas boiler => energy"])
+    browser.click("dialog button", "Confirm")
+    browser.find("dialog .alert", "the rules now say move: gas boiler => energy")
+    browser.find("dialog pre", "− move: gas boiler => energy")
+    confirm(browser, 1)
+    assert stored_rules(site) == "move: gas boiler => fuel\n"
+
+
+def test_the_reference_warns_before_it_changes_the_rules(browser, api, newsroom):
+    open_as_editor(browser, api, "?view=text")
+    browser.click("a", "API")
+    browser.click("summary", "Edit a job's rules")
+    browser.fill("details[open] textarea", f'{{"job": "{newsroom.index}", "add": ["block: town"]}}')
+    browser.click("button", "Send")
+    browser.find(".alert", "This changes the job's live rules")
+    browser.click("button", "Cancel")
+    assert stored_rules(newsroom) == ""
+
+
 def test_likely_duplicates_and_junk_are_offered_and_one_click_prepares_the_edit(browser, api, site):
     site.create(documents=articles(3))
     site.run_once()
@@ -162,6 +203,12 @@ def test_the_page_asks_for_the_editors_token_and_says_when_no_watcher_runs(brows
             browser.find("h2", heading)
             browser.press(token, Keys.ENTER)
         browser.click("button", "Edit heat pump")
+        browser.click("dialog a", "See its documents")
+        own, opened = eventually(lambda: len(tabs := browser.driver.window_handles) == 2 and tabs)
+        browser.driver.switch_to.window(opened)
+        browser.expect("h1", "1 document")
+        browser.driver.close()
+        browser.driver.switch_to.window(own)
         browser.click("dialog label", "Hide")
         confirm(browser, 1)
         browser.find(".latest", "No watcher is running")

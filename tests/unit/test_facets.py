@@ -228,7 +228,6 @@ def test_solr_synonyms_are_read_as_they_are():
         ("tv -> television", "one `=>`"),
         ("tv =>", "a phrase is missing"),
         ("protect: pump", "contradicts line 1"),
-        ("motor => pump", "blocked on line 1"),
         ("tv, pump => television", "contradicts line 1"),
         ("y => x", "circle"),
         ("protect: heat *", "works only after"),
@@ -284,6 +283,15 @@ def test_only_sure_duplicates_are_suggested():
         "detailed information",
         "thing",
     ]
+
+
+def test_review_finds_spellings_clippings_and_initials_but_no_mere_likeness():
+    pairs = "yogurt/yoghurt,Colour/color,Hezbollah/Hizbollah,config file/configuration files,lab/laboratory"
+    pairs += ",Postgres/PostgreSQL,UN/United Nations,ai/artificial intelligence,U.S./United States"
+    wanted = [pair.split("/") for pair in pairs.split(",")]
+    others = "desert dessert art artist Java JavaScript pan pancake Iran Iraq Israel Israeli Niger Nigeria".split()
+    others += ["unsold newspaper"]
+    assert likely_duplicates([label for pair in wanted for label in pair] + others, "en") == wanted
 
 
 def test_threads_may_share_a_fresh_profile(news_profile):

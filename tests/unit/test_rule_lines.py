@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from enricher.errors import ConflictError
+from enricher.errors import ConflictError, InputError
 from enricher.rules.rule_lines import LineEdit, plan
 from enricher.rules.rules import Rules
 
@@ -17,8 +17,8 @@ LABELS = st.sampled_from(["tv", "telly", "TV set", "a, b", "C*", "x => y", "#1 h
     ("before", "wish", "after"),
     [
         ("# Mine\r\nblock: a  # why", ("hide", "b\nblock: c", ""), "# Mine\nblock: a  # why\nblock: b block: c\n"),
-        ("tv, telly => television", ("hide", "Television", ""), "block: tv\nblock: telly\nblock: Television\n"),
-        ("protect: Go, Rust", ("hide", "Go", ""), "block: Go\nprotect: Rust\n"),
+        ("tv, telly => television", ("hide", "Television", ""), "tv, telly => television\nblock: Television\n"),
+        ("protect: Go, Rust", ("hide", "Go", ""), "protect: Rust\nblock: Go\n"),
         ("merge: tv, telly => box", ("merge", "box", "tv"), "merge: telly => box\nmerge: box => tv\n"),
         ("move: golf, chess => sport", ("move", "chess", ""), "move: golf => sport\nmove: chess =>\n"),
     ],
@@ -43,3 +43,12 @@ def test_renames_one_after_another_end_at_the_last_label_and_each_can_be_undone(
 def test_a_line_that_is_gone_cannot_be_removed():
     with pytest.raises(ConflictError, match="no longer have `block: a`"):
         LineEdit([], ["block: a"]).applied_to(Rules("block: b"))
+
+
+def test_a_merge_is_hidden_with_its_label_and_comes_back_with_it():
+    merged = Rules("merge: boat => yacht")
+    hidden = plan(merged, "hide", "yacht", "").applied_to(merged)
+    assert hidden.changing("boats").label is None
+    with pytest.raises(InputError, match="hidden by `block: yacht`"):
+        plan(hidden, "merge", "ship", "yacht")
+    assert LineEdit([], ["block: yacht"]).applied_to(hidden).changing("boats").label == "yacht"

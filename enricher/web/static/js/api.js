@@ -4,7 +4,7 @@ export const READER = "ENRICHER_SERVE_TOKEN";
 export const EDITOR = "ENRICHER_SERVE_EDIT_TOKEN";
 
 /** The name of the token that a path needs, under which this tab keeps it. */
-export const tokenFor = (path) => (/^(\.\/)?(rules|review)\b/.test(path) ? EDITOR : READER);
+export const tokenFor = (path) => (/^(\.\/)?(rules|review|topics|corrections)\b/.test(path) ? EDITOR : READER);
 
 /** The link that the server prints carries the editors' token, which must not stay in the address bar or the history. */
 export function takeTokenFromLink() {
@@ -20,7 +20,7 @@ export function queryString(values) {
 }
 
 export async function send(path, { body, signal } = {}) {
-  const token = sessionStorage.getItem(tokenFor(path)) ?? sessionStorage.getItem(READER);
+  const token = sessionStorage.getItem(tokenFor(path)) ?? sessionStorage.getItem(READER) ?? sessionStorage.getItem(EDITOR);
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   try {
     return await fetch(path, { method: body === undefined ? "GET" : "POST", headers, body, signal });

@@ -17,10 +17,11 @@ const CHOICES = {
 /** `plan` gives the edit that the fields now describe, or null. Only an edit whose count is shown can be confirmed. */
 function confirmation(title, fields, plan) {
   const effect = el("div", { class: "stack effect", role: "status" });
+  const meanwhile = el("p", { class: "alert", role: "alert", hidden: true });
   const confirm = el("button", { class: "primary", disabled: true }, "Confirm");
   const dialog = el("dialog", { class: "card", "aria-label": title, onclose: () => dialog.remove() },
     el("form", { class: "stack", onsubmit, oninput: replan },
-      el("h2", {}, title), fields, effect, el("div", { class: "row" }, confirm, button("Cancel", () => dialog.close()))));
+      el("h2", {}, title), fields, meanwhile, effect, el("div", { class: "row" }, confirm, button("Cancel", () => dialog.close()))));
   const complain = (error) => show(effect, el("p", { class: "alert" }, withCode(error.message)));
   let [planned, timer, turn] = [null, null, 0];
 
@@ -45,6 +46,10 @@ function confirmation(title, fields, plan) {
     event.preventDefault();
     confirm.disabled = true;
     applyEdit(planned).then(() => dialog.close(), (error) => {
+      if (error.status === 409) {
+        show(meanwhile, withCode(error.message), " Confirm again to put your edit in its place, or cancel.").hidden = false;
+        return replan();
+      }
       complain(error);
       confirm.disabled = false;
     });
@@ -56,15 +61,22 @@ function confirmation(title, fields, plan) {
   replan();
 }
 
+function newHeadingBox() {
+  const box = el("input", { type: "checkbox" });
+  return [box, el("label", { class: "row muted" }, box, "Make a new heading, if there is no such topic")];
+}
+
 export function openEditor(facet, { label, value = label }, choice = "rename", target = label) {
   const { job } = currentState();
   const input = el("input", { value: target, maxlength: 100, list: "labels", autocomplete: "off", autofocus: true, oninput: offerLabels });
   const [question, labels] = [el("span", { class: "muted" }), el("datalist", { id: "labels" })];
   const field = el("label", { class: "stack target" }, question, input);
+  const [isNew, newHeading] = newHeadingBox();
   const choices = Object.keys(CHOICES).filter((one) => one !== "move" || facet === "topic");
 
   function ask() {
     field.hidden = !CHOICES[choice].asks;
+    newHeading.hidden = choice !== "move";
     show(question, CHOICES[choice].asks);
   }
 
@@ -85,16 +97,18 @@ export function openEditor(facet, { label, value = label }, choice = "rename", t
     const { action, asks, summary } = CHOICES[choice];
     const to = asks ? input.value.trim() : "";
     if (action === "merge" && [label, ""].includes(to)) return null;
-    return { ...(await post("rules/plan", { job, action, label, target: to })), job, summary: summary(label, to) };
+    return { ...(await post("rules/plan", { job, action, label, target: to, is_new_target: isNew.checked })), job, summary: summary(label, to) };
   }
 
   ask();
   confirmation(`Edit “${label}”`, [
     el("p", { class: "muted" }, "A rule holds for topics, names and keyphrases alike. ",
-      el("a", { href: `./${freshLink({ filters: { [facet]: [value] } })}`, target: "_blank" }, "See its documents")),
+      // Only a tab that has an opener inherits its tokens.
+      el("a", { href: `./${freshLink({ filters: { [facet]: [value] } })}`, target: "_blank", rel: "opener" }, "See its documents")),
     el("div", { class: "row choices", role: "radiogroup", "aria-label": "What to do" }, choices.map((one) =>
       el("label", {}, el("input", { type: "radio", name: "choice", checked: one === choice, oninput: () => choose(one) }), CHOICES[one].name))),
     field,
+    newHeading,
     labels,
   ], plan);
   input.select();

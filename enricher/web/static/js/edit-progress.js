@@ -15,8 +15,8 @@ export const latestEdit = (job) => latest?.job === job && banner;
 const redraw = () => currentState().view === "edit" && go(location.search);
 
 export async function applyEdit(edit) {
-  const { job, add, remove } = edit;
-  await post("rules", { job, add, remove });
+  const { job, add, remove, based_on } = edit;
+  await post("rules", { job, add, remove, based_on });
   latest = edit;
   follow(edit);
   redraw();

@@ -1,6 +1,6 @@
 // The API's reference, drawn from its OpenAPI description, with a form to try each endpoint.
 import { get, send, tokenFor } from "./api.js";
-import { el, show, table, withCode } from "./dom.js";
+import { button, el, show, table, withCode } from "./dom.js";
 import { failure, loading } from "./notices.js";
 
 const view = document.getElementById("view");
@@ -47,17 +47,27 @@ function curlLine(address, body) {
   ].filter(Boolean).join(" \\\n  ");
 }
 
-function trial(path, request, hasParameters) {
+const exampleQuery = (parameters) =>
+  parameters.filter(({ required }) => required).map(({ name, schema }) => `${name}=${schema.examples[0]}`).join("&");
+
+function trial(path, request, parameters, warning) {
   const input = request
     ? el("textarea", { rows: 5, "aria-label": "Body" }, JSON.stringify(schemas[nameOf(request)].examples[0], null, 2))
-    : hasParameters && el("input", { "aria-label": "Query string", placeholder: "name=value&name=value" });
+    : parameters.length > 0 && el("input", { value: exampleQuery(parameters), "aria-label": "Query string", placeholder: "name=value&name=value" });
   const [curl, answer, sender] = [el("pre", { class: "curl", tabindex: 0 }), el("div"), el("button", { class: "primary" }, "Send")];
   const address = () => (request || !input.value ? `.${path}` : `.${path}?${input.value}`);
   const body = () => (request ? input.value : undefined);
   const showCurl = () => show(curl, curlLine(address(), body()));
 
-  async function onsubmit(event) {
-    event?.preventDefault();
+  function onsubmit(event) {
+    event.preventDefault();
+    if (!warning) return sendNow();
+    show(answer, el("div", { class: "stack", role: "alert" },
+      el("p", { class: "alert" }, warning, " It is no trial."),
+      el("div", { class: "row" }, button("Send it anyway", sendNow), button("Cancel", () => show(answer)))));
+  }
+
+  async function sendNow() {
     if (sender.ariaDisabled === "true") return;
     sender.ariaDisabled = "true";
     showCurl();
@@ -69,7 +79,7 @@ function trial(path, request, hasParameters) {
       const text = isJson ? JSON.stringify(await response.json(), null, 2) : await response.text();
       show(answer, el("pre", { class: "answer", tabindex: 0 }, `${response.status} ${response.statusText}\n${text}`));
     } catch (error) {
-      show(answer, failure(error, onsubmit));
+      show(answer, failure(error, sendNow));
     }
     sender.ariaDisabled = "false";
   }
@@ -77,7 +87,7 @@ function trial(path, request, hasParameters) {
   return [el("form", { class: "stack", onsubmit, oninput: showCurl }, input, showCurl(), el("p", {}, sender)), answer];
 }
 
-function operationCard({ path, method, summary, description, parameters = [], requestBody, responses }) {
+function operationCard({ path, method, summary, description, parameters = [], requestBody, responses, "x-warning": warning }) {
   const request = requestBody?.content["application/json"].schema;
   const [status, success] = Object.entries(responses)[0];
   const answer = Object.values(success.content)[0].schema;
@@ -87,7 +97,7 @@ function operationCard({ path, method, summary, description, parameters = [], re
       description.split("\n\n").map((paragraph) => el("p", {}, withCode(paragraph))),
       parameters.length > 0 && table(["Parameter", "Type", ""], parameters.map(({ name, schema, required }) => fieldRow(name, schema, required))),
       request && objectTables(request, true),
-      trial(path, request, parameters.length > 0),
+      trial(path, request, parameters, warning),
       el("h3", { class: "label" }, `Answer: ${status}, ${typeOf(answer)}`),
       objectTables(answer, false)));
 }
