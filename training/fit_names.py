@@ -15,14 +15,14 @@ from torch import nn
 from torch.nn.functional import cross_entropy
 
 from enricher import models
-from enricher.entities.features import SpacyOutput, span_features
+from enricher.entities.features import SpanFeatures, edges_of, span_features
 from enricher.entities.recogniser import open_recogniser
-from enricher.entities.span_classifier import KINDS, SpanClassifier, edges_of
+from enricher.entities.span_classifier import KINDS, SpanClassifier
 from enricher.methods.threads import one_thread
 from enricher.nlp.document import Document
 from enricher.nlp.vectors import WordVectors
 from training.mlp import ADAM_BETAS, linear_decay, reproducible
-from training.name_passages import Passage, passages, sentences_to_label
+from training.name_passages import Pair, passages, sentences_to_label
 from training.name_teacher import Teacher
 
 WEIGHTS = Path(__file__).parent.parent / "enricher" / "entities" / "weights.npz"
@@ -72,9 +72,8 @@ def picks_of(spans: np.ndarray, word_count: int) -> np.ndarray:
     return picks
 
 
-def examples_of(output: SpacyOutput, cased: Document, vectors: WordVectors, teacher: Teacher) -> Iterator[Example]:
-    words, spans, features = span_features(output, vectors)
-    indices = np.array(output.indices)
+def examples_of(described: SpanFeatures, cased: Document, teacher: Teacher) -> Iterator[Example]:
+    indices, words, spans, features = described
     no_name = np.eye(len(KINDS) + 1, dtype=np.float32)[0]
     for start, end in sentences_to_label(cased):
         own = (indices[spans[:, 0]] >= start) & (indices[spans[:, 1] - 1] < end)
@@ -87,13 +86,15 @@ def examples_of(output: SpacyOutput, cased: Document, vectors: WordVectors, teac
         yield Example(words[is_used], picks.reshape(-1, len(words))[:, is_used], features[own], np.array(wanted))
 
 
-def gather(pairs: Iterable[Passage], teacher: Teacher) -> Iterator[Example]:
+def gather(pairs: Iterable[Pair], teacher: Teacher) -> Iterator[Example]:
     recogniser = open_recogniser("en", None)
     remaining = iter(pairs)
     while some := list(islice(remaining, 50)):
-        for output, (_, cased) in zip(recogniser.read([passage.shown for passage in some]), some, strict=True):
-            if output.indices:
-                yield from examples_of(output, cased, recogniser.vectors, teacher)
+        cased_of = dict(some)
+        for passage in recogniser.read(list(cased_of)):
+            described = span_features(passage, recogniser.vectors)
+            if described:
+                yield from examples_of(described, cased_of[passage.document], teacher)
 
 
 def batches(examples: list[Example], size: int = 32) -> Iterator[Example]:

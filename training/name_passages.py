@@ -28,13 +28,13 @@ _LONGEST_SENTENCE = 50
 _WORDS_FOR_A_CAPITAL = 12
 
 
-class Passage(NamedTuple):
+class Pair(NamedTuple):
     # What our network reads, and the same words for the teacher, which needs their capitals.
     shown: Document
     cased: Document
 
 
-def passages(data: Path, rounds: int) -> Iterator[Passage]:
+def passages(data: Path, rounds: int) -> Iterator[Pair]:
     """Some come again in lower case, as people write in reviews and forums."""
     extractor = Extractor(language="en")
     pools = {name: _pieces(data / f"{name}.jsonl") for name in SHARES}
@@ -45,11 +45,11 @@ def passages(data: Path, rounds: int) -> Iterator[Passage]:
         for number, ((text, _), cased) in enumerate(zip(texts, extractor.analyse_many(texts), strict=True)):
             if not isinstance(cased, Document):
                 continue
-            yield Passage(cased, cased)
+            yield Pair(cased, cased)
             if number % _LOWERED_EVERY == 0:
                 lowered = extractor.analyse([field.lower() for field in text])
                 if isinstance(lowered, Document) and lowered.counts == cased.counts:
-                    yield Passage(lowered, cased)
+                    yield Pair(lowered, cased)
 
 
 def sentences_to_label(document: Document) -> Iterator[tuple[int, int]]:

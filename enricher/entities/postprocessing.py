@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from enricher.entities.features import Entity, SpacyOutput
+from enricher.entities.features import Entity, Passage, in_document
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role
 from enricher.nlp.lang.shared import NAME_PARTICLES
@@ -22,10 +22,12 @@ _LOOSE_ENDS = FUNCTION_WORDS | {Kind.PUNCTUATION}
 _NOT_IN_A_NAME = re.compile(r'[|()\[\]":;=<>*#]|\d{3}')
 
 
-def rule_based_entities(output: SpacyOutput) -> Iterator[Entity]:
+def rule_based_entities(passage: Passage) -> Iterator[Entity]:
     """Without articles, possessives and titles, and without the finds that are no names at all."""
-    document, words = output.document, output.document.words
-    for start, end, label in output.entities:
+    document = passage.document
+    words = document.words
+    for first, after, label in passage.output.entities:
+        start, end = in_document(passage.indices, first, after)
         facet = _FACETS.get(label)
         # The recogniser may run on past a dash, or through a list.
         for position in range(start + 1, end):

@@ -3,14 +3,14 @@
 Its inputs include vectors from inside spaCy's English recogniser, so it must be fitted again for another version of it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
-from enricher.entities.features import LONGEST_NAME, Entity, SpacyOutput, span_features
+from enricher.entities.features import LONGEST_NAME, Entity, Passage, SpanFeatures, edges_of, in_document, span_features
 from enricher.nlp.vectors import WordVectors
 
 # The network's classes, after one for what is no name.
@@ -30,26 +30,27 @@ class SpanClassifier:
     output: np.ndarray
     output_bias: np.ndarray
 
-    def names(self, output: SpacyOutput, vectors: WordVectors) -> Iterator[Entity]:
+    def names(self, passages: Sequence[Passage], vectors: WordVectors) -> list[list[Entity]]:
+        described = [span_features(passage, vectors) for passage in passages]
+        return [self._names(own) if own else [] for own in described]
+
+    def _names(self, described: SpanFeatures) -> list[Entity]:
         """The likeliest candidates that do not overlap, in the document's order."""
-        if not output.indices:
-            return
-        words, spans, features = span_features(output, vectors)
+        indices, words, spans, features = described
         encoded = self.encode(words)
         probabilities = np.empty((len(spans), len(KINDS)), np.float32)
         for start in range(0, len(spans), _SPANS_AT_ONCE):
             some = slice(start, start + _SPANS_AT_ONCE)
             probabilities[some] = self.probabilities(span_inputs(encoded, spans[some], features[some]))[:, 1:]
         totals = probabilities.sum(axis=1)
-        is_taken = np.zeros(len(words), bool)
+        likely = (-totals).argsort(kind="stable")[: np.count_nonzero(totals > _MIN_PROBABILITY)]
+        taken: set[int] = set()
         chosen = []
-        for row in np.argsort(-totals, kind="stable")[: (totals > _MIN_PROBABILITY).sum()].tolist():
-            if not is_taken[slice(*spans[row])].any():
-                is_taken[slice(*spans[row])] = True
-                chosen.append(row)
-        for row in sorted(chosen):
-            start, end = output.indices[spans[row, 0]], output.indices[spans[row, 1] - 1] + 1
-            yield Entity(start, end, dict(zip(KINDS, probabilities[row].tolist(), strict=True)))
+        for (start, end), own in zip(spans[likely].tolist(), probabilities[likely].tolist(), strict=True):
+            if taken.isdisjoint(range(start, end)):
+                taken.update(range(start, end))
+                chosen.append(Entity(*in_document(indices, start, end), dict(zip(KINDS, own, strict=True))))
+        return sorted(chosen)
 
     def encode(self, words: np.ndarray) -> np.ndarray:
         return np.maximum(words @ self.word + self.word_bias, 0)
@@ -61,19 +62,14 @@ class SpanClassifier:
         return odds / odds.sum(axis=1, keepdims=True)
 
 
-def edges_of(spans: np.ndarray) -> np.ndarray:
-    """Two words before, the first and last, and two after. Past either end of the text, they wrap around."""
-    return np.hstack([spans[:, :1] + [-2, -1, 0], spans[:, 1:] + [-1, 0, 1]])
-
-
 def span_inputs(encoded: np.ndarray, spans: np.ndarray, features: np.ndarray) -> np.ndarray:
     """The summaries of the words at its edges, the mean of its own, and its features."""
     starts, ends = spans.T
     edges = encoded.take(edges_of(spans), axis=0, mode="wrap")
     inside = starts[:, None] + np.arange(LONGEST_NAME)
     shares = ((inside < ends[:, None]) / (ends - starts)[:, None]).astype(np.float32)
-    means = np.einsum("sw,swd->sd", shares, encoded.take(inside, axis=0, mode="wrap"))
-    return np.hstack([edges.reshape(len(spans), -1), means, features])
+    means = (shares[:, None] @ encoded.take(inside, axis=0, mode="wrap"))[:, 0]
+    return np.concatenate([edges.reshape(len(spans), -1), means, features], axis=1)
 
 
 @cache

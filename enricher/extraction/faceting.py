@@ -9,6 +9,7 @@ from typing import Any
 from enricher import models
 from enricher.entities.facets import NAME_FACETS, name_facets
 from enricher.entities.features import NoRecogniser
+from enricher.entities.recogniser import Recogniser, open_recogniser
 from enricher.extraction.result import Extraction
 from enricher.methods.ranking import Ranking
 from enricher.methods.yrank.ranker import yrank
@@ -96,12 +97,9 @@ class Faceting:
                 results[index] = tree.facets(scores)
         return [results[index] for index in range(len(documents))]
 
-    def recogniser(self, lexicon: Lexicon) -> Any:
+    def recogniser(self, lexicon: Lexicon) -> Recogniser | NoRecogniser:
         if not lexicon.has_tagger:
             return NoRecogniser()
-        # Imported here, since it loads spaCy.
-        from enricher.entities.recogniser import open_recogniser
-
         code = lexicon.language.code
         own = self._settings.spacy_model
         if own and models.open_pipeline(own).pipeline.lang == code:

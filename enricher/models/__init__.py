@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from enricher.nlp.language_id import LanguageFrequencies
     from enricher.nlp.lexicon import Lexicon
     from enricher.nlp.spacy_tagger import SpacyTagger
-    from enricher.nlp.vectors import FileVectors
+    from enricher.nlp.vectors import FileVectors, WordVectors
     from enricher.profile.profile import DomainEmbeddings
 
 log = logging.getLogger(__name__)
@@ -92,6 +92,18 @@ def install(code: str) -> Path:
 
 
 def install_recogniser(code: str) -> Path:
+    """Return the folder of a spaCy pipeline that has only the recogniser. Its converted form is built too."""
+    convert_recogniser(code)
+    return _spacy_recogniser(code)
+
+
+def convert_recogniser(code: str) -> Path:
+    """Return the folder that `FastNer` reads."""
+    what = f"the fast {LANGUAGES[code].name} recogniser"
+    return _built(table_folder(f"{code}-names"), what, "ner_export:export_ner", _spacy_recogniser(code))
+
+
+def _spacy_recogniser(code: str) -> Path:
     language = LANGUAGES[code]
     return _built(install(code) / "names", f"the {language.name} recogniser", "builder:build_recogniser", language)
 
@@ -193,6 +205,13 @@ def _open_vectors(path: Path) -> "FileVectors":
     return FileVectors(path)
 
 
+@cache
+def open_model_vectors(folder: Path) -> "WordVectors":
+    from enricher.nlp.vectors import WordVectors
+
+    return WordVectors.of_model(folder)
+
+
 @lru_cache(maxsize=32)
 def open_lexicon(
     code: str, spacy_model: str | None, vectors: Path | None, embeddings: "DomainEmbeddings | None" = None
@@ -201,7 +220,6 @@ def open_lexicon(
     from enricher.nlp.domain_embeddings import add_domain_words
     from enricher.nlp.lexicon import Lexicon
     from enricher.nlp.tagger import FastTagger
-    from enricher.nlp.vectors import WordVectors
 
     own = open_pipeline(spacy_model) if spacy_model else None
     if own and code not in LANGUAGES:
@@ -209,7 +227,7 @@ def open_lexicon(
         folder = _built(model_folder(name), f"word tables for {spacy_model}", "builder:build_word_tables", own.pipeline)
     else:
         folder = install(code)
-    word_vectors = _open_vectors(vectors) if vectors else WordVectors.of_model(folder)
+    word_vectors = _open_vectors(vectors) if vectors else open_model_vectors(folder)
     if embeddings:
         word_vectors = add_domain_words(word_vectors, embeddings)
     return Lexicon(open_inflection(code), folder, own or FastTagger(folder), word_vectors)

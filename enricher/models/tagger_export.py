@@ -1,161 +1,22 @@
 """Convert a spaCy pipeline's tagger to the files that `FastTagger` runs."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import spacy
-from onnx import TensorProto, helper, numpy_helper
-from spacy.attrs import NORM, ORTH
-from spacy.lang.norm_exceptions import BASE_NORMS
-from spacy.symbols import IDS
 
-from enricher.nlp.hashing import four_hashes
+from enricher.models.tok2vec_export import encoder_network, export_tok2vec, layers_named
 from enricher.nlp.spacy_tagger import tag_of
-from enricher.nlp.table import WordTable
-from enricher.nlp.tagger import NO_STATIC_VECTOR, FastTagger
 from enricher.nlp.tags import TAG_NAMES
-
-# Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
-_LARGEST_WEIGHT = 63
 
 
 def export_tagger(pipeline: spacy.Language, folder: Path, common_words: list[str]) -> None:
-    embed, encode = (pipeline.get_pipe("tok2vec").model.get_ref(name) for name in ("embed", "encode"))  # type: ignore[attr-defined]
-    _export_embedding(pipeline, embed, folder)
+    shared: Any = pipeline.get_pipe("tok2vec")
     head: Any = pipeline.get_pipe("morphologizer" if pipeline.has_pipe("morphologizer") else "tagger")
     classes = [tag_of(label, pipeline.lang or "") for label in head.labels]
-    network = _Network()
-    layer = "words"
-    for maxout, norm in zip(_layers(encode, "maxout"), _layers(encode, "layernorm"), strict=True):
-        layer = network.convolution(layer, maxout, norm)
-    softmax = _layers(head.model, "softmax")[0]
+    network, layer = encoder_network(shared.model)
+    softmax = layers_named(head.model, "softmax")[0]
     scores = network.linear(layer, softmax.get_param("W"), softmax.get_param("b"))
     network.add("MatMul", network.add("Softmax", scores), np.eye(len(TAG_NAMES), dtype=np.float32)[classes])
-    (folder / "tagger.onnx").write_bytes(network.serialise())
-    _export_common_words(folder, common_words)
-
-
-def _export_common_words(folder: Path, words: list[str]) -> None:
-    """Embed the commonest words ahead, with and without a space after them, by the code that embeds all others."""
-    WordTable.save(folder, "common", {})
-    np.save(folder / "common.npy", np.zeros((1, 2, 1), np.float32))
-    tagger = FastTagger(folder)
-    batches = [words[start : start + 1000] for start in range(0, len(words), 1000)]
-    by_space = []
-    for space in (False, True):
-        by_space.append(np.concatenate([tagger.compute(batch, [space] * len(batch)) for batch in batches]))
-    np.save(folder / "common.npy", np.stack(by_space, axis=1))
-    WordTable.save(folder, "common", {word: row for row, word in enumerate(words)})
-
-
-def _layers(model: Any, name: str) -> list[Any]:
-    return [layer for layer in model.walk(order="dfs_pre") if layer.name == name]
-
-
-def _by_piece(maxout: Any) -> tuple[np.ndarray, np.ndarray]:
-    """A maxout layer's weights and bias, with all outputs of one piece side by side."""
-    weights = maxout.get_param("W").transpose(1, 0, 2)
-    return weights.reshape(-1, weights.shape[2]), maxout.get_param("b").T.reshape(-1)
-
-
-def _export_embedding(pipeline: spacy.Language, embed: Any, folder: Path) -> None:
-    tables = _layers(embed, "hashembed")
-    weights, bias = _by_piece(_layers(embed, "maxout")[0])
-    *table_weights, static_weights = np.split(weights, len(tables) + 1, axis=1)
-    vectors = pipeline.vocab.vectors
-    static = vectors.data @ _layers(embed, "static_vectors")[0].get_param("W").T @ static_weights.T
-    mixed = [table.get_param("E") @ part.T for table, part in zip(tables, table_weights, strict=True)]
-    seeds = [table.attrs["seed"] for table in tables]
-
-    def constant(feature: int, value: int) -> np.ndarray:
-        return mixed[feature][
-            four_hashes(np.array([value], np.uint64), np.array([seeds[feature]], np.uint64))[0] % len(mixed[feature])
-        ].sum(axis=0)
-
-    # The remaining features are whether a space follows, and whether the word is a space, which ours never are.
-    names = _layers(embed, "extract_features")[0].attrs["columns"]
-    by_space = []
-    for space in (0, 1):
-        rows_to_add = [constant(feature, space * (names[feature] == "SPACY")) for feature in range(4, len(names))]
-        by_space.append(bias + sum(rows_to_add))
-    parts = [np.array([*by_space, 0 * bias]), static, *mixed[:4]]
-    np.save(folder / "embedding.npy", np.concatenate(parts).astype(np.float32))
-    norm = _layers(embed, "layernorm")[0]
-    np.save(folder / "embedding_norm.npy", np.stack([norm.get_param("G"), norm.get_param("b")]))
-    rows = {pipeline.vocab.strings[key]: NO_STATIC_VECTOR + 1 + row for key, row in vectors.key2row.items()}
-    WordTable.save(folder, "static", rows)
-    description = {
-        "seeds": seeds[:4],
-        "sizes": [len(part) for part in parts[2:]],
-        "offsets": np.cumsum([len(part) for part in parts])[1:-1].tolist(),
-        "symbols": {name: int(number) for name, number in IDS.items()},
-        "norms": _norms(pipeline, list(rows)),
-    }
-    (folder / "tagger.json").write_text(json.dumps(description), encoding="utf-8")
-
-
-def _norms(pipeline: spacy.Language, words: list[str]) -> dict[str, str]:
-    """The words whose normal form is not their lower case, such as British spellings."""
-    exceptions = pipeline.vocab.lookups.get_table("lexeme_norm", {})
-    norms = BASE_NORMS | {word: exceptions[word] for word in words if word in exceptions}
-    rules = getattr(pipeline.tokenizer, "rules", {})
-    for tokens in rules.values():
-        for token in tokens:
-            if token[ORTH] in ("n't", "'re", "'ll", "'ve") and NORM in token:
-                norms[token[ORTH]] = token[NORM]
-    return norms
-
-
-class _Network:
-    """Builds an ONNX graph, one node at a time."""
-
-    def __init__(self) -> None:
-        self._nodes: list[Any] = []
-        self._constants: list[TensorProto] = []
-
-    def add(self, operator: str, *inputs: str | np.ndarray, outputs: int = 1, **attributes: Any) -> str:
-        """Return the name of the node's first output. Any others have that name with `.1`, `.2` and so on."""
-        first = f"node{len(self._nodes)}"
-        names = [first, *(f"{first}.{number}" for number in range(1, outputs))]
-        self._nodes.append(helper.make_node(operator, [self._name(value) for value in inputs], names, **attributes))
-        return first
-
-    def linear(self, layer: str, weights: np.ndarray, bias: np.ndarray, with_neighbours: bool = False) -> str:
-        """A layer in 8 bits. Neighbours are joined after rounding, when there is a quarter as much to move."""
-        rounded = inputs = self.add("DynamicQuantizeLinear", layer, outputs=3)
-        if with_neighbours:
-            inputs = self.add(
-                "Concat", *(self._rows(rounded, *ends) for ends in ((0, -2), (1, -1), (2, 2**31))), axis=1
-            )
-        scales = np.abs(weights).max(axis=1) / _LARGEST_WEIGHT
-        integers = np.round(weights.T / scales).astype(np.int8)
-        operands = (inputs, integers, f"{rounded}.1", scales, f"{rounded}.2", "", bias)
-        return self.add("MatMulIntegerToFloat", *operands, domain="com.microsoft")
-
-    def convolution(self, layer: str, maxout: Any, norm: Any) -> str:
-        """One residual layer over each word and its two neighbours. The first and the last word drop out."""
-        scores = self.linear(layer, *_by_piece(maxout), with_neighbours=True)
-        pieces = self.add("Reshape", scores, np.array([-1, maxout.get_dim("nP"), maxout.get_dim("nO")]))
-        best = self.add("ReduceMax", pieces, axes=[1], keepdims=0)
-        normal = self.add("LayerNormalization", best, norm.get_param("G"), norm.get_param("b"), epsilon=1e-8)
-        return self.add("Add", self._rows(layer, 1, -1), normal)
-
-    def serialise(self) -> bytes:
-        words, classes = (
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])
-            for name in ("words", self._nodes[-1].output[0])
-        )
-        graph = helper.make_graph(self._nodes, "tagger", [words], [classes], self._constants)
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
-
-    def _rows(self, layer: str, start: int, end: int) -> str:
-        return self.add("Slice", layer, np.array([start]), np.array([end]))
-
-    def _name(self, value: str | np.ndarray) -> str:
-        if isinstance(value, str):
-            return value
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), f"constant{len(self._constants)}"))
-        return self._constants[-1].name
+    export_tok2vec(pipeline, shared.model, network, folder, "tagger", common_words)

@@ -10,7 +10,9 @@ import pytest
 from gensim.test.utils import datapath
 
 from enricher import Extractor, models
+from enricher.entities.fast_ner import FastNer
 from enricher.entities.recogniser import Recogniser, open_recogniser
+from enricher.entities.spacy_ner import SpacyNer
 from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.nlp.vectors import WordVectors
@@ -55,9 +57,31 @@ def test_spellings_of_a_name_share_a_bucket(named, buckets):
 
 def test_a_title_is_left_out_in_lower_case_too(named):
     document = named.analyse("dr jane smith flew to paris on monday.", "en")
-    for recogniser in (open_recogniser("en", None), Recogniser(models.install_recogniser("en"))):
+    for recogniser in (open_recogniser("en", None), Recogniser(SpacyNer(models.install_recogniser("en")))):
         first = recogniser.find([document])[0][0]
         assert document.text_of(first.start, first.end) == "jane smith"
+
+
+def test_the_fast_recogniser_agrees_with_spacy_also_across_its_windows(named):
+    recogniser = open_recogniser("en", None)
+    (passage,) = recogniser.read([named.analyse(" ".join(NEWS[:20]))])
+    (reference,) = SpacyNer(models.install_recogniser("en")).read([passage.words])
+    ours, theirs = set(passage.output.entities), set(reference.entities)
+    assert len(passage.words) > 3000
+    assert len(ours & theirs) > 0.98 * len(ours | theirs)
+
+
+def test_a_model_folder_of_an_earlier_release_is_converted_with_no_download(named, tmp_path, monkeypatch):
+    (tmp_path / "models").mkdir()
+    for folder in models.install("en").parent.iterdir():
+        if "-names-" not in folder.name:
+            (tmp_path / "models" / folder.name).symlink_to(folder)
+    monkeypatch.setenv("ENRICHER_HOME", str(tmp_path))
+    monkeypatch.setattr("enricher.models.builder.fetch_spacy_model", None)
+    folder = models.convert_recogniser("en")
+    assert folder.is_relative_to(tmp_path)
+    (output,) = FastNer(folder).read([named.analyse("They met Maria Lopez in Paris.").words])
+    assert output.entities == [(2, 4, "PERSON"), (5, 6, "GPE")]
 
 
 def test_the_most_mentioned_names_are_kept(named):
@@ -74,7 +98,7 @@ def test_names_do_not_depend_on_the_batch(named):
 def test_names_do_not_depend_on_how_the_axes_of_the_vectors_lie(named):
     own = open_recogniser("en", None)
     turn = np.linalg.qr(np.random.default_rng(0).normal(size=(128, 128)))[0].astype(np.float32)
-    turned = Recogniser(models.install_recogniser("en"), WordVectors(own.vectors.matrix @ turn, own.vectors.rows))
+    turned = Recogniser(own.ner, WordVectors(own.vectors.matrix @ turn, own.vectors.rows))
     documents = [named.analyse(text) for text in NEWS[:5]]
     expected, found = ([name for names in one.find(documents) for name in names] for one in (own, turned))
     assert len(expected) > 40
