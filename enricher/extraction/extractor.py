@@ -37,6 +37,7 @@ from enricher.topics.tree import DocumentFacets
 log = logging.getLogger(__name__)
 MAX_CHARACTERS = 2_000_000
 _CHARACTERS_AT_ONCE = 60_000
+_OBJECTS_OF_A_MODEL = 30_000
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 Text = str | Sequence[str]
 # A text, and its language if that is known.
@@ -240,6 +241,9 @@ def _no_garbage_collection() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            # So many new objects are a model that was loaded. They would be searched once for each generation.
+            if gc.get_count()[0] > _OBJECTS_OF_A_MODEL:
+                gc.collect()
             gc.enable()
 
 

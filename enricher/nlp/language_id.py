@@ -1,7 +1,7 @@
 """Decide which language a document is in.
 
 fastText's identifier knows 176 languages, but on a few words, or on names and jargon, it guesses. So unless it is
-sure, the frequencies of the text's words decide, and a close call goes to English.
+sure, the frequencies of the text's words decide, and a close call goes to English. Plain English needs neither.
 """
 
 import re
@@ -16,7 +16,7 @@ import numpy as np
 
 from enricher.language_codes import language_code
 from enricher.nlp.languages import BUILT_IN
-from enricher.nlp.table import WordTable
+from enricher.nlp.table import WordTable, map_array
 
 # The languages in the Latin alphabet whose word frequencies we keep, built-in ones first.
 COMPARED = (*BUILT_IN, *"de es pt nl it ca cs da fi hu id lt lv nb pl ro sk sl sv tr vi".split())
@@ -37,6 +37,12 @@ _OTHER_LEAD = 2.5
 _LEAD_PER_WORD = 0.25
 _FOREIGN_LEAD_PER_WORD = 0.6
 _SMALL_WORD_ZIPF = 5.5
+# No other language that we compare has five of these among its own common words.
+_ENGLISH_WORDS = frozenset(
+    """the of and to for with that this these are from by it its be been were which have has had you your not or can
+    would should their they them there our but what how when who than into about such some said his she if""".split()
+)
+_ENGLISH_WORDS_TO_BE_SURE = 5
 
 
 @cache
@@ -57,16 +63,35 @@ def detectable_languages() -> list[str]:
     return sorted({language_code(label.removeprefix("__label__")) for label in labels})
 
 
-def _sample(text: str, length: int) -> str:
+def _samples(text: str, length: int) -> list[str]:
     """So many characters from each third of the text."""
+    third = len(text) // 3
+    if len(text) <= 3 * length:
+        return [text[:third], text[third : 2 * third], text[2 * third :]]
+    return [text[:length], text[third : third + length], text[2 * third : 2 * third + length]]
+
+
+def _sample(text: str, length: int) -> str:
     if len(text) <= 3 * length:
         return text
-    third = len(text) // 3
-    return " ".join([text[:length], text[third : third + length], text[2 * third : 2 * third + length]])
+    return " ".join(_samples(text, length))
+
+
+def _is_plain_english(text: str) -> bool:
+    """Whether English function words run all through it. This takes a twentieth of fastText's time."""
+    found: set[str] = set()
+    for sample in _samples(text, _SAMPLE_CHARACTERS):
+        own = _ENGLISH_WORDS.intersection(sample.lower().split())
+        if not own or not sample.isascii():
+            return False
+        found |= own
+    return len(found) >= _ENGLISH_WORDS_TO_BE_SURE
 
 
 def detect_language(blocks: list[str], frequencies: Callable[[], "LanguageFrequencies"]) -> str:
     whole = " ".join(blocks)
+    if _is_plain_english(whole):
+        return "en"
     text = _sample(whole, _QUICK_CHARACTERS)
     guess, probability = _identify(text)
     # It is as sure of a language that only one sentence is in, so frequencies check all but the default.
@@ -98,7 +123,7 @@ class LanguageFrequencies:
     def __init__(self, folder: Path) -> None:
         self._rows = WordTable(folder, "words")
         # Ten times each word's Zipf frequency in each language. The first row is for unknown words.
-        self._zipf = np.load(folder / "zipf.npy", mmap_mode="r")
+        self._zipf = map_array(folder / "zipf.npy")
 
     def likeliest(self, words: list[str]) -> tuple[str, float]:
         """The language that best explains the words, and the share of them that it knows."""

@@ -20,6 +20,8 @@ CONTEXT = 4
 # The embedding table begins with a row for "no space follows", one for "a space follows", and this one.
 NO_STATIC_VECTOR = 2
 _WINDOW = 1000
+# The rows of so many words fit in the processor's cache.
+_SUMMED_AT_ONCE = 16
 _LONG_RUN = re.compile(r"(.)\1{4,}")
 
 
@@ -81,7 +83,10 @@ class Tok2Vec:
         rows[17] = self._static_rows.find(forms, NO_STATIC_VECTOR)
         # The table's rows are already multiplied by the mixing layer. Sums of rows, unlike matrix products, come out
         # the same to the last bit whichever words are embedded together.
-        mixed = np.add.reduce(self._table[rows], axis=0)
+        mixed = np.empty((len(forms), self._table.shape[1]), np.float32)
+        for start in range(0, len(forms), _SUMMED_AT_ONCE):
+            some = slice(start, start + _SUMMED_AT_ONCE)
+            np.add.reduce(self._table.take(rows[:, some], axis=0), axis=0, out=mixed[some])
         best = np.maximum.reduce(mixed.reshape(len(forms), -1, len(self._gain)), axis=1)
         best -= np.add.reduce(best, axis=1, keepdims=True) / np.float32(len(self._gain))
         best /= np.sqrt(

@@ -41,19 +41,19 @@ _CHUNK = re.compile(r"[\u2e80-\ud7af]++|[^\s:=\u2e80-\ud7af]++|[:=]")
 _PUNCTUATION_AS_SPACES = str.maketrans(dict.fromkeys(_PUNCTUATION.replace(".", "") + "=#", " "))
 _JOINTS_AS_HYPHENS = str.maketrans("/,(", "---")
 _ANNOUNCERS = _PASSWORD_WORDS | _CODE_WORDS | {word + "." for word in _PASSWORD_WORDS | _CODE_WORDS}
+_MAY_ANNOUNCE = _ANNOUNCERS | {"no"}
 
 
 def strip_secrets(blocks: Sequence[str], zipf: Mapping[str, float]) -> list[str]:
     """`blocks` are all of a document's, since a value may stand in the cell or the line after its name."""
     text = "\n".join(blocks)
     lower = text.lower()
-    has_password = any(stem in lower for stem in _PASSWORD_STEMS)
-    distinct = set(lower.translate(_PUNCTUATION_AS_SPACES).split())
-    if not has_password and _ANNOUNCERS.isdisjoint(distinct) and max(map(len, distinct), default=0) < _SHORTEST_KEY:
+    has_password = any(map(lower.__contains__, _PASSWORD_STEMS))
+    words = lower.translate(_PUNCTUATION_AS_SPACES).split()
+    if not has_password and _ANNOUNCERS.isdisjoint(words) and max(map(len, words), default=0) < _SHORTEST_KEY:
         return list(blocks)
 
-    chunks = _CHUNK.findall(text)
-    finder = _Finder(chunks, zipf)
+    finder = _Finder(_chunks(text), zipf)
     found = set(finder.find(has_password))
     if not found:
         return list(blocks)
@@ -69,6 +69,13 @@ def strip_secrets(blocks: Sequence[str], zipf: Mapping[str, float]) -> list[str]
     return [" ".join(block.split()) for block in _CHUNK.sub(masked, text).split("\n")]
 
 
+def _chunks(text: str) -> list[str]:
+    """Plain splitting takes a fifth of the pattern's time."""
+    if text.isascii():
+        return text.replace(":", " : ").replace("=", " = ").split()
+    return _CHUNK.findall(text)
+
+
 class _Finder:
     def __init__(self, chunks: list[str], zipf: Mapping[str, float]) -> None:
         self._chunks = chunks
@@ -78,6 +85,8 @@ class _Finder:
     def find(self, has_password: bool) -> Iterator[int]:
         """The indices of the chunks to leave out."""
         for index, word in enumerate(self.words):
+            if not has_password and word not in _MAY_ANNOUNCE and len(word) < _SHORTEST_KEY:
+                continue
             if word in _PASSWORD_WORDS or (has_password and any(stem in word for stem in _PASSWORD_STEMS)):
                 yield from self._password(index)
             elif word in _CODE_WORDS or (word == "no" and self._chunks[index].endswith(".")):

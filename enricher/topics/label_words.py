@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from enricher.nlp.lexicon import Lexicon
 from enricher.nlp.rarity import word_rarity
@@ -55,17 +54,20 @@ class LabelWords:
         """A unit vector for each text, in which rare words count most. A text with no words gets zeros."""
         columns: dict[str, int] = {}
         found: list[int | bytes] = []
-        entries = []
+        # The first words of all texts, then their second words, and so on.
+        by_position: list[list[tuple[int, int, float]]] = [[] for _ in range(max(map(len, texts), default=0))]
         for row, words in enumerate(texts):
-            for word in words:
+            for entries, word in zip(by_position, words, strict=False):
                 if word.lower not in columns:
                     columns[word.lower] = len(found)
                     found.append(self.lexicon.vectors.find(word.lower, word.singular))
                 entries.append((row, columns[word.lower], word.zipf))
-        rows, indices, zipf = np.array(entries, np.float32).reshape(-1, 3).T
-        weights = word_rarity(zipf)
-        matrix = sparse.csr_array((weights, (rows.astype(np.intp), indices.astype(np.intp))), (len(texts), len(found)))
-        return normalise(matrix @ self.lexicon.vectors.gather(found))
+        vectors = self.lexicon.vectors.gather(found)
+        sums = np.zeros((len(texts), vectors.shape[1]), np.float32)
+        for entries in by_position:
+            rows, indices, zipf = np.array(entries, np.float32).T
+            sums[rows.astype(np.intp)] += word_rarity(zipf)[:, None] * vectors[indices.astype(np.intp)]
+        return normalise(sums)
 
     def _of_chunk(self, chunk: str) -> list[Word]:
         if chunk not in self._chunks:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -70,6 +71,7 @@ class Matcher:
         code = lexicon.language.code
         related = [topic.related.get(code) or RelatedTerms() for topic in topics]
         contents = self._add_forms(topics, related, label_words)
+        self._openings = self._prefixes.union(self._forms_by_stems)
         self._describe_forms(contents)
         self.vectors = label_words.vectors(contents)
         self.cues = CueIndex([terms.cues for terms in related], label_words)
@@ -96,12 +98,11 @@ class Matcher:
         prefixes = self._prefixes
         found: dict[int, Mentions] = {}
         unrelated: set[int] = set()
-        for stem in self._homographs.keys() & document.terms:
-            unrelated |= self._homographs[stem]
+        if self._homographs:
+            for stem in self._homographs.keys() & document.terms:
+                unrelated |= self._homographs[stem]
         covered_to = 0
-        for start, joined in enumerate(stems):
-            if joined not in prefixes and joined not in forms_by_stems:
-                continue
+        for start, joined in compress(enumerate(stems), map(self._openings.__contains__, stems)):
             longest: list[Mentions] = []
             longest_end = 0
             for end in range(start + 1, len(stems) + 1):
