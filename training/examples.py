@@ -12,6 +12,7 @@ from benchmarks.data import Row, texts_of
 from benchmarks.untagged import UntaggedExtractor
 from enricher import Extractor, models
 from enricher.evaluation.matching import stem_key
+from enricher.methods.terms import sum_over_words
 from enricher.methods.yrank.ranker import FEATURES, RankerFeatures, extract_features, find_candidates
 from enricher.nlp.document import Document
 
@@ -42,7 +43,7 @@ class Example:
                 covered[start:end] = True
         features = dict(zip(FEATURES, extracted.features, strict=True))
         is_piece = (features["form: one word"] > 0) & (features["context: whole"] == 0) & (features["form: name"] < 0.5)
-        holds_a_tag = covered[extracted.phrases.indices].any(axis=1) & (features["form: one word"] == 0)
+        holds_a_tag = (sum_over_words(candidates, covered) > 0) & (features["form: one word"] == 0)
         return np.where(self.is_gold, ~is_piece, ~holds_a_tag)
 
 

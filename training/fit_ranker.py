@@ -93,7 +93,7 @@ def _table(sets: dict[str, ExampleSet], bias_decay: float = ANNOTATOR_BIAS_DECAY
 def _word_vectors(example: Example) -> np.ndarray:
     """The vectors of each phrase's first word, last word and mean word, side by side."""
     vectors = example.extracted.graph.word_vectors[example.extracted.graph.word_rows]
-    mean = (example.extracted.phrases.shares[:, None] @ vectors)[:, 0]
+    mean = (example.extracted.graph.shares[:, None] @ vectors)[:, 0]
     return np.concatenate([vectors[:, 0], vectors[:, -1], mean], axis=1).astype(np.float16)
 
 

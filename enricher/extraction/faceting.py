@@ -1,6 +1,5 @@
 """The facets of a document beside its keyphrases: topics and names."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +12,7 @@ from enricher.entities.recogniser import Recogniser, open_recogniser
 from enricher.extraction.result import Extraction
 from enricher.methods.ranking import Ranking
 from enricher.methods.yrank.ranker import yrank
-from enricher.nlp.document import Document
+from enricher.nlp.document import Document, by_lexicon
 from enricher.nlp.lexicon import Lexicon
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicList
@@ -45,7 +44,7 @@ class Faceting:
         results = self._topics(documents, rankings) if self._list else [DocumentFacets() for _ in documents]
         if not self._settings.names:
             return results
-        for lexicon, indices in _by_lexicon(documents).items():
+        for lexicon, indices in by_lexicon(documents).items():
             entities = self.recogniser(lexicon).find([documents[index] for index in indices])
             for index, found in zip(indices, entities, strict=True):
                 names, applied = name_facets(documents[index], found, self._settings.top, self._rules)
@@ -90,7 +89,7 @@ class Faceting:
             rankings = yrank.many(documents)
         features = describe_documents(documents, rankings)
         results = {}
-        for lexicon, indices in _by_lexicon(documents).items():
+        for lexicon, indices in by_lexicon(documents).items():
             tree = self.tree(lexicon.language.code)
             scored = self.scorer(lexicon).scores([features[index] for index in indices])
             for index, scores in zip(indices, scored, strict=True):
@@ -105,10 +104,3 @@ class Faceting:
         if own and models.open_pipeline(own).pipeline.lang == code:
             return open_recogniser(code, own)
         return open_recogniser(code, None)
-
-
-def _by_lexicon(documents: Sequence[Document]) -> dict[Lexicon, list[int]]:
-    indices = defaultdict(list)
-    for index, document in enumerate(documents):
-        indices[document.lexicon].append(index)
-    return indices

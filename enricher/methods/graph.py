@@ -51,7 +51,11 @@ def biased_rank(weights: np.ndarray, bias: np.ndarray | None = None) -> np.ndarr
 
 
 def solve_text_rank(weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    """Equation 6 by one linear solve, which is far quicker on small graphs. A bias of ones is the unbiased form."""
-    system = weights * (-DAMPING / np.maximum(weights.sum(axis=0), 1e-12))
-    system.flat[:: len(system) + 1] += 1
+    """Equation 6 by one linear solve, which is far quicker on small graphs. A bias of ones is the unbiased form.
+
+    `weights` may be a stack of graphs, and `bias` then has a matrix for each.
+    """
+    system = weights * (-DAMPING / np.maximum(weights.sum(axis=-2, keepdims=True), 1e-12))
+    diagonal = np.arange(system.shape[-1])
+    system[..., diagonal, diagonal] += 1
     return np.linalg.solve(system, (1 - DAMPING) * bias)

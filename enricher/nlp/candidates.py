@@ -36,28 +36,30 @@ class Candidates:
         self.counts = np.bincount(phrase_of)
         self.offsets = self.counts.cumsum() - self.counts
         self.first = self.by_phrase[self.offsets]
-        self._spans = list(zip(starts[self.by_phrase].tolist(), ends[self.by_phrase].tolist(), strict=True))
-        self._bounds = [*self.offsets.tolist(), len(starts)]
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def within(self, start: int, end: int) -> list[tuple[int, int, int]]:
         """The occurrences that start from `start` to before `end`, each as its start, its end and its phrase."""
-        return self._in_text_order[
-            bisect_left(self._in_text_order, (start,)) : bisect_left(self._in_text_order, (end,))
-        ]
-
-    @cached_property
-    def _in_text_order(self) -> list[tuple[int, int, int]]:
-        return list(zip(self.starts.tolist(), self.ends.tolist(), self.phrase_of.tolist(), strict=True))
+        starts, ends, phrases = self._as_lists
+        some = slice(bisect_left(starts, start), bisect_left(starts, end))
+        return list(zip(starts[some], ends[some], phrases[some], strict=True))
 
     def span(self, phrase: int) -> tuple[int, int]:
         """Where the phrase first occurs."""
-        return self._spans[self._bounds[phrase]]
+        first = self.first.item(phrase)
+        return self.starts.item(first), self.ends.item(first)
 
     def spans(self, phrase: int) -> list[tuple[int, int]]:
-        return self._spans[self._bounds[phrase] : self._bounds[phrase + 1]]
+        starts, ends, _ = self._as_lists
+        offset = self.offsets.item(phrase)
+        occurrences = self.by_phrase[offset : offset + self.counts.item(phrase)].tolist()
+        return [(starts[occurrence], ends[occurrence]) for occurrence in occurrences]
+
+    @cached_property
+    def _as_lists(self) -> tuple[list[int], list[int], list[int]]:
+        return self.starts.tolist(), self.ends.tolist(), self.phrase_of.tolist()
 
     def commonest(self, most: int) -> "Candidates":
         """At most so many phrases: the commonest, and among equals the earliest."""

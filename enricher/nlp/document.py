@@ -1,6 +1,6 @@
 """The analysed document that every ranking method reads."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from enricher.nlp.lexicon import Lexicon
-from enricher.nlp.words import ENDS_SENTENCE, TRAIT_COUNT, Word
+from enricher.nlp.words import ENDS_SENTENCE, TRAIT_RECORD, Word
 from enricher.profile.profile import Profile
 
 
@@ -33,8 +33,10 @@ class Document:
         # Each word's probability of each `Tag`, and the likeliest.
         self.probabilities = probabilities
         self.tags = probabilities.argmax(axis=1)
+        records = np.frombuffer(b"".join([word.traits for word in words]), TRAIT_RECORD)
         # A row for each word, with the columns that `words.py` names.
-        self.traits = np.frombuffer(b"".join([word.traits for word in words]), np.float32).reshape(-1, TRAIT_COUNT)
+        self.traits = records["traits"]
+        self.stem_hashes = records["stem_hash"]
         ends = self.traits[:, ENDS_SENTENCE].astype(np.intp)
         ends[1:] &= ~ends[:-1]
         self.sentence_of = ends.cumsum() - ends
@@ -71,3 +73,11 @@ class Document:
             if word.space:
                 text += " "
         return text.rstrip()
+
+
+def by_lexicon(documents: Iterable[Document]) -> dict[Lexicon, list[int]]:
+    """The indices of the documents in each language."""
+    indices = defaultdict(list)
+    for index, document in enumerate(documents):
+        indices[document.lexicon].append(index)
+    return indices

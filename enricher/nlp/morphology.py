@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Callable, Mapping, Set
-from struct import Struct
 
 import Stemmer
 
 from enricher.nlp.inflection import Inflection
 from enricher.nlp.lang.shared import UNIT_SYMBOLS
 from enricher.nlp.tokeniser import is_domain
-from enricher.nlp.words import CUES, FUNCTION_WORDS, KINDS, NON_WORDS, TRAIT_COUNT, Kind, Word
+from enricher.nlp.words import CUES, FUNCTION_WORDS, KINDS, NON_WORDS, Kind, Word, pack_traits
 
 _CONTENT = frozenset(KINDS) - FUNCTION_WORDS - NON_WORDS
 _MAY_BE_SPECIFIC = _CONTENT - {Kind.FILLER, Kind.DATE_OR_AMOUNT}
 _CUE_OF: dict[str, int] = {}
 for _number, _words in enumerate(CUES):
     _CUE_OF.update(dict.fromkeys(_words.split(), _number))
-_PACK_TRAITS = Struct(f"{TRAIT_COUNT}f").pack
 # On the Zipf scale.
 _COMMON = 3.0
 _NUMBER = re.compile(r"[\d.,/⁄-]+(?:st|nd|rd|th|s|er?|ème)?\+?")
@@ -45,6 +43,9 @@ class Morphology:
         language = self._language
         lower = text if text.islower() else text.lower()
         singular = lower if lower in self._stop_words else self._inflection.singular(text)
+        # Equal strings become one object, which saves memory and misses of the processor's cache.
+        if singular == lower:
+            singular = lower
         is_plain = text.isalpha()
         kind = self._kind(text, lower, singular) if is_plain else self._kind_with_symbols(text, lower, singular)
         is_content = kind in _CONTENT
@@ -58,7 +59,9 @@ class Morphology:
             if not is_plain and text[0] != ".":
                 key = self._without_signs(key)
         stem = key if kind == Kind.ACRONYM or text in language.names_in_s else self._stem(key)
-        traits = _PACK_TRAITS(
+        if stem == key:
+            stem = key
+        traits = pack_traits(
             kind != Kind.PUNCTUATION,
             is_content,
             not is_content and text[0] in ".!?。",
@@ -73,6 +76,7 @@ class Morphology:
             _CUE_OF.get(lower, 0),
             language.is_mostly_verb(lower, self._zipf),
             kind,
+            hash(stem),
         )
         if language.is_richly_inflected:
             key = stem

@@ -4,8 +4,9 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
+from itertools import compress, count, repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -56,16 +57,13 @@ class WordVectors:
 
     def gather(self, found: Sequence[int | bytes]) -> np.ndarray:
         """The vectors for several results of `find`."""
-        if bytes not in map(type, found):
-            return self.matrix.take(np.array(found, np.intp), axis=0)
+        composed = list(compress(count(), map(isinstance, found, repeat(bytes))))
         rows = list(found)
-        composed = {}
-        for index, vector in enumerate(found):
-            if type(vector) is bytes:
-                composed[index] = vector
-                rows[index] = 0
-        vectors = self.matrix.take(np.array(rows, np.intp), axis=0)
-        vectors[list(composed)] = np.frombuffer(b"".join(composed.values()), np.float32).reshape(len(composed), -1)
+        for index in composed:
+            rows[index] = 0
+        vectors = self.matrix.take(np.fromiter(rows, np.intp, len(rows)), axis=0)
+        for index in composed:
+            vectors[index] = np.frombuffer(cast(bytes, found[index]), np.float32)
         return vectors
 
     def unit_vectors(self, words: Sequence[str]) -> np.ndarray:

@@ -1,7 +1,10 @@
 """A word, with all that can be said of it without its context."""
 
 from dataclasses import dataclass
+from struct import Struct
 from typing import Final
+
+import numpy as np
 
 
 class Kind:
@@ -33,6 +36,9 @@ NON_WORDS = frozenset([Kind.NUMBER, Kind.PUNCTUATION])
 TRAIT_COUNT = 14
 IS_WORD, IS_CONTENT, ENDS_SENTENCE, ZIPF, CAPITAL, ACRONYM, HAS_DIGIT, HYPHEN, LETTERS = range(9)
 IS_SPECIFIC, IS_PLURAL, CUE, IS_VERB_LIKE, KIND = range(9, TRAIT_COUNT)
+# `Word.traits` holds them and the hash of the stem, so that a text's words become arrays by one join.
+TRAIT_RECORD = np.dtype([("traits", np.float32, TRAIT_COUNT), ("stem_hash", np.int64)])
+pack_traits = Struct(f"={TRAIT_COUNT}fq").pack
 # Neighbours that hint at a phrase's weight: a list, a bracket, a quotation, a first mention, a back reference.
 CUES = (
     "",

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import compress
 from sys import intern
 
 import numpy as np
@@ -76,39 +75,41 @@ def describe_documents(documents: Sequence[Document], rankings: Sequence[Ranking
         return []
     batch = Batch(documents)
     scores = [ranking.base_scores for ranking in rankings if ranking.base_scores is not None]
-    is_content = batch.traits[:, IS_CONTENT] > 0
-    word_slices = list(batch.words.slices())
-    stems = [[word.topic_stem for word in document.words] for document in documents]
-    terms = BatchTerms(
-        list(compress(own, is_content[rows].tolist())) for own, rows in zip(stems, word_slices, strict=True)
-    )
+    positions = batch.traits[:, IS_CONTENT].nonzero()[0]
+    terms = BatchTerms(batch.stem_hashes[positions], batch.words.document_of[positions], len(documents))
+    # Where each term first is, in the batch and in its own document.
+    zipf = batch.traits[positions[terms.firsts], ZIPF]
+    firsts = positions[terms.firsts] - batch.words.starts[terms.offsets.document_of]
     candidates = BatchCandidates(batch, [ranking.candidates for ranking in rankings])
-    of_terms, firsts = _describe_terms(batch, terms, candidates, np.concatenate(scores))
-    zipf = batch.traits[firsts + batch.words.starts[terms.offsets.document_of], ZIPF]
+    of_terms = _describe_terms(batch, terms, positions, firsts, candidates, np.concatenate(scores))
     salience = (of_terms[:, WEIGHT] + np.float32(0.1) * of_terms[:, LOG_COUNT]) * word_rarity(zipf)
     by_salience = np.lexsort((-salience, terms.offsets.document_of))
-    cases = _cases(batch)
+    main_scores = of_terms[by_salience, BEST_SCORE]
+    own_order = (by_salience - terms.offsets.starts[terms.offsets.document_of]).tolist()
+    first_indices = firsts.tolist()
+    cases = _cases(batch).tobytes()
 
     described = []
-    for index, rows in enumerate(terms.offsets.slices()):
+    for index, (words, rows) in enumerate(zip(batch.words.slices(), terms.offsets.slices(), strict=True)):
         document = documents[index]
-        vectors = [document.words[position].vector for position in firsts[rows].tolist()]
+        first_words = list(map(document.words.__getitem__, first_indices[rows]))
+        vectors = [word.vector for word in first_words]
+        own_terms = [word.topic_stem for word in first_words]
         centre = salience[rows] @ document.lexicon.vectors.gather(vectors)
-        main = by_salience[rows][:MAIN_TERMS]
-        own_main = (main - rows.start).tolist()
+        main = own_order[rows][:MAIN_TERMS]
         features = DocumentFeatures(
-            stems=stems[index],
+            stems=[word.topic_stem for word in document.words],
             keys=document.keys,
-            cases=cases[word_slices[index]].tobytes(),
+            cases=cases[words],
             title_length=document.title_length,
             scores=dict(zip(rankings[index].candidates.keys, scores[index].tolist(), strict=True)),
-            terms=terms.distinct[index],
+            terms=own_terms,
             of_terms=of_terms[rows],
             zipf=zipf[rows],
             centre=centre / np.float32((centre @ centre + 1e-12) ** 0.5),
-            main_terms=[terms.distinct[index][term] for term in own_main],
-            main_vectors=[vectors[term] for term in own_main],
-            main_scores=of_terms[main, BEST_SCORE],
+            main_terms=list(map(own_terms.__getitem__, main)),
+            main_vectors=list(map(vectors.__getitem__, main)),
+            main_scores=main_scores[rows][:MAIN_TERMS],
         )
         described.append(features)
     return described
@@ -119,7 +120,7 @@ def _cases(batch: Batch) -> np.ndarray:
     is_capital = batch.traits[:, CAPITAL] > 0
     is_word = batch.traits[:, IS_WORD] > 0
     owner = batch.words.document_of
-    cases = np.where(is_capital, Case.CAPITAL, Case.LOWER).astype(np.uint8)
+    cases = np.where(is_capital, np.uint8(Case.CAPITAL), np.uint8(Case.LOWER))
 
     follows_a_word = np.concatenate([[False], is_word[:-1]])
     lower_case_words = np.bincount(batch.sentence_of, (batch.traits[:, IS_CONTENT] > 0) & ~is_capital)
@@ -134,10 +135,14 @@ def _cases(batch: Batch) -> np.ndarray:
 
 
 def _describe_terms(
-    batch: Batch, terms: BatchTerms, candidates: BatchCandidates, scores: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """`DocumentFeatures.of_terms`, and where in its own document each term first is."""
-    positions = batch.traits[:, IS_CONTENT].nonzero()[0]
+    batch: Batch,
+    terms: BatchTerms,
+    positions: np.ndarray,
+    firsts: np.ndarray,
+    candidates: BatchCandidates,
+    scores: np.ndarray,
+) -> np.ndarray:
+    """`DocumentFeatures.of_terms`. `positions` are those of the content words."""
     size = len(terms.offsets)
     # One more term stands for all function words.
     term_of_word = np.full(len(batch.words), size)
@@ -150,17 +155,14 @@ def _describe_terms(
     best_scores = np.zeros(size + 1)
     np.maximum.at(best_scores, phrase_terms, scores[phrases])
 
-    firsts = np.empty(size, np.intp)
-    firsts[terms.numbers[::-1]] = positions[::-1]
-    firsts -= batch.words.starts[terms.offsets.document_of]
     counts = np.bincount(terms.numbers, minlength=size)
-    tags = batch.probabilities[positions]
+    as_noun = batch.probabilities[:, Tag.NOUN] + batch.probabilities[:, Tag.NAME]
     columns = [
         np.ones(size),
         np.log1p(counts),
         np.sqrt(np.bincount(phrase_terms, scores[phrases], size + 1)[:size]),
         np.sqrt(best_scores[:size]),
         firsts < batch.title_lengths[terms.offsets.document_of],
-        np.bincount(terms.numbers, tags[:, Tag.NOUN] + tags[:, Tag.NAME], size) / counts,
+        np.bincount(terms.numbers, as_noun[positions], size) / counts,
     ]
-    return np.stack(columns, axis=1, dtype=np.float32), firsts
+    return np.stack(columns, axis=1, dtype=np.float32)

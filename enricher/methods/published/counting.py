@@ -66,7 +66,7 @@ def _counts_apart(document: Document, candidates: Candidates, best: np.ndarray) 
 def yake(document: Document) -> Ranking:
     """Campos et al. (2018): five statistics of each word. Its score S is best when low, so this is -ln S."""
     candidates = short_phrases(document)
-    statistics = word_statistics(Batch([document]), BatchTerms([document.keys]), _YAKE_WINDOW)
+    statistics = word_statistics(Batch([document]), BatchTerms.of_one_document(document.keys), _YAKE_WINDOW)
     words = statistics.score(with_information=False)[statistics.term_of]
     is_content = statistics.is_content[statistics.term_of]
     log_product = sum_over_words(candidates, np.log(words) * is_content)

@@ -44,7 +44,8 @@ def yrank_paper(document: Document) -> Ranking:
 
 
 def paper_statistics(document: Document) -> WordStatistics:
-    return word_statistics(Batch([document]), BatchTerms([[word.lower for word in document.words]]), WINDOW)
+    terms = BatchTerms.of_one_document([word.lower for word in document.words])
+    return word_statistics(Batch([document]), terms, WINDOW)
 
 
 def phrase_statistic(candidates: Candidates, statistics: WordStatistics, word_scores: np.ndarray) -> np.ndarray:

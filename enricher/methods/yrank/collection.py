@@ -62,7 +62,7 @@ def collection_features(
             # With no long form it would fall into the bucket of an ordinary word, as CAT would into "cat".
             rows[phrase] = find(acronyms[key] or "", 0)
             is_excluded[phrase] = acronyms[key] is None
-    features = [alone[None], document_features, shared.features[:, rows]]
+    features = [alone[None], document_features, shared.features.take(rows, axis=1)]
     return np.concatenate(features, dtype=np.float32).T, rows > 0, is_excluded
 
 

@@ -1,8 +1,7 @@
 """What the default method measures of each candidate, apart from its meaning. Each group is a few array operations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -66,40 +65,6 @@ PHRASE_FEATURES = (
 )
 
 
-class Phrases(NamedTuple):
-    """The candidates of one document, laid out as arrays with a row for each."""
-
-    document: Document
-    candidates: Candidates
-    # The indices of each phrase's words at its first occurrence, padded by repeating the last; which of those are
-    # content words; and each one's share among them.
-    indices: np.ndarray
-    is_content: np.ndarray
-    shares: np.ndarray
-    # For each word, near the log of inverse document frequency, from how common it is in the language.
-    rarity: np.ndarray
-    # For each occurrence, whether no neighbour could belong to the phrase.
-    is_whole: np.ndarray
-    # A row for each of `PHRASE_FEATURES`, and a column for each phrase.
-    features: np.ndarray
-
-
-def describe_phrases(documents: Sequence[Document], candidates: Sequence[Candidates]) -> Iterator[Phrases]:
-    """Each document must have a candidate."""
-    batch = Batch(documents)
-    batch_candidates = BatchCandidates(batch, candidates)
-    found = _BatchPhrases(batch, batch_candidates)
-    features = np.concatenate(
-        [found.word_features(), found.phrase_features(), found.genre_features()], dtype=np.float32
-    )
-    indices = found.indices - batch.words.starts[batch_candidates.phrases.document_of, None]
-    is_whole = found.occurrences[:, _WHOLE]
-    slices = batch.words.slices(), batch_candidates.phrases.slices(), batch_candidates.occurrences.slices()
-    for document, own, words, rows, occurrences in zip(documents, candidates, *slices, strict=True):
-        of_words = indices[rows], found.is_content[rows], found.shares[rows], found.rarity[words]
-        yield Phrases(document, own, *of_words, is_whole[occurrences], features[:, rows])
-
-
 def _lead_sentence(document: Document) -> int:
     """The first after the title."""
     if not document.title_length:
@@ -107,33 +72,44 @@ def _lead_sentence(document: Document) -> int:
     return document.sentence_of[document.title_length] + 1
 
 
-class _BatchPhrases:
-    def __init__(self, batch: Batch, candidates: BatchCandidates) -> None:
-        self.batch = batch
-        self.candidates = candidates
+class BatchPhrases:
+    """The candidates of a batch, as arrays with a row for each. Each document must have a candidate."""
+
+    def __init__(self, documents: Sequence[Document], found: Sequence[Candidates]) -> None:
+        self.batch = batch = Batch(documents)
+        self.candidates = candidates = BatchCandidates(batch, found)
+        # The first and the last word of each phrase's first occurrence.
         self.start = candidates.starts[candidates.first]
         self.last = candidates.ends[candidates.first] - 1
+        # All its words, padded by repeating the last; which of those are content words; and each one's share of them.
         unbounded = self.start[:, None] + _OFFSETS
         self.indices = np.minimum(unbounded, self.last[:, None])
         self.is_content = (unbounded == self.indices) * batch.traits[:, IS_CONTENT][self.indices]
         self.length = self.is_content.sum(axis=1)
         self.shares = self.is_content / np.maximum(self.length, 1)[:, None]
+        # For each word, near the log of inverse document frequency, from how common it is in the language.
         self.rarity = word_rarity(batch.traits[:, ZIPF])
         # These three have an entry for each document.
         self.adjectives_follow = np.array([one.language.adjectives_follow for one in batch.documents])
         self.capitalises_nouns = np.array([one.language.capitalises_nouns for one in batch.documents])
         self.has_no_spaces = np.array([not one.language.word_separator for one in batch.documents])
         self.occurrences = self._describe_occurrences()
+        # For each occurrence, whether no neighbour could belong to the phrase.
+        self.is_whole = self.occurrences[:, _WHOLE]
 
-    def word_features(self) -> np.ndarray:
+    def features(self) -> np.ndarray:
+        """`PHRASE_FEATURES`, as rows."""
+        return np.concatenate(
+            [self._word_features(), self._phrase_features(), self._genre_features()], dtype=np.float32
+        )
+
+    def _word_features(self) -> np.ndarray:
         """The first of `PHRASE_FEATURES`, as rows: means and extremes over each phrase's words."""
         batch, traits, tags = self.batch, self.batch.traits, self.batch.probabilities
-        terms = BatchTerms(document.stems for document in batch.documents)
+        terms = BatchTerms(batch.stem_hashes, batch.words.document_of, len(batch.documents))
         statistics = word_statistics(batch, terms, window=1)
         term_of = terms.numbers
-        first_index = np.empty(len(terms.offsets))
-        first_index[term_of[::-1]] = np.arange(len(term_of) - 1, -1, -1)
-        first_index -= batch.words.starts[terms.offsets.document_of]
+        first_index = terms.firsts - batch.words.starts[terms.offsets.document_of]
         of_terms = np.array(
             [
                 np.log(statistics.score()),
@@ -160,11 +136,11 @@ class _BatchPhrases:
             np.log(traits[:, LETTERS]),
             self.rarity * np.log1p(statistics.count)[term_of],
         ]
-        table = np.concatenate([of_terms[:, term_of], np.array(of_words, np.float32)]).T.copy()
+        table = np.concatenate([of_terms.take(term_of, axis=1), np.array(of_words, np.float32)]).T.copy()
         means = (self.shares[:, None] @ table.take(self.indices, axis=0))[:, 0].T
         means[_TF_IDF] = np.log(means[_TF_IDF] * self.length + 0.01)
         # A linking word would otherwise be every phrase's commonest word.
-        values = table[:, _EXTREMES_OF][np.where(self.is_content, self.indices, self.last[:, None]).T]
+        values = table[:, _EXTREMES_OF].take(np.where(self.is_content, self.indices, self.last[:, None]).T, axis=0)
         return np.concatenate([means, values.min(axis=0).T, values.max(axis=0).T, values[0].T, values[-1].T])
 
     def _describe_occurrences(self) -> np.ndarray:
@@ -172,11 +148,12 @@ class _BatchPhrases:
         starts = self.candidates.starts
         ends = self.candidates.ends
         owner = self.candidates.occurrences.document_of
-        kinds = _NEIGHBOUR_OF_ROLE[np.frombuffer("".join([one.roles for one in batch.documents]).encode(), np.uint8)]
-        kinds = np.concatenate([kinds, _CUE_COLUMNS[traits[:, CUE].astype(np.intp)]], axis=1)
+        roles = np.frombuffer("".join([one.roles for one in batch.documents]).encode(), np.uint8)
+        cues = traits[:, CUE].astype(np.intp)
+        kinds = np.concatenate([_NEIGHBOUR_OF_ROLE.take(roles, axis=0), _CUE_COLUMNS.take(cues, axis=0)], axis=1)
         # A document ends with a full stop, which so also stands before the first word of each.
-        before = kinds[starts - 1]
-        after = kinds[ends]
+        before = kinds.take(starts - 1, axis=0)
+        after = kinds.take(ends, axis=0)
         lasts = ends - 1
         is_name = traits[:, CAPITAL] * (tags[:, Tag.NAME] > 0.5)
         modifier_follows = (after[:, _ADJECTIVE] + after[:, _PARTICIPLE]) * self.adjectives_follow[owner]
@@ -193,13 +170,13 @@ class _BatchPhrases:
         ]
         return np.concatenate([before, after, tags[starts, _OPENING_TAGS], np.array(own, np.float32).T], axis=1)
 
-    def phrase_features(self) -> np.ndarray:
+    def _phrase_features(self) -> np.ndarray:
         """The next of `PHRASE_FEATURES`, as rows: means over each phrase's occurrences, and what it is as a whole."""
         batch, candidates, counts = self.batch, self.candidates, self.candidates.counts
         owner = candidates.phrases.document_of
         start = self.start - batch.words.starts[owner]
         words = batch.words.sizes[owner]
-        sums = np.add.reduceat(self.occurrences[candidates.by_phrase], candidates.offsets).T
+        sums = np.add.reduceat(self.occurrences.take(candidates.by_phrase, axis=0), candidates.offsets).T
         means = sums / counts
         means[_IN_THE_LEAD] = sums[_IN_THE_LEAD] > 0
         last_start = candidates.starts[candidates.by_phrase[candidates.offsets + counts - 1]]
@@ -226,7 +203,7 @@ class _BatchPhrases:
         ]
         return np.concatenate([means, np.array(own, np.float32)])
 
-    def genre_features(self) -> np.ndarray:
+    def _genre_features(self) -> np.ndarray:
         """The last of `PHRASE_FEATURES`. People label a paper with longer phrases than a question or a listing."""
         words = self.batch.words
         is_content = self.batch.traits[:, IS_CONTENT]

@@ -6,12 +6,12 @@ import numpy as np
 
 from enricher.methods.ranking import Ranking, Workings
 from enricher.methods.yrank.collection import FROM_THE_DOCUMENT, collection_offsets
-from enricher.methods.yrank.features import PHRASE_FEATURES, Phrases, describe_phrases
+from enricher.methods.yrank.features import PHRASE_FEATURES, BatchPhrases
 from enricher.methods.yrank.fusion import Fusion, fitted_fusion, prior_directions
-from enricher.methods.yrank.semantics import GRAPH_FEATURES, SemanticGraph
+from enricher.methods.yrank.semantics import GRAPH_FEATURES, BatchGraphs, SemanticGraph
 from enricher.methods.yrank.subjects import SUBJECT_FEATURES, subject_features
 from enricher.nlp.candidates import Candidates, grammar_spans, group
-from enricher.nlp.document import Document
+from enricher.nlp.document import Document, by_lexicon
 
 # A book's keyphrases are among its commonest phrases.
 _MOST_CANDIDATES = 3000
@@ -23,16 +23,15 @@ _LEAST_IF_PROTECTED = -2.2
 # The labelled sets have too few terms with brackets or negations for the weights to know them.
 _LEAST_FOR_A_TERM = -2.0
 FEATURES = (*PHRASE_FEATURES, *GRAPH_FEATURES, *SUBJECT_FEATURES)
-_FOR_COLLECTION = [FEATURES.index(name) for name in FROM_THE_DOCUMENT]
+_FOR_COLLECTION = np.array([FEATURES.index(name) for name in FROM_THE_DOCUMENT])
 
 
 class RankerFeatures:
     """Everything that the fusion weighs, for a document with at least one candidate."""
 
-    def __init__(self, phrases: Phrases, graph: SemanticGraph, features: np.ndarray) -> None:
-        self.document = phrases.document
-        self.candidates = phrases.candidates
-        self.phrases = phrases
+    def __init__(self, document: Document, candidates: Candidates, graph: SemanticGraph, features: np.ndarray) -> None:
+        self.document = document
+        self.candidates = candidates
         self.graph = graph
         # A row for each of `FEATURES`, and a column for each candidate.
         self.features = features
@@ -45,7 +44,7 @@ class RankerFeatures:
         return fusion.network_for(self.document.lexicon).log_odds(self.features.T) + self.word_priors(fusion)
 
     def features_for_collection(self) -> np.ndarray:
-        return self.features[_FOR_COLLECTION]
+        return self.features.take(_FOR_COLLECTION, axis=0)
 
     def ranking(self, fusion: Fusion) -> Ranking:
         alone = self.log_odds_alone(fusion).astype(np.float64)
@@ -91,16 +90,16 @@ def find_candidates(document: Document) -> Candidates:
 
 
 def extract_features(found: Sequence[tuple[Document, Candidates]]) -> list[RankerFeatures]:
-    if not found:
-        return []
-    documents, candidates = zip(*found, strict=True)
-    extracted = []
-    for phrases in describe_phrases(documents, candidates):
-        graph = SemanticGraph(phrases)
-        subjects = subject_features(phrases.document, phrases.candidates)
-        features = np.concatenate([phrases.features, graph.features(), subjects], dtype=np.float32)
-        extracted.append(RankerFeatures(phrases, graph, features))
-    return extracted
+    """Each document must have a candidate."""
+    extracted = {}
+    for indices in by_lexicon([document for document, _ in found]).values():
+        documents, candidates = zip(*[found[index] for index in indices], strict=True)
+        phrases = BatchPhrases(documents, candidates)
+        graphs = BatchGraphs(phrases)
+        features = np.concatenate([phrases.features(), graphs.features(), subject_features(phrases)], dtype=np.float32)
+        for index, graph, columns in zip(indices, graphs.graphs, phrases.candidates.phrases.slices(), strict=True):
+            extracted[index] = RankerFeatures(*found[index], graph, features[:, columns].copy())
+    return [extracted[index] for index in range(len(found))]
 
 
 class _YRank:
