@@ -22,13 +22,19 @@ def analyse(documents: Sequence[Sequence[str]], lexicon: Lexicon) -> list[Docume
     tokenised = iter(lexicon.words(all_blocks))
     full_stop = next(tokenised)
 
-    analysed = []
-    for blocks, written in truecased:
+    texts = []
+    title_lengths = []
+    for blocks, _ in truecased:
         block_words = [next(tokenised) for _ in blocks]
-        words = _join(blocks, block_words, full_stop)
-        document = Document(lexicon, words, lexicon.tagger.tag(words), _title_length(blocks, block_words), written)
+        texts.append(_join(blocks, block_words, full_stop))
+        title_lengths.append(_title_length(blocks, block_words))
+    # Stage by stage, since the tagger's weights would push all else out of the processor's cache.
+    tagged = list(map(lexicon.tagger.tag, texts))
+    analysed = []
+    for words, probabilities, title_length, (_, written) in zip(texts, tagged, title_lengths, truecased, strict=True):
+        analysed.append(Document(lexicon, words, probabilities, title_length, written))
+    for document in analysed:
         document.roles = assign_roles(document)
-        analysed.append(document)
     return analysed
 
 
