@@ -27,7 +27,7 @@ from enricher.nlp.language_id import detect_language
 from enricher.nlp.languages import BUILT_IN, LANGUAGES, get_language
 from enricher.nlp.lexicon import Lexicon
 from enricher.nlp.pipeline import analyse
-from enricher.preprocess.cleaning import blocks_of
+from enricher.preprocess.cleaning import blocks_of_many
 from enricher.preprocess.secrets import strip_secrets
 from enricher.profile.profile import Profile
 from enricher.rules.rules import Rules
@@ -36,7 +36,7 @@ from enricher.topics.tree import DocumentFacets
 
 log = logging.getLogger(__name__)
 MAX_CHARACTERS = 2_000_000
-_CHARACTERS_AT_ONCE = 60_000
+_CHARACTERS_AT_ONCE = 150_000
 _OBJECTS_OF_A_MODEL = 30_000
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 Text = str | Sequence[str]
@@ -109,19 +109,30 @@ class Extractor:
 
     def analyse_many(self, group: Sequence[Input]) -> list[Document | Extraction]:
         results: dict[int, Document | Extraction] = {}
-        by_lexicon: dict[Lexicon, dict[int, list[str]]] = defaultdict(dict)
+        fields = {}
         for index, (text, language) in enumerate(group):
-            cleaned = self._clean(text, language)
-            if isinstance(cleaned, Extraction):
-                results[index] = cleaned
+            length = sum(map(len, _fields(text)))
+            if length > MAX_CHARACTERS:
+                results[index] = _too_long(self._stated_language(language), length, MAX_CHARACTERS)
             else:
-                lexicon, blocks = cleaned
+                fields[index] = _fields(text)
+
+        by_lexicon: dict[Lexicon, dict[int, list[str]]] = defaultdict(dict)
+        for index, blocks in zip(fields, blocks_of_many(list(fields.values())), strict=True):
+            if self.profile:
+                blocks = self.profile.boilerplate.strip(blocks)
+            lexicon = self._lexicon_for(blocks, group[index][1])
+            if isinstance(lexicon, Extraction):
+                results[index] = lexicon
+            else:
                 by_lexicon[lexicon][index] = blocks
+
         for lexicon, texts in by_lexicon.items():
-            for index, document in zip(texts, analyse(list(texts.values()), lexicon), strict=True):
+            public = [strip_secrets(blocks, lexicon.zipf) for blocks in texts.values()]
+            for index, document in zip(texts, analyse(public, lexicon), strict=True):
                 document.profile = self.profile
                 mask_foreign_sentences(document, models.open_language_frequencies)
-                if protected := self.rules.protected_in(_fields(group[index][0])):
+                if protected := self.rules.protected_in(fields[index]):
                     protect(document, (rule.phrase for rule in protected))
                 results[index] = document
         return [results[index] for index in range(len(group))]
@@ -159,17 +170,15 @@ class Extractor:
                 results.append(replace(one, facets=self.faceting.no_facets()))
         return results
 
-    def _clean(self, text: Text, language: str | None) -> tuple[Lexicon, list[str]] | Extraction:
-        fields = _fields(text)
-        code = language_code(language) if language else self.settings.language
-        if code and not (code.isascii() and code.isalpha() and len(code) <= 3):
-            code = self.settings.language
-        length = sum(map(len, fields))
-        if length > MAX_CHARACTERS:
-            return _too_long(code, length, MAX_CHARACTERS)
-        blocks = blocks_of(fields)
-        if self.profile:
-            blocks = self.profile.boilerplate.strip(blocks)
+    def _stated_language(self, language: str | None) -> str | None:
+        code = language_code(language) if language else None
+        if code and code.isascii() and code.isalpha() and len(code) <= 3:
+            return code
+        return self.settings.language
+
+    def _lexicon_for(self, blocks: list[str], language: str | None) -> Lexicon | Extraction:
+        """Or the final result, for a text that is empty or too long for its language."""
+        code = self._stated_language(language)
         if not any(map(_HAS_LETTER.search, blocks)):
             return Extraction(language=code)
         code = code or detect_language(blocks, models.open_language_frequencies)
@@ -177,8 +186,7 @@ class Extractor:
         length = sum(map(len, blocks))
         if limit and length > limit:
             return _too_long(code, length, limit)
-        lexicon = self.lexicon(code)
-        return lexicon, strip_secrets(blocks, lexicon.zipf)
+        return self.lexicon(code)
 
     def lexicon(self, code: str) -> Lexicon:
         """Load a language with its topics and names. Its tagger is taken up as soon as it is installed."""

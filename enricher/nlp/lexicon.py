@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from enricher.nlp.inflection import Inflection
@@ -55,10 +55,10 @@ class Lexicon:
         with self._lock:
             self._make_room()
             known = self._chunks
-            unknown = list(set(chain.from_iterable(split)).difference(known))
+            unknown = list(dict.fromkeys(filterfalse(known.__contains__, chain.from_iterable(split))))
             for start in range(0, len(unknown), _LEARNT_AT_ONCE):
                 self._learn(unknown[start : start + _LEARNT_AT_ONCE])
-            return [list(chain.from_iterable(map(known.__getitem__, chunks))) for chunks in split]
+            return [list(chain.from_iterable(map(known.__getitem__, own))) for own in split]
 
     def _split(self, block: str) -> list[str]:
         if self._segment:

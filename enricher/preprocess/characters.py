@@ -19,10 +19,8 @@ _PLAIN = str.maketrans(
     | dict(zip("।۔؟،؛", "..?,;", strict=True))
     | {"\u2029": "\n\n"}
 )
-_UNPRINTABLE = dict.fromkeys(
-    [*range(9), 11, *range(14, 32), *range(0x7F, 0xA0), *range(0xD800, 0xE000), *range(0xFDD0, 0xFDF0), 0xFFFE, 0xFFFF],
-    " ",
-)
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*+")
 # Unicode's stream-safe form allows 30 combining marks in a row. Normalising sorts them in quadratic time.
 _MOST_MARKS = 30
 # No mark is a word character, except the two of half-width katakana.
@@ -40,12 +38,15 @@ def fix_mojibake(text: str) -> str:
 
 def plain_characters(text: str) -> str:
     if not text.isascii():
-        text = normalised(text.translate(_PLAIN))
-    return text if text.isprintable() else text.translate(_UNPRINTABLE)
+        # Translating the whole text would look up each of its characters.
+        text = normalised(_BEYOND_ASCII.sub(lambda run: run[0].translate(_PLAIN), text))
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
 
 
 def normalised(text: str) -> str:
     """NFKC in linear time: a run of marks or symbols is cut short."""
+    if text.isascii():
+        return text
     text = unicodedata.normalize("NFKC", _LONG_RUN.sub(lambda run: run[0][:_MOST_MARKS], text))
     # NFKC splits a vowel of Thai and Lao, which their dictionaries have whole.
     return text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")

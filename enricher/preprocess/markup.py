@@ -38,7 +38,7 @@ def strip_markup(text: str) -> str:
 
 
 def strip_formatting(text: str) -> str:
-    if any(sign in text for sign in ("*", "_", "~", "''", "\x1b")):
+    if any(map(text.__contains__, ("*", "_", "~", "''", "\x1b"))):
         return _FORMATTING.sub("", text)
     return text
 

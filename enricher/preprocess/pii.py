@@ -32,15 +32,17 @@ _KNOWN_FORMAT = re.compile(
     r"|[a-z]{2}\d\d(?: [a-z]{4})?(?: \d{4}){2,7}+"
     r"|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|[A-Z]\d[A-Z] \d[A-Z]\d\b|x\d{4,5}\b)"
 )
+# Each of those has one, and this is found far sooner.
+_LETTER_AND_DIGIT = re.compile(r"\d(?<=[A-Za-z]\d)")
 _LONGEST_PREFIX = 12
 _SEPARATORS_AS_SPACES = str.maketrans("./-()", "     ")
 
 
 def strip_addresses(text: str) -> str:
     """URLs, e-mail addresses and handles."""
-    if any(sign in text for sign in _SPELT_ADDRESS_SIGNS):
+    if any(map(text.__contains__, _SPELT_ADDRESS_SIGNS)):
         text = _SPELT_ADDRESS.sub(GAP, text)
-    if any(sign in text for sign in _ADDRESS_SIGNS):
+    if any(map(text.__contains__, _ADDRESS_SIGNS)):
         text = _ADDRESS.sub(GAP, text)
     return text
 
@@ -48,7 +50,8 @@ def strip_addresses(text: str) -> str:
 def strip_numbers(block: str) -> str:
     if not _NUMBERS.search(block):
         return block
-    block = _KNOWN_FORMAT.sub(GAP.strip(), block)
+    if _LETTER_AND_DIGIT.search(block):
+        block = _KNOWN_FORMAT.sub(GAP.strip(), block)
     pieces = []
     done = 0
     for numbers in _NUMBERS.finditer(block):

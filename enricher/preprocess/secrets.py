@@ -38,7 +38,7 @@ _COMMON_WORD = 3.0
 _PIECE = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|\d++")
 # A colon or an equals sign needs no space after it, nor does Chinese around a Latin word.
 _CHUNK = re.compile(r"[\u2e80-\ud7af]++|[^\s:=\u2e80-\ud7af]++|[:=]")
-_PUNCTUATION_AS_SPACES = str.maketrans(dict.fromkeys(_PUNCTUATION.replace(".", "") + "=#", " "))
+_SEPARATORS = _PUNCTUATION.replace(".", "") + "=#"
 _JOINTS_AS_HYPHENS = str.maketrans("/,(", "---")
 _ANNOUNCERS = _PASSWORD_WORDS | _CODE_WORDS | {word + "." for word in _PASSWORD_WORDS | _CODE_WORDS}
 _MAY_ANNOUNCE = _ANNOUNCERS | {"no"}
@@ -49,7 +49,9 @@ def strip_secrets(blocks: Sequence[str], zipf: Mapping[str, float]) -> list[str]
     text = "\n".join(blocks)
     lower = text.lower()
     has_password = any(map(lower.__contains__, _PASSWORD_STEMS))
-    words = lower.translate(_PUNCTUATION_AS_SPACES).split()
+    for sign in _SEPARATORS:
+        lower = lower.replace(sign, " ")
+    words = lower.split()
     if not has_password and _ANNOUNCERS.isdisjoint(words) and max(map(len, words), default=0) < _SHORTEST_KEY:
         return list(blocks)
 

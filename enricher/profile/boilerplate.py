@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
+from operator import mul
 from zlib import crc32
 
 import numpy as np
@@ -17,7 +18,7 @@ _SHARE_IF_SHORT = 0.25
 _SHARE_EVERYWHERE = 0.5
 _FEWEST_WORDS_LEFT = 12
 _DIGITS = re.compile(r"\d+")
-_MIXERS = np.cumprod(np.full(WINDOW, 0x9E3779B97F4A7C15, np.uint64))
+_MIXERS = np.cumprod(np.full(WINDOW, 0x9E3779B97F4A7C15, np.uint64)).tolist()
 
 
 class Boilerplate:
@@ -35,7 +36,7 @@ class Boilerplate:
             windows = set()
             sentences = set()
             for block in blocks:
-                for key, start, end in _passages(_chunks(block)):
+                for key, start, end in zip(*_passages(_chunks(block)), strict=True):
                     if end - start == WINDOW:
                         windows.add(key)
                     else:
@@ -68,13 +69,14 @@ def _split(blocks: Sequence[str], hashes: frozenset[int]) -> Iterator[tuple[bool
     """The blocks' pieces, each with whether it is boilerplate."""
     for block in blocks:
         chunks = _chunks(block)
-        is_repeated = [False] * len(chunks)
-        for key, start, end in _passages(chunks):
-            if key in hashes:
-                is_repeated[start:end] = [True] * (end - start)
-        if not any(is_repeated):
+        keys, starts, ends = _passages(chunks)
+        if hashes.isdisjoint(keys):
             yield False, block
             continue
+        is_repeated = [False] * len(chunks)
+        for key, start, end in zip(keys, starts, ends, strict=True):
+            if key in hashes:
+                is_repeated[start:end] = [True] * (end - start)
         for flag, run in groupby(zip(is_repeated, chunks, strict=True), key=lambda pair: pair[0]):
             yield flag, " ".join(chunk for _, chunk in run)
 
@@ -83,17 +85,23 @@ def _chunks(block: str) -> list[str]:
     return block.replace("。", "。 ").split()
 
 
-def _passages(chunks: list[str]) -> Iterator[tuple[int, int, int]]:
-    """Each passage's hash, start and end. Case and numbers do not count, since footers hold years and dates."""
+def _passages(chunks: list[str]) -> tuple[list[int], list[int], list[int]]:
+    """The passages' hashes, starts and ends. Case and numbers do not count, since footers hold years and dates."""
     words = _DIGITS.sub("0", " ".join(chunks)).lower().encode().split(b" ")
-    ids = np.fromiter(map(crc32, words), np.uint64, len(words))
+    ids = list(map(crc32, words))
+    keys = []
     if len(words) >= WINDOW:
-        keys = np.correlate(ids, _MIXERS).tolist()
-        yield from zip(keys, range(len(keys)), range(WINDOW, len(keys) + WINDOW), strict=True)
-    for end in range(_SHORTEST_OPENING, min(WINDOW, len(words))):
-        yield int(ids[:end] @ _MIXERS[:end]), 0, end
-    start = 0
-    for end in (*compress(range(1, len(chunks)), [chunk[-1] in ".!?。" for chunk in chunks]), len(chunks)):
+        keys = np.correlate(np.array(ids, np.uint64), np.array(_MIXERS, np.uint64)).tolist()
+    starts = list(range(len(keys)))
+    ends = list(range(WINDOW, len(keys) + WINDOW))
+
+    short = [(0, end) for end in range(_SHORTEST_OPENING, min(WINDOW, len(words)))]
+    sentence_ends = compress(range(1, len(chunks)), [chunk[-1] in ".!?。" for chunk in chunks])
+    for start, end in pairwise([0, *sentence_ends, len(chunks)]):
         if 0 < end - start < WINDOW:
-            yield int(ids[start:end] @ _MIXERS[: end - start]), start, end
-        start = end
+            short.append((start, end))
+    for start, end in short:
+        keys.append(sum(map(mul, ids[start:end], _MIXERS)) % 2**64)
+        starts.append(start)
+        ends.append(end)
+    return keys, starts, ends

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from enricher.preprocess.cleaning import plain_blocks
+from enricher.preprocess.cleaning import blocks_of
 from enricher.preprocess.fields import read_texts
 
 FIRST = "The café's thermostat has been broken since the winter, so the ventilation system runs all night and all day."
@@ -101,18 +101,18 @@ STORED = {
 
 @pytest.mark.parametrize("name", STORED)
 def test_only_the_text_is_left(name):
-    assert [block for block in plain_blocks(STORED[name]) if block != "|"] == [FIRST, SECOND]
+    assert [block for block in blocks_of([STORED[name]]) if block != "|"] == [FIRST, SECOND]
 
 
 @pytest.mark.parametrize("name", RICH_TEXTS)
 def test_rich_text_may_be_stored_as_an_object(name):
     (text,) = read_texts({"body": RICH_TEXTS[name]}, ["body"])
-    assert plain_blocks(text) == [FIRST, SECOND]
+    assert blocks_of([text]) == [FIRST, SECOND]
 
 
 def test_a_recipe_for_cookies_is_no_banner():
     page = '<div class="cookie-recipe"><ul><li><a href="/oats">Rolled oats</a></li></ul></div>'
-    assert plain_blocks(page) == ["Rolled oats"]
+    assert blocks_of([page]) == ["Rolled oats"]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_recipe_for_cookies_is_no_banner():
     ],
 )
 def test_a_short_line_of_prose_stays(line):
-    assert line in plain_blocks(f"{FIRST}\n\n{line}\n\n{SECOND}")
+    assert line in blocks_of([f"{FIRST}\n\n{line}\n\n{SECOND}"])
 
 
 PIECES = [
@@ -139,7 +139,7 @@ PIECES += ["<div hidden>", "</div>", "<main>", "</main>", "<pre>", "<![CDATA[", 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_a_broken_container_still_gives_plain_blocks(text):
-    assert all(block.isprintable() and block == block.strip() != "" for block in plain_blocks(text))
+    assert all(block.isprintable() and block == block.strip() != "" for block in blocks_of([text]))
 
 
 @pytest.mark.parametrize(
@@ -148,4 +148,4 @@ def test_a_broken_container_still_gives_plain_blocks(text):
 )
 def test_deep_or_endless_nesting_ends(unit):
     text = unit * (200_000 // len(unit)) + "</article>]}"
-    assert sum(map(len, plain_blocks(text))) <= 2 * len(text)
+    assert sum(map(len, blocks_of([text]))) <= 2 * len(text)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from enricher import Extractor, models
 from enricher.extraction.extractor import MAX_CHARACTERS
-from enricher.preprocess.cleaning import plain_blocks
+from enricher.preprocess.cleaning import blocks_of
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
 CLEAN = (
@@ -253,7 +253,7 @@ def test_a_power_is_not_run_into_its_base(phrases):
 
 
 def test_a_run_of_combining_marks_is_cut_short():
-    assert len(plain_blocks("a" + "\u0316\u0301" * 40_000)[0]) < 40
+    assert len(blocks_of(["a" + "\u0316\u0301" * 40_000])[0]) < 40
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,11 @@ class RankerFeatures:
 
 
 def find_candidates(document: Document) -> Candidates:
-    return group(document, grammar_spans(document)).commonest(_MOST_CANDIDATES)
+    return _candidates(document, grammar_spans(document))
+
+
+def _candidates(document: Document, spans: list[tuple[int, int]]) -> Candidates:
+    return group(document, spans).commonest(_MOST_CANDIDATES)
 
 
 def extract_features(found: Sequence[tuple[Document, Candidates]]) -> list[RankerFeatures]:
@@ -109,7 +113,8 @@ class _YRank:
         return self.many([document])[0]
 
     def many(self, documents: Sequence[Document]) -> list[Ranking]:
-        found = [(document, find_candidates(document)) for document in documents]
+        spans = list(map(grammar_spans, documents))
+        found = list(zip(documents, map(_candidates, documents, spans), strict=True))
         extracted = iter(extract_features([(document, candidates) for document, candidates in found if candidates]))
         rankings = []
         for _, candidates in found:
