@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from enricher.profile.topics import Associations
 from enricher.topics.document_features import DocumentFeatures
-from enricher.topics.domain import out_of_domain_penalty
 from enricher.topics.features import FeatureExtractor, TopicFeatures
 from enricher.topics.matching import Matcher
 from enricher.topics.tree import MOST_TOPICS
@@ -35,7 +33,8 @@ class Prediction:
     def scores(self, threshold: float) -> dict[int, float]:
         """The probability of each topic above the threshold, best first."""
         rows = self.best_rows(threshold)
-        return dict(zip(self.topics[rows].tolist(), expit(self.log_odds[rows]).tolist(), strict=True))
+        probabilities = 1 / (1 + np.exp(-self.log_odds[rows]))
+        return dict(zip(self.topics[rows].tolist(), probabilities.tolist(), strict=True))
 
 
 class Assigner:
@@ -56,11 +55,10 @@ class Assigner:
             self._biases[:, associations.topics] = associations.offsets
 
     def predict(self, documents: Sequence[DocumentFeatures]) -> Iterator[Prediction]:
-        return map(self.score, documents, self.extractor.extract(documents))
+        return map(self.score, self.extractor.extract(documents))
 
-    def score(self, document: DocumentFeatures, features: TopicFeatures) -> Prediction:
+    def score(self, features: TopicFeatures) -> Prediction:
         is_unmentioned = np.arange(len(features.topics)) >= len(features.mentions)
         biases = self._biases[is_unmentioned.astype(np.intp), features.topics]
-        if self.extractor.classifier:
-            biases -= out_of_domain_penalty(self.extractor.classifier, document)
+        biases -= features.penalty
         return Prediction(features.topics, self.mlp.log_odds(features.rows) + biases)

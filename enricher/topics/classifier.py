@@ -20,6 +20,8 @@ class Scores:
 
     # For each of the classifier's topics.
     values: np.ndarray
+    # The row of each of the document's terms, or -1.
+    rows: np.ndarray
     # What each of the document's known terms adds to each topic, before the topic's scale.
     terms: np.ndarray
     term_values: np.ndarray
@@ -62,14 +64,13 @@ class RidgeClassifier:
         rows = self.stem_rows(document)
         terms = (rows >= 0).nonzero()[0]
         tfidf = known_tfidf(document, rows, model.idf)
-        rows = rows[terms]
-        weights = model.of_stems.take(rows, axis=0).astype(np.float32)
+        weights = model.of_stems.take(rows[terms], axis=0).astype(np.float32)
         values = tfidf @ weights * model.scales + document.centre @ self._of_meaning + model.intercepts
-        return Scores(values, terms, tfidf, weights)
+        return Scores(values, rows, terms, tfidf, weights)
 
     def contributions(self, scores: Scores, columns: Sequence[int] | np.ndarray) -> np.ndarray:
         """What each of the document's known terms adds to these topics' scores, with a row for each term."""
-        return scores.weights[:, columns] * scores.term_values[:, None] * self.associations.scales[columns]
+        return scores.weights.take(columns, axis=1) * scores.term_values[:, None] * self.associations.scales[columns]
 
     def related_terms(self, document: DocumentFeatures, topic: int) -> list[str]:
         """The document's terms that speak for the topic, the strongest first."""

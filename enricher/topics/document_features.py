@@ -57,9 +57,7 @@ class DocumentFeatures:
         return np.concatenate([self.centre[None], lexicon.vectors.gather(self.main_vectors)])
 
     def term_values(self) -> np.ndarray:
-        """Each term's frequency for TF-IDF. Those of keyphrases and of the title count more."""
-        terms = self.of_terms
-        return terms[:, LOG_COUNT] + terms[:, WEIGHT] + terms[:, BEST_SCORE] + 0.5 * terms[:, IN_TITLE]
+        return term_values(self.of_terms)
 
     def compacted(self) -> "DocumentFeatures":
         """With one copy of each string for all documents, after it came from another process."""
@@ -67,6 +65,11 @@ class DocumentFeatures:
             strings[:] = map(intern, strings)
         self.scores = {intern(key): score for key, score in self.scores.items()}
         return self
+
+
+def term_values(of_terms: np.ndarray) -> np.ndarray:
+    """Each term's frequency for TF-IDF. Those of keyphrases and of the title count more."""
+    return of_terms[:, LOG_COUNT] + of_terms[:, WEIGHT] + of_terms[:, BEST_SCORE] + 0.5 * of_terms[:, IN_TITLE]
 
 
 def describe_documents(documents: Sequence[Document], rankings: Sequence[Ranking]) -> list[DocumentFeatures]:

@@ -11,6 +11,7 @@ from enricher.topics.baselines import SIGNALS, Baselines
 from enricher.topics.classifier import RidgeClassifier, Scores
 from enricher.topics.cues import CueCounts
 from enricher.topics.document_features import DocumentFeatures
+from enricher.topics.domain import out_of_domain_penalties
 from enricher.topics.matching import Matcher, Mentions
 from enricher.topics.pairs import Pairs
 from enricher.topics.senses import other_senses
@@ -73,6 +74,8 @@ class TopicFeatures:
     # A row for each of them.
     rows: np.ndarray
     mentions: dict[int, Mentions]
+    # The log-odds that each loses, if the document is from another field than the sample.
+    penalty: float
     # The topics whose labels it has only in another sense.
     other_senses: set[int]
 
@@ -111,27 +114,28 @@ class FeatureExtractor:
         cue_weights = (cues.weight + narrower.weight) * (distinct_cues > 1)
         excesses = self._excesses(documents, cues, narrower)
         is_plausible = self._plausible(excesses, distinct_cues)
+        # Stage by stage, which keeps each one's code in the processor's cache.
+        matched = list(map(self.matcher.mentions, documents))
         all_mentions = []
         all_rejected = []
-        candidates = []
-        score_features = []
-        for index, document in enumerate(documents):
-            mentions, unrelated = self.matcher.mentions(document)
+        for index, (mentions, unrelated) in enumerate(matched):
             rejected = set()
             if not self._has_tags:
-                rejected = other_senses(self.matcher, document, mentions, distinct_cues[index])
+                rejected = other_senses(self.matcher, documents[index], mentions, distinct_cues[index])
                 mentions = {topic: found for topic, found in mentions.items() if topic not in rejected}
                 is_plausible[index, [*rejected, *unrelated]] = False
-            scores = self.classifier.score(document) if self.classifier else None
-            suggested = _largest(cue_weights[index], _BY_CUES) + self._suggested_by_classifier(scores)
-            if self._baselines:
-                suggested += self._baselines.topics[_largest(excesses[0, index], _BY_MEANING)].tolist()
-            plausible = compress(suggested, is_plausible[index, suggested].tolist())
-            candidates.append(list(dict.fromkeys([*mentions, *plausible])))
             all_mentions.append(mentions)
             all_rejected.append(rejected)
+        scores = list(map(self.classifier.score, documents)) if self.classifier else []
+        candidates = []
+        for index, mentions in enumerate(all_mentions):
+            suggested = _largest(cue_weights[index], _BY_CUES)
             if scores:
-                score_features.append(self._score_features(scores, candidates[-1]))
+                suggested += self._suggested_by_classifier(scores[index])
+            if self._baselines:
+                suggested += self._baselines.topics[_largest(excesses[0, index], _BY_MEANING)].tolist()
+            plausible = compress(suggested, is_plausible[index].take(suggested).tolist())
+            candidates.append(list(dict.fromkeys([*mentions, *plausible])))
 
         pairs = Pairs(self.matcher, documents, candidates, all_mentions)
         columns = [
@@ -144,13 +148,17 @@ class FeatureExtractor:
         ]
         if self._baselines:
             columns += self._excess_features(excesses, pairs)
+        penalties = [0.0] * len(documents)
         if self.classifier:
-            columns += list(np.concatenate(score_features, axis=1))
+            penalties = out_of_domain_penalties(self.classifier.associations, documents, [one.rows for one in scores])
+            columns += self._score_features(scores, pairs)
             columns += list(self._statistics[:, self.classifier.columns[pairs.topics]])
             columns.append(np.full(len(pairs.topics), np.log(self.classifier.associations.documents)))
         rows = np.array(columns, np.float32).T.copy()
-        for own, mentions, rejected in zip(pairs.offsets.slices(), all_mentions, all_rejected, strict=True):
-            yield TopicFeatures(pairs.topics[own], rows[own], mentions, rejected)
+        for index, own in enumerate(pairs.offsets.slices()):
+            yield TopicFeatures(
+                pairs.topics[own], rows[own], all_mentions[index], penalties[index], all_rejected[index]
+            )
 
     def _plausible(self, excesses: np.ndarray, distinct_cues: np.ndarray) -> np.ndarray:
         """Whether each document may have each topic without mentioning it.
@@ -165,10 +173,9 @@ class FeatureExtractor:
             is_plausible[:, topics] |= self._has_tags | (excesses[0] > needed * self._baselines.deviations[0])
         return is_plausible & ~self.matcher.needs_mention
 
-    def _suggested_by_classifier(self, scores: Scores | None) -> list[int]:
-        if not self.classifier or not scores:
-            return []
-        best = np.argsort(-scores.values, kind="stable")[:_BY_CLASSIFIER]
+    def _suggested_by_classifier(self, scores: Scores) -> list[int]:
+        assert self.classifier
+        best = (-scores.values).argsort(kind="stable")[:_BY_CLASSIFIER]
         return self.classifier.associations.topics[best].tolist()
 
     def _excesses(self, documents: Sequence[DocumentFeatures], cues: CueCounts, narrower: CueCounts) -> np.ndarray:
@@ -191,21 +198,28 @@ class FeatureExtractor:
             features += [own, own / deviations[columns], own - excess.max(axis=1)[documents]]
         return features
 
-    def _score_features(self, scores: Scores, topics: list[int]) -> np.ndarray:
+    def _score_features(self, scores: Sequence[Scores], pairs: Pairs) -> list[np.ndarray]:
         assert self.classifier
-        columns = self.classifier.columns[topics]
+        columns = self.classifier.columns[pairs.topics]
+        documents = pairs.offsets.document_of
         is_known = columns >= 0
-        own = scores.values[columns] * is_known
-        ordered = np.sort(scores.values)
-        ranks = np.where(is_known, len(ordered) - ordered.searchsorted(own, side="right"), len(ordered))
-        strongest = self.classifier.contributions(scores, columns).max(axis=0, initial=0) * is_known
+        values = np.array([one.values for one in scores])
+        own = values[documents, columns] * is_known
+        values.sort(axis=1)
+        below = []
+        strongest = []
+        for one, ordered, rows in zip(scores, values, pairs.offsets.slices(), strict=True):
+            below.append(ordered.searchsorted(own[rows], side="right"))
+            strongest.append(self.classifier.contributions(one, columns[rows]).max(axis=0, initial=0))
+        ranks = values.shape[1] - np.concatenate(below) * is_known
+        without_strongest = own - np.concatenate(strongest) * is_known
         spread = self._statistics[_SPREAD, columns] + 0.002
-        return np.array([own, own / spread, own - ordered[-1], np.log1p(ranks), (own - strongest) / spread])
+        return [own, own / spread, own - values[documents, -1], np.log1p(ranks), without_strongest / spread]
 
 
 def _largest(values: np.ndarray, count: int) -> list[int]:
     """The indices of at most so many of the largest positive values."""
     indices = (values > 0).nonzero()[0]
     if len(indices) > count:
-        indices = indices[np.argpartition(-values[indices], count)[:count]]
+        indices = indices[(-values[indices]).argpartition(count)[:count]]
     return indices.tolist()
