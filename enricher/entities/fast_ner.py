@@ -13,6 +13,7 @@ import numpy as np
 
 from enricher.entities.ner import NerOutput, among_words, is_one_token
 from enricher.entities.ner_parser import NerParser
+from enricher.nlp.table import RowFile
 from enricher.nlp.tok2vec import Tok2Vec
 from enricher.nlp.words import Word
 
@@ -35,7 +36,7 @@ class FastNer:
         self._infixes = description["infixes"] and re.compile(description["infixes"])
         self._tok2vec = Tok2Vec(folder, "ner")
         self._parser = NerParser.load(folder / "parser.npz")
-        self._vectors = np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
+        self._vectors = RowFile(folder / "vectors.npy")
         self._tokens: dict[str, _Tokens] = {}
         self._lock = threading.Lock()
 
@@ -90,9 +91,7 @@ class FastNer:
         rows = np.fromiter(chain.from_iterable(rows_of_words), np.intp, len(contexts))
 
         def of_tokens(tokens: np.ndarray | slice) -> np.ndarray:
-            static = self._vectors[rows[tokens]]
-            static[rows[tokens] < 0] = 0
-            return np.concatenate([contexts[tokens], static], axis=1)
+            return np.concatenate([contexts[tokens], self._vectors.take(rows[tokens].tolist())], axis=1)
 
         starts, ends = np.array(bounds)[[words, words + 1]]
         vectors = of_tokens(starts)

@@ -36,7 +36,7 @@ from enricher.topics.tree import DocumentFacets
 
 log = logging.getLogger(__name__)
 MAX_CHARACTERS = 2_000_000
-_CHARACTERS_AT_ONCE = 150_000
+_CHARACTERS_AT_ONCE = 120_000
 _OBJECTS_OF_A_MODEL = 30_000
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 Text = str | Sequence[str]

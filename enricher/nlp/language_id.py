@@ -16,7 +16,7 @@ import numpy as np
 
 from enricher.language_codes import language_code
 from enricher.nlp.languages import BUILT_IN
-from enricher.nlp.table import WordTable, map_array
+from enricher.nlp.table import RowFile, WordTable
 
 # The languages in the Latin alphabet whose word frequencies we keep, built-in ones first.
 COMPARED = (*BUILT_IN, *"de es pt nl it ca cs da fi hu id lt lv nb pl ro sk sl sv tr vi".split())
@@ -123,13 +123,13 @@ class LanguageFrequencies:
     def __init__(self, folder: Path) -> None:
         self._rows = WordTable(folder, "words")
         # Ten times each word's Zipf frequency in each language. The first row is for unknown words.
-        self._zipf = map_array(folder / "zipf.npy")
+        self._zipf = RowFile(folder / "zipf.npy")
 
     def likeliest(self, words: list[str]) -> tuple[str, float]:
         """The language that best explains the words, and the share of them that it knows."""
         if not words:
             return COMPARED[0], 1
-        zipf = self._zipf[self._rows.find(words, 0)] / 10
+        zipf = self._frequencies(words)
         handicap = np.full(len(COMPARED), _OTHER_LEAD + _LEAD_PER_WORD * len(words))
         handicap[:2] = 0, _FRENCH_LEAD
         best = int((zipf.sum(axis=0) - handicap).argmax())
@@ -141,11 +141,14 @@ class LanguageFrequencies:
             return False
         if 2 * sum(not _is_latin(word) for word in words) > len(words):
             return True
-        zipf = self._zipf[self._rows.find(words, 0)] / 10
+        zipf = self._frequencies(words)
         leads = zipf - zipf[:, [COMPARED.index(language)]]
         best = leads.sum(axis=0).argmax()
         small_words = (zipf[:, best] > _SMALL_WORD_ZIPF) & (leads[:, best] > 1)
         return bool(small_words.any() and leads[:, best].sum() > _OTHER_LEAD + _FOREIGN_LEAD_PER_WORD * len(words))
+
+    def _frequencies(self, words: list[str]) -> np.ndarray:
+        return self._zipf.take(self._rows.find(words, 0).tolist()) / 10
 
 
 def _is_latin(word: str) -> bool:

@@ -1,7 +1,9 @@
 """Arrays and word tables on disk: they open at once, and all processes share their memory."""
 
 import mmap
-from collections.abc import Mapping, Sequence
+import os
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
 
@@ -14,6 +16,29 @@ def map_array(path: Path) -> np.ndarray:
     with path.open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, mmap.MAP_SHARED | getattr(mmap, "MAP_POPULATE", 0), mmap.PROT_READ)
     return np.frombuffer(mapped, header.dtype, header.size, header.offset).reshape(header.shape)
+
+
+class RowFile:
+    """A large array of which few rows are wanted. They are read one by one: mapping it would keep all in memory."""
+
+    def __init__(self, path: Path) -> None:
+        header = np.load(path, mmap_mode="r")
+        self._start = header.offset
+        self._dtype = header.dtype
+        self._width = header.shape[-1]
+        self._descriptor = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._descriptor)
+
+    def read(self, rows: Iterable[int]) -> list[bytes]:
+        """Rows are counted through all axes but the last. A negative one has zeros."""
+        size = self._width * self._dtype.itemsize
+        found = []
+        for row in rows:
+            found.append(os.pread(self._descriptor, size, self._start + row * size) if row >= 0 else bytes(size))
+        return found
+
+    def take(self, rows: Iterable[int]) -> np.ndarray:
+        return np.frombuffer(b"".join(self.read(rows)), self._dtype).reshape(-1, self._width)
 
 
 class WordTable:

@@ -13,7 +13,7 @@ import numpy as np
 import onnxruntime
 
 from enricher.nlp.hashing import four_hashes, string_id
-from enricher.nlp.table import WordTable, map_array
+from enricher.nlp.table import RowFile, WordTable
 
 # How many words on each side the network sees: four layers, each one word wider.
 CONTEXT = 4
@@ -50,9 +50,11 @@ class Tok2Vec:
         self._offsets = np.array(description["offsets"], np.uint32)[:, None]
         self._ending_ids = lru_cache(maxsize=20_000)(self._symbol_id)
         self._common_rows = WordTable(folder, "common")
-        self._common = map_array(folder / "common.npy")
+        self._common = RowFile(folder / "common.npy")
         self._static_rows = WordTable(folder, "static")
-        self._table = map_array(folder / "embedding.npy")
+        # Every word reads the rows of its hashes, but most of the table is one row for each static vector.
+        self._table = np.asarray(np.load(folder / "embedding.npy", mmap_mode="r"))
+        self._static = RowFile(folder / "embedding.npy")
         self._gain, self._bias = np.load(folder / "embedding_norm.npy")
         self._padding = [bytes(self._gain.nbytes)] * CONTEXT
         options = onnxruntime.SessionOptions()
@@ -63,30 +65,29 @@ class Tok2Vec:
 
     def embed(self, forms: Sequence[str], spaces: Sequence[bool]) -> list[bytes]:
         """Compute what depends on the token alone, for the caller to keep."""
-        rows = self._common_rows.find(forms, -1)
-        embedded = self._common[rows, np.array(spaces, np.intp)]
+        # A common word has two rows: with no space after it, and with one.
+        rows = 2 * self._common_rows.find(forms, -1) + spaces
+        embeddings = self._common.read(rows.tolist())
         others = (rows < 0).nonzero()[0].tolist()
         if others:
-            other_forms = [forms[index] for index in others]
-            other_spaces = [spaces[index] for index in others]
-            embedded[others] = self.compute(other_forms, other_spaces)
-        data = embedded.tobytes()
-        size = self._gain.nbytes
-        return [data[start : start + size] for start in range(0, len(data), size)]
+            computed = self.compute([forms[index] for index in others], [spaces[index] for index in others])
+            for index, row in zip(others, computed, strict=True):
+                embeddings[index] = row.tobytes()
+        return embeddings
 
     def compute(self, forms: Sequence[str], spaces: Sequence[bool]) -> np.ndarray:
         """The network's first layer."""
         ids = np.array([self._feature_ids(form) for form in forms], np.uint64)
-        rows = np.empty((18, len(forms)), np.intp)
+        rows = np.empty((17, len(forms)), np.intp)
         rows[:16] = (four_hashes(ids, self._seeds) % self._sizes + self._offsets).reshape(-1, 16).T
         rows[16] = spaces
-        rows[17] = self._static_rows.find(forms, NO_STATIC_VECTOR)
         # The table's rows are already multiplied by the mixing layer. Sums of rows, unlike matrix products, come out
         # the same to the last bit whichever words are embedded together.
         mixed = np.empty((len(forms), self._table.shape[1]), np.float32)
         for start in range(0, len(forms), _SUMMED_AT_ONCE):
             some = slice(start, start + _SUMMED_AT_ONCE)
             np.add.reduce(self._table.take(rows[:, some], axis=0), axis=0, out=mixed[some])
+        mixed += self._static.take(self._static_rows.find(forms, -1).tolist())
         best = np.maximum.reduce(mixed.reshape(len(forms), -1, len(self._gain)), axis=1)
         best -= np.add.reduce(best, axis=1, keepdims=True) / np.float32(len(self._gain))
         best /= np.sqrt(
