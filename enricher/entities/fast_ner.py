@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,14 +88,20 @@ class FastNer:
         self, contexts: np.ndarray, rows_of_words: Sequence[list[int]], bounds: list[int], words: np.ndarray
     ) -> np.ndarray:
         """The mean over each word's tokens."""
-        rows = np.fromiter(chain.from_iterable(rows_of_words), np.intp, len(contexts))
-
-        def of_tokens(tokens: np.ndarray | slice) -> np.ndarray:
-            return np.concatenate([contexts[tokens], self._vectors.take(rows[tokens].tolist())], axis=1)
-
-        starts, ends = np.array(bounds)[[words, words + 1]]
-        vectors = of_tokens(starts)
-        for index in (ends - starts > 1).nonzero()[0].tolist():
-            tokens = of_tokens(slice(starts[index], ends[index]))
-            vectors[index] = tokens.sum(axis=0) / len(tokens)
+        tokens: list[int] = []
+        static_rows = []
+        firsts = []
+        for word in words.tolist():
+            firsts.append(len(tokens))
+            tokens += range(bounds[word], bounds[word + 1])
+            static_rows += rows_of_words[word]
+        distinct, inverse = np.unique(static_rows, return_inverse=True)
+        static = self._vectors.take(distinct.tolist()).take(inverse, axis=0)
+        of_tokens = np.concatenate([contexts.take(tokens, axis=0), static], axis=1)
+        if len(tokens) == len(words):
+            return of_tokens
+        vectors = of_tokens.take(firsts, axis=0)
+        for index, (first, end) in enumerate(pairwise([*firsts, len(tokens)])):
+            if end - first > 1:
+                vectors[index] = of_tokens[first:end].sum(axis=0) / (end - first)
         return vectors

@@ -1,6 +1,6 @@
 """Group a document's named entities: the mentions of one name, and its short forms, count together."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ from enricher.nlp.folding import fold
 from enricher.nlp.person_names import is_title
 from enricher.nlp.words import Kind
 
-# Comparing every name with every other would take too long in a directory.
+# Comparing all the names that share a word would take too long in a directory.
 _MOST_NAMES = 300
 _MIN_PROBABILITY = 0.3
 # The classifier takes whatever it does not know for a person, a lone word above all.
@@ -73,9 +73,16 @@ def names_in(document: Document, entities: Sequence[Entity]) -> list[Name]:
     names = sorted(likely, key=lambda name: -name.votes.total())[:_MOST_NAMES]
     kinds = {name.keys: likeliest_facet(name.probabilities, len(name.keys), is_attested=True) for name in names}
 
+    # A short form starts with one of the full name's words, or is its acronym.
+    by_part = defaultdict(list)
+    for name in names:
+        if len(name.keys) > 1:
+            for part in {*name.keys, *acronyms_of(document.words[slice(*name.spans[0])])}:
+                by_part[part].append(name)
+
     kept = []
     for name in names:
-        longer = [other for other in names if len(other.keys) > len(name.keys)]
+        longer = [other for other in by_part[name.key.partition(" ")[0]] if len(other.keys) > len(name.keys)]
         fuller = [other for other in longer if _stands_for(document, name, other, kinds)]
         if not fuller:
             kept.append(name)

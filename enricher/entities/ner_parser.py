@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-_TOKENS_AT_ONCE = 6
+# In tokens. With no limit, a text that is one run of names would take quadratic time.
+_LONGEST_ENTITY = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,27 +40,35 @@ class NerParser:
         scores[-1, 1 + labels :] = -np.inf
         moves = scores.argmax(axis=1)
         starts = moves.nonzero()[0]
+        is_longer, labels_of = np.divmod(moves[starts] - 1, labels)
+        ends = starts + 1
+        longer = is_longer.nonzero()[0]
+        if len(longer):
+            ends[longer] = self._ends(contexts, current, starts[longer], labels_of[longer])
+
         entities = []
-        end = 0
-        for start, move in zip(starts.tolist(), moves[starts].tolist(), strict=True):
-            if start < end:
-                continue
-            is_longer, label = divmod(move - 1, labels)
-            end = self._end(contexts, current, start, label) if is_longer else start + 1
-            entities.append((start, end, label))
+        last_end = 0
+        for start, end, label in zip(starts.tolist(), ends.tolist(), labels_of.tolist(), strict=True):
+            if start >= last_end:
+                entities.append((start, end, label))
+                last_end = end
         return entities
 
-    def _end(self, contexts: np.ndarray, current: np.ndarray, start: int, label: int) -> int:
-        of_first = contexts[start] @ self.tokens[1] + self.inside_bias
-        least = -self.closing_bias[label].item()
-        for offset in range(start + 1, len(contexts), _TOKENS_AT_ONCE):
-            stop = min(offset + _TOKENS_AT_ONCE, len(contexts))
-            of_previous = contexts[offset - 1 : stop - 1] @ self.tokens[2]
-            scores = _maxout(current[offset:stop] + of_previous + of_first) @ self.closing[label]
-            for token, score in enumerate(scores.tolist(), offset):
-                if score > least:
-                    return token + 1
-        return len(contexts)
+    def _ends(self, contexts: np.ndarray, current: np.ndarray, starts: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """Where the entities close that are opened at these tokens. All go forward together, a token at a time."""
+        of_first = contexts[starts] @ self.tokens[1] + self.inside_bias
+        ends = starts + 1
+        still_open = np.arange(len(starts))
+        for _ in range(_LONGEST_ENTITY - 1):
+            tokens = ends[still_open]
+            own_labels = labels[still_open]
+            units = _maxout(current[tokens] + contexts[tokens - 1] @ self.tokens[2] + of_first[still_open])
+            closes = np.vecdot(units, self.closing[own_labels]) > -self.closing_bias[own_labels]
+            ends[still_open] = tokens + 1
+            still_open = still_open[~closes & (tokens + 1 < len(contexts))]
+            if not len(still_open):
+                break
+        return ends
 
 
 def _maxout(pieces: np.ndarray) -> np.ndarray:

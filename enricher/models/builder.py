@@ -28,7 +28,6 @@ log = logging.getLogger(__name__)
 SPACY_VERSION = "3.8.0"
 _ENGLISH_ENCODER = Encoder("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", 91)
 _LISTED_WORDS = 150_000
-_EMBEDDED_WORDS = 30_000
 _ENCODED_WORDS = 40_000
 _WORDS_FOR_DETECTION = 25_000
 _DIMENSIONS = 128
@@ -43,7 +42,7 @@ def build_model(folder: Path, language: Language) -> None:
             shutil.copytree(source / "tokenizer", folder / "tokenizer")
         _save_recogniser(source, folder / "names")
     log.info("%s is licensed under %s", language.spacy_model, pipeline.meta["license"])
-    export_tagger(pipeline, folder, list(islice(wordfreq_zipf(language.code, "best"), _EMBEDDED_WORDS)))
+    export_tagger(pipeline, folder)
     build_word_tables(folder, pipeline)
     licences = {language.spacy_model: pipeline.meta["license"], "wordfreq": "CC BY-SA 4.0"}
     if language.has_encoder_vectors:

@@ -1,7 +1,6 @@
 """Convert a spaCy pipeline's named entity recogniser to the files that `FastNer` runs."""
 
 import json
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,6 @@ import numpy as np
 import spacy
 
 from enricher.models.tok2vec_export import encoder_network, export_tok2vec
-from enricher.models.word_lists import wordfreq_zipf
-
-_EMBEDDED_WORDS = 10_000
 
 
 def export_ner(folder: Path, source: Path) -> None:
@@ -19,8 +15,7 @@ def export_ner(folder: Path, source: Path) -> None:
     ner: Any = pipeline.get_pipe("ner")
     tok2vec, _, projection = ner.model.get_ref("tok2vec").layers
     network, _ = encoder_network(tok2vec)
-    common_words = list(islice(wordfreq_zipf(pipeline.lang or "", "best"), _EMBEDDED_WORDS))
-    export_tok2vec(pipeline, tok2vec, network, folder, "ner", common_words)
+    export_tok2vec(pipeline, tok2vec, network, folder, "ner")
     np.save(folder / "vectors.npy", np.asarray(pipeline.vocab.vectors.data))
     _export_parser(ner, projection, folder)
     infixes = getattr(pipeline.tokenizer, "infix_finditer", None)

@@ -1,6 +1,7 @@
 """Convert the network of a spaCy component to the files that `Tok2Vec` runs."""
 
 import json
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,15 @@ from spacy.attrs import NORM, ORTH
 from spacy.lang.norm_exceptions import BASE_NORMS
 from spacy.symbols import IDS
 
+from enricher.models.word_lists import wordfreq_zipf
 from enricher.nlp.hashing import four_hashes
 from enricher.nlp.table import WordTable
 from enricher.nlp.tok2vec import NO_STATIC_VECTOR, Tok2Vec
 
 # Seven bits: with eight, processors without VNNI overflow when they add pairs of products.
 _LARGEST_WEIGHT = 63
+_COMMON_WORDS = 30_000
+_CAPITALISED_WORDS = 15_000
 
 
 def encoder_network(tok2vec: Any) -> tuple["Network", str]:
@@ -29,16 +33,16 @@ def encoder_network(tok2vec: Any) -> tuple["Network", str]:
     return network, layer
 
 
-def export_tok2vec(
-    pipeline: spacy.Language, tok2vec: Any, network: "Network", folder: Path, name: str, common_words: list[str]
-) -> None:
+def export_tok2vec(pipeline: spacy.Language, tok2vec: Any, network: "Network", folder: Path, name: str) -> None:
     (folder / f"{name}.onnx").write_bytes(network.serialise())
     _export_embedding(pipeline, tok2vec.get_ref("embed"), folder, name)
-    _export_common_words(folder, name, common_words)
+    _export_common_words(folder, name, pipeline.lang or "")
 
 
-def _export_common_words(folder: Path, name: str, words: list[str]) -> None:
+def _export_common_words(folder: Path, name: str, code: str) -> None:
     """Embed the commonest words ahead, with and without a space after them, by the code that embeds all others."""
+    words = list(islice(wordfreq_zipf(code, "best"), _COMMON_WORDS))
+    words = list(dict.fromkeys([*words, *map(str.capitalize, words[:_CAPITALISED_WORDS])]))
     WordTable.save(folder, "common", {})
     np.save(folder / "common.npy", np.zeros((1, 2, 1), np.float32))
     tok2vec = Tok2Vec(folder, name)
