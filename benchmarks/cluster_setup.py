@@ -18,15 +18,22 @@ from enricher.settings import Settings, validated
 
 
 @contextmanager
-def opensearch(data: Path | None = None) -> Iterator[Cluster]:
+def opensearch(data: Path | None = None, heap: str = "2g") -> Iterator[Cluster]:
     """With Java's optimising compiler, as in production. Indices in a `data` folder outlast it."""
     if data:
         data.mkdir(parents=True, exist_ok=True)
         # If we are root, the server runs as another user.
         data.chmod(0o777)
-    with LocalOpenSearch(settings={"path.data": data and str(data.resolve())}, java="-Xms2g -Xmx2g") as server:
+    settings = {"path.data": data and str(data.resolve())}
+    with LocalOpenSearch(settings=settings, java=f"-Xms{heap} -Xmx{heap}") as server:
         server.wait_until_ready()
-        yield Cluster(validated(Settings, {"opensearch_url": server.url}))
+        cluster = Cluster(validated(Settings, {"opensearch_url": server.url}))
+        try:
+            yield cluster
+        finally:
+            # The server is killed, and would replay at its next start whatever it had not flushed.
+            if data:
+                cluster.request("POST", "/_flush", expand_wildcards="all")
 
 
 def abstracts(folder: Path) -> Iterator[Row]:

@@ -20,7 +20,7 @@ from enricher.index.cluster import Cluster
 from enricher.servers.ports import free_port
 from enricher.servers.processes import Child
 
-# The files of each kind of document, and how many are read. Only the ranker's weights have seen any: the questions.
+# The files of each kind of document, and how many are read. Our weights were fitted on the questions alone.
 _DOCUMENTS = {
     "abstracts": (["test/inspec.jsonl", "test/kdd.jsonl", "test/www.jsonl"], 1500),
     "articles": (["test/duc2001.jsonl"], 200),
@@ -38,11 +38,12 @@ class Server(NamedTuple):
 
 
 class Bench(ExitStack):
-    def __init__(self, data: Path, scale: float, keep: Path | None) -> None:
+    def __init__(self, data: Path, scale: float, keep: Path | None, heap: str) -> None:
         super().__init__()
         self.data = data
         self._scale = scale
         self._keep = keep
+        self._heap = heap
         self.scratch = Path(self.enter_context(TemporaryDirectory()))
         self.learnt = cache(self._learn)
 
@@ -69,7 +70,7 @@ class Bench(ExitStack):
 
     @cached_property
     def cluster(self) -> Cluster:
-        return self.enter_context(opensearch(self._keep))
+        return self.enter_context(opensearch(self._keep, self._heap))
 
 
 @contextmanager
@@ -85,6 +86,7 @@ def serving(**settings: object) -> Iterator[Server]:
                 urllib3.request("GET", f"http://127.0.0.1:{port}/docs")
                 break
             time.sleep(0.2)
+        assert server.is_running, "The server did not start."
         yield Server(port, server.process.pid)
     finally:
         server.stop()

@@ -34,7 +34,7 @@ def edits(bench: Bench) -> Iterator[Measured]:
         # The quickest way that the engine itself has to the labels that a rule may match.
         listings = [timed(lambda one=one: _list_labels(cluster, one[:3])).wall for one in phrases]
         preview, listing = (1000 * statistics.median(some) for some in (previews, listings))
-        yield Measured(f"The page on {size:,} documents: a rule's preview", preview, "ms", "Listing labels", listing)
+        yield Measured(f"A rule's preview, in {size:,} documents", preview, "ms", "Listing labels", listing)
         having = {"term": {"keyphrases": phrases[0]}}
         count, plain = _count(cluster, having), _update_by_query(cluster, having)
         post("/rules", add=[f"block: {phrases[0]}"])

@@ -14,7 +14,7 @@ import urllib3
 
 from benchmarks.data import Row
 from benchmarks.speed.bench import Bench, serving
-from benchmarks.speed.large_index import INDEX, TOPICS, articles, commonest, open_large_index
+from benchmarks.speed.large_index import INDEX, SMALL_INDEX, TOPICS, articles, commonest, copy_to_small_index, open_large_index
 from benchmarks.speed.table import Measured
 from enricher.index.cluster import Cluster
 
@@ -23,6 +23,7 @@ _PLAIN_AGGREGATIONS = {name: {"terms": {"field": name, "size": 20}} for name in 
 _SUGGESTED = [("facet", name) for name in ("topic", "person", "organisation", "place", "phrase", "text")]
 # Of each kind. Half of them warm Java's compiler and the engine's global ordinals, and the others are timed.
 _ERRANDS = 40
+_ALSO_ON_THE_SMALL_INDEX = ("A search for a word", "A click on a broad topic", "Suggestions for four letters")
 
 
 class Errand(NamedTuple):
@@ -31,19 +32,28 @@ class Errand(NamedTuple):
     plain_query: Row
 
 
-def explorer(bench: Bench) -> Iterator[Measured]:
-    cluster, size = open_large_index(bench)
+def on_large_index(bench: Bench) -> Iterator[Measured]:
+    yield from _measured(bench, INDEX, open_large_index(bench)[1], errands(bench))
+
+
+def on_small_index(bench: Bench) -> Iterator[Measured]:
+    size = copy_to_small_index(bench)
     kinds = errands(bench)
-    cluster.request("POST", f"/{INDEX}/_cache/clear", request="true", query="true")
+    yield from _measured(bench, SMALL_INDEX, size, {kind: kinds[kind] for kind in _ALSO_ON_THE_SMALL_INDEX})
+
+
+def _measured(bench: Bench, index: str, size: int, kinds: dict[str, list[Errand]]) -> Iterator[Measured]:
+    cluster = bench.cluster
+    cluster.request("POST", f"/{index}/_cache/clear", request="true", query="true")
     with serving(opensearch_url=cluster.url, serve_filters="published") as server:
         address = f"http://127.0.0.1:{server.port}"
         for some in kinds.values():
             for errand in some[1::2]:
-                _milliseconds(cluster, address, errand)
+                _milliseconds(cluster, address, index, errand)
         for place, (kind, some) in enumerate(kinds.items()):
-            pairs = [_milliseconds(cluster, address, errand) for errand in some[::2]]
+            pairs = [_milliseconds(cluster, address, index, errand) for errand in some[::2]]
             plain, ours = map(statistics.median, zip(*pairs, strict=True))
-            name = kind if place else f"The page on {size:,} documents: {kind.lower()}"
+            name = kind if place else f"{kind}, in {size:,} documents"
             yield Measured(name, ours, "ms", "A plain query", plain, at_most=3 + 50 / plain)
 
 
@@ -81,12 +91,12 @@ def errands(bench: Bench) -> dict[str, list[Errand]]:
     }
 
 
-def _milliseconds(cluster: Cluster, address: str, errand: Errand) -> tuple[float, float]:
+def _milliseconds(cluster: Cluster, address: str, index: str, errand: Errand) -> tuple[float, float]:
     """Of the plain query, and of ours."""
     start = time.perf_counter()
-    cluster.search(INDEX, {"query": errand.plain_query, "aggs": _PLAIN_AGGREGATIONS}, request_cache="false")
+    cluster.search(index, {"query": errand.plain_query, "aggs": _PLAIN_AGGREGATIONS}, request_cache="false")
     middle = time.perf_counter()
-    parameters = [*errand.parameters, ("job", INDEX)]
+    parameters = [*errand.parameters, ("job", index)]
     reply = urllib3.request("GET", address + errand.path, fields=parameters, timeout=120, retries=False)
     assert reply.status == 200, reply.data
     return 1000 * (middle - start), 1000 * (time.perf_counter() - middle)

@@ -21,8 +21,10 @@ from enricher.methods import EXTRACTOR_VERSION
 from enricher.operations.registration import plan_job, register
 from enricher.settings import Settings, validated
 
-INDEX = "large"
+INDEX, SMALL_INDEX = "large", "small"
 TOPICS = "keyphrases_facets.topics"
+_OWN_FIELDS = {"title": {"type": "text"}, "text": {"type": "text"}, "published": {"type": "date"}}
+_MAPPING = {"properties": _OWN_FIELDS | OurFields("keyphrases").mapping}
 
 
 def open_large_index(bench: Bench) -> tuple[Cluster, int]:
@@ -36,6 +38,20 @@ def open_large_index(bench: Bench) -> tuple[Cluster, int]:
         print(f"(building an index of {size:,} documents)", file=sys.stderr)
         _build(bench, size)
     return cluster, cluster.request("GET", f"/{INDEX}/_count")["count"]
+
+
+def copy_to_small_index(bench: Bench) -> int:
+    """Some of the large index's documents, with a job like its own. Return their number."""
+    cluster, size = open_large_index(bench)
+    store = Store(cluster)
+    fill(cluster, SMALL_INDEX, iter(()), 0, _MAPPING)
+    copy = {"source": {"index": INDEX}, "dest": {"index": SMALL_INDEX}, "max_docs": min(size, 5000)}
+    copied = cluster.request("POST", "/_reindex", copy, refresh="true")["created"]
+    settings = validated(Settings, {"opensearch_url": cluster.url})
+    like = store.job(job_id(INDEX, "keyphrases"))
+    store.delete_job(job_id(SMALL_INDEX, "keyphrases"))
+    register(store, plan_job(store, SMALL_INDEX, settings, like), settings, like)
+    return copied
 
 
 def articles(bench: Bench) -> list[Row]:
@@ -55,8 +71,7 @@ def _build(bench: Bench, size: int) -> None:
     cluster, store, rows = bench.cluster, Store(bench.cluster), articles(bench)[: bench.scaled(2000, 200)]
     store.create()
     store.delete_job(job_id(INDEX, "keyphrases"))
-    own = {"title": {"type": "text"}, "text": {"type": "text"}, "published": {"type": "date"}}
-    fill(cluster, INDEX, iter(()), 0, {"properties": own | OurFields("keyphrases").mapping})
+    fill(cluster, INDEX, iter(()), 0, _MAPPING)
     profile = bench.scratch / "large.profile"
     run(enricher("learn", bench.file_of("large", rows), "--output", profile))
     values = {"opensearch_url": cluster.url, "fields": "title,text", "profile": str(profile), "names": True}

@@ -31,6 +31,10 @@ class Measured:
         return f"| {self.name} | {_rounded(self.ours)} {self.unit} | {baseline} | {self.ratio:.2f} | {aim} |"
 
 
+def heading(title: str, name: str) -> str:
+    return f"| **{title}** (`{name}`) | | | | |"
+
+
 def within_budget(name: str, ours: float, unit: str, budget: float) -> Measured:
     """For a figure that has no peer."""
     return Measured(name, ours, unit, "The budget", budget, at_most=1)
