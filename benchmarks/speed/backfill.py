@@ -45,7 +45,10 @@ def backfill(bench: Bench) -> Iterator[Measured]:
     # Java is slow until it has compiled its hot paths, which would count against whoever goes first.
     for way in (bare, ours):
         rate(way, "none", size // 8)
-    for profile, title in (("auto", f"{size:,} abstracts, with learning and topics"), ("none", "With `--profile none`")):
+    for profile, title in (
+        ("auto", f"{size:,} abstracts, with learning and topics"),
+        ("none", "With `--profile none`"),
+    ):
         theirs = rate(bare, profile, size)
         yield Measured(title, rate(ours, profile, size), "a second", "The bare script", theirs, at_least=0.7)
     yield within_budget("The watcher's peak memory", peaks["watcher"], "MB", 250)

@@ -14,7 +14,15 @@ import urllib3
 
 from benchmarks.data import Row
 from benchmarks.speed.bench import Bench, serving
-from benchmarks.speed.large_index import INDEX, SMALL_INDEX, TOPICS, articles, commonest, copy_to_small_index, open_large_index
+from benchmarks.speed.large_index import (
+    INDEX,
+    SMALL_INDEX,
+    TOPICS,
+    articles,
+    commonest,
+    copy_to_small_index,
+    open_large_index,
+)
 from benchmarks.speed.table import Measured
 from enricher.index.cluster import Cluster
 

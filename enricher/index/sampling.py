@@ -34,6 +34,12 @@ def count_documents(cluster: Cluster, index: str) -> int:
     return search_all(cluster, index, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"]
 
 
+def shuffled(query: Json) -> Json:
+    """With random scores, which stay the same while the documents do."""
+    scoring = {"random_score": {"seed": 1, "field": "_seq_no"}, "boost_mode": "replace"}
+    return {"function_score": {"query": query} | scoring}
+
+
 def sample(
     cluster: Cluster, index: str, fields: Sequence[str], size: int, having: str | None = None, newest: bool = False
 ) -> Iterator[Json]:
@@ -100,16 +106,16 @@ def _measured(cluster: Cluster, hits: Iterator[Json]) -> Iterator[tuple[Json, in
 
 def _in_order(cluster: Cluster, index: str, size: int, having: str | None, newest: bool) -> Iterator[Json]:
     filters = [{"exists": {"field": having}} if having else {"match_all": {}}]
-    shuffled = {"query": {"bool": {"filter": filters}}, "random_score": {"seed": 1, "field": "_seq_no"}}
+    query = {"bool": {"filter": filters}}
     body: Json = {
         "size": min(size, _IDS_AT_ONCE),
-        "query": {"function_score": shuffled | {"boost_mode": "replace"}},
+        "query": shuffled(query),
         "sort": [{"_score": "desc"}, *by_seq_no("asc")],
         "_source": False,
         "track_total_hits": False,
     }
     if newest:
-        body |= {"query": shuffled["query"], "sort": by_seq_no("desc")}
+        body |= {"query": query, "sort": by_seq_no("desc")}
     while True:
         try:
             hits = _patiently(search_all, cluster, index, body)["hits"]["hits"]

@@ -5,6 +5,7 @@ next page, or a topic that others have clicked, is not counted again.
 """
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -18,6 +19,7 @@ from enricher.search.searcher import Searcher
 
 # From each shard, so many of the best matches show which phrases are related.
 _SAMPLE = 64
+_REQUESTS_BESIDE = 3
 Result = TypeVar("Result")
 
 
@@ -70,6 +72,7 @@ class Browser:
     def __init__(self, searcher: Searcher, layout: Layout) -> None:
         self.searcher = searcher
         self._layout = layout
+        self._finder = layout.finder
         self.variants = layout.text.variants
 
     def page(self, search: Search, start: int, size: int) -> list[Json]:
@@ -100,9 +103,15 @@ class Browser:
     def _count(self, search: Search, words: Json, listings: Mapping[str, Listing], related: int) -> Counts:
         query = self._query(search, words)
         aggregations: Json = {}
+        # By its facet, the query of each list that needs a request of its own.
+        apart: dict[str, Json] = {}
         for place, (name, listing) in enumerate(listings.items()):
             dimension = self.dimension(name)
-            if not self._is_widened(search, name):
+            if self._is_widened(search, name):
+                apart[name] = self._query(search, words, without=name)
+            elif listing.find:
+                apart[name] = query
+            else:
                 aggregations |= _prefixed(place, dimension.aggregations(listing, self.variants))
             if chosen := search.chosen(name):
                 each = {"filters": {"filters": list(map(dimension.having, chosen))}}
@@ -110,14 +119,20 @@ class Browser:
         taken = {self.dimension(name).label_of(one).lower() for name in search.choices for one in search.chosen(name)}
         if related:
             aggregations["sample"] = self.searcher.significant_in_sample(_SAMPLE, related + len(taken))
-        total, replies = self.searcher.count(query, aggregations)
+        with ThreadPoolExecutor(_REQUESTS_BESIDE) as beside:
+            pending = {}
+            for name, own_query in apart.items():
+                pending[name] = beside.submit(self._finder.values, self.dimension(name), own_query, listings[name])
+            total, replies = self.searcher.count(query, aggregations)
         if aggregations and not replies:
             # A pattern covers no index.
             return Counts(total, [], [])
-        groups = {
-            name: self._group(search, words, name, listing, _unprefixed(place, replies))
-            for place, (name, listing) in enumerate(listings.items())
-        }
+        groups: dict[str, Group] = {}
+        for place, (name, listing) in enumerate(listings.items()):
+            reply = _unprefixed(place, replies)
+            values = pending[name].result() if name in apart else self.dimension(name).values(reply, listing)
+            if values is not None:
+                groups[name] = self._group(search, name, listing, values, reply, apart.get(name, query))
         keys = [key for key in _significant(replies) if key not in taken][:related]
         candidates = _as_values(keys, groups.get("phrase"), query)
         wanted = [group for name, group in groups.items() if listings[name].is_exact]
@@ -138,12 +153,10 @@ class Browser:
             finished.append(replace(group, values=group.dimension.in_order(listed), chosen=chosen))
         return finished, related
 
-    def _group(self, search: Search, words: Json, name: str, listing: Listing, reply: Json) -> Group:
-        dimension, is_widened = self.dimension(name), self._is_widened(search, name)
-        query = self._query(search, words, without=name if is_widened else None)
-        if is_widened:
-            reply = reply | self.searcher.count(query, dimension.aggregations(listing, self.variants))[1]
-        values = dimension.values(reply, listing)[listing.offset :]
+    def _group(
+        self, search: Search, name: str, listing: Listing, values: list[Value], reply: Json, query: Json
+    ) -> Group:
+        dimension, values = self.dimension(name), values[listing.offset :]
         counted = zip(search.chosen(name), reply.get("chosen", {}).get("buckets", []), strict=True)
         chosen = [Value(value, dimension.label_of(value), bucket["doc_count"]) for value, bucket in counted]
         has_more = len(values) > listing.size

@@ -48,7 +48,7 @@ class Listing:
     under: str = ""
     # All of a tree's topics in one list, as `find` gives them.
     at_any_level: bool = False
-    # False leaves `exact_values` to a caller that needs only a few of the values.
+    # False for a caller that needs only a few common values. They may come from a sample, and need `exact_values`.
     is_exact: bool = True
 
     @property
@@ -107,6 +107,8 @@ class Labels(Dimension):
 class Phrases(Labels):
     """The index lists them in lower case."""
 
+    # The subfield that holds their words, if it is mapped.
+    words: str | None = None
     means_any = False
 
 
@@ -140,10 +142,13 @@ class Topics(Dimension):
     def label_of(self, value: str) -> str:
         return value.rpartition(PATH_SEPARATOR)[2]
 
+    def pattern(self, find: str, variants: Variants) -> str:
+        """For the labels and paths of the topics that these letters find, by a synonym too."""
+        return or_ending_in(starting_as(find, variants, rest="[^>]*"), self.synonyms.starting_as(find))
+
     def aggregations(self, listing: Listing, variants: Variants) -> Json:
         if listing.find or listing.at_any_level:
-            include = listing.find and starting_as(listing.find, variants, rest="[^>]*")
-            include = include and or_ending_in(include, self.synonyms.starting_as(listing.find))
+            include = listing.find and self.pattern(listing.find, variants)
             fields = [*self.levels, self.field]
             return {f"found{place}": _terms(field, listing.depth, include) for place, field in enumerate(fields)}
         depth = listing.under.count(PATH_SEPARATOR) + 1 if listing.under else 0

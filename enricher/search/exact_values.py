@@ -13,6 +13,8 @@ def exact_values(searcher: Searcher, query: Json, lists: Sequence[tuple[Dimensio
     """With their true counts among the query's documents, and their true labels. All the lists share two requests."""
     doubtful = [dimension.having(one.value) for dimension, values in lists for one in values if not one.is_exact]
     phrases = [one.value for dimension, values in lists if isinstance(dimension, Phrases) for one in values]
+    if not (doubtful or phrases):
+        return [values for _, values in lists]
     with ThreadPoolExecutor(1) as beside:
         recounted = beside.submit(searcher.count_each, query, doubtful)
         spellings = searcher.spellings(phrases)

@@ -1,4 +1,4 @@
-"""Which of a facet's labels a reader's letters find, as the `include` of a `terms` aggregation.
+"""Which of a facet's labels a reader's letters find, as the `include` of a `terms` aggregation or as a `regexp` query.
 
 It is the one regular expression that we make of anybody's words: the engines have no other way to filter buckets. They
 compile it to a deterministic automaton, so its form is chosen to keep that small.
@@ -24,11 +24,16 @@ def literally(text: str) -> str:
     return re.sub(r"([^\w ])", r"\\\1", text)
 
 
-def starting_as(typed: str, variants: Variants, rest: str = ".*") -> str:
-    """Labels in which a word starts as typed, or as much of that as the engine takes; in any case, with any accents."""
+def starting_as(typed: str, variants: Variants, rest: str = ".*", any_word: bool = True) -> str:
+    """Labels in which a word starts as typed, or as much of that as the engine takes; in any case, with any accents.
+
+    Unless `any_word` will do, it must be the first. The engine then seeks such labels, and need not test every one.
+    """
     words = words_of(typed)
     while words:
-        if len(pattern := _pattern(words, variants) + rest) <= LONGEST_PATTERN:
+        before = _before(words[0]) if any_word else ""
+        pattern = before + _pattern(words, variants) + rest
+        if len(pattern) <= LONGEST_PATTERN:
             return pattern
         words = words[:-1] if len(words[-1]) == 1 else [*words[:-1], words[-1][:-1]]
     return _NOTHING
@@ -49,9 +54,15 @@ def _pattern(words: list[str], variants: Variants) -> str:
     # "george bush" finds "George W. Bush". With more words, this too would multiply the automaton.
     skipped = "( [^ ]+ )?" if len(words) == 2 and forgives_gaps else ""
     joint = f"([{APOSTROPHES}]s)?{skipped}{between}"
-    body = joint.join(_one_of(sorted(variants.forms(word)), inside) for word in words)
-    # Chinese has no spaces, so there a word may start anywhere.
-    return (".*" if "\u3400" <= words[0][0] <= "\u9fff" else f"(.*{_GAP})?") + body
+    forms = [variants.forms(word) for word in words]
+    # Anything may follow the last word, so "pump" stands for "pumps" too.
+    forms[-1] = {form for form in forms[-1] if not form.startswith(tuple(forms[-1] - {form}))}
+    return joint.join(_one_of(sorted(own), inside) for own in forms)
+
+
+def _before(word: str) -> str:
+    """Chinese has no spaces, so there a word may start anywhere."""
+    return ".*" if "\u3400" <= word[0] <= "\u9fff" else f"(.*{_GAP})?"
 
 
 def _one_of(forms: list[str], between: str) -> str:

@@ -6,6 +6,7 @@ from itertools import count, takewhile
 from enricher.index.keyword_field import KeywordField
 from enricher.index.our_fields import OurFields
 from enricher.search.dimensions import Dates, Dimension, Labels, Languages, Phrases, Topics
+from enricher.search.finder import Finder
 from enricher.search.searcher import Searcher
 from enricher.search.synonyms import Synonyms
 from enricher.search.variants import Variants
@@ -31,7 +32,8 @@ class Layout:
         phrases, own_fields = searcher.phrase_field, own_fields or {}
         self._ours = OurFields(phrases.name).facets
         self._language = f"{OurFields(phrases.name).meta}.language"
-        searched = [*text_fields, *(f"{name}.*" for name in text_fields), f"{phrases.name}.text"]
+        words = f"{phrases.name}.text"
+        searched = [*text_fields, *(f"{name}.*" for name in text_fields), words]
         searched += [phrases.name] * phrases.is_guessed
         own = [name for field in own_fields.values() for name in (field, f"{field}.keyword")]
         self._types = searcher.field_types(f"{self._ours}.*", f"{self._language}_key", *searched, *own)
@@ -43,7 +45,7 @@ class Layout:
                 Labels(name, field.capitalize(), self._keyword(f"{self._ours}.{field}"))
                 for name, field in NAMES.items()
             ),
-            Phrases("phrase", "Keyphrases", phrases),
+            Phrases("phrase", "Keyphrases", phrases, words if words in self._types else None),
             *(self._own(name, field) for name, field in own_fields.items()),
         ]
         self.dimensions = {dimension.name: dimension for dimension in found if dimension}
@@ -52,6 +54,7 @@ class Layout:
         tags = [f"{self._ours}.{name}" for name in ("topics", *NAMES.values())]
         tags = [name for name in tags if self._types.get(name) == {"keyword"}]
         self.text = TextSearch(searched, loose, [phrases.name], Variants(languages), self._by_nested_path(loose), tags)
+        self.finder = Finder(searcher, self.text.variants)
 
     def _by_nested_path(self, fields: Sequence[str]) -> dict[str, list[str]]:
         """Each field under the innermost nested field around it, if there is one."""

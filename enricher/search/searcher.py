@@ -9,6 +9,7 @@ from enricher.index.bulk import in_groups
 from enricher.index.cluster import Cluster, Json
 from enricher.index.documents import Reference, reference_of
 from enricher.index.keyword_field import KeywordField, field_types
+from enricher.index.sampling import shuffled
 from enricher.index.sizes import READ_SIZE, Measurer, size_of
 from enricher.index.templates import load_template
 from enricher.preprocess.fields import read_texts
@@ -95,6 +96,16 @@ class Searcher:
         reply = self.run({"size": 0, "track_total_hits": True, "query": query, "aggs": aggregations})
         return reply["hits"]["total"]["value"], reply.get("aggregations", {})
 
+    def aggregate_sample(self, query: Json, aggregations: Json, size: int) -> tuple[int, Json]:
+        """As `count`, but the aggregations see at most so many of each shard's matches, chosen at random."""
+        sample = {"sampler": {"shard_size": size}, "aggs": aggregations}
+        total, replies = self.count(shuffled(query), {"sample": sample})
+        return total, replies["sample"]
+
+    def best_score(self, query: Json) -> float:
+        body = self._scoped({"size": 1, "track_total_hits": False, "_source": False, "query": query})
+        return self._cluster.search(self._index, body, **self._params)["hits"]["max_score"] or 0
+
     def page(self, query: Json, start: int, size: int) -> list[Json]:
         return self.run({"from": start, "size": size, "track_total_hits": False, "query": query})["hits"]["hits"]
 
@@ -102,8 +113,7 @@ class Searcher:
         """How many of a query's documents each clause matches."""
         counts = []
         for some in in_groups(clauses, lambda _: 1, _COUNTED_AT_ONCE):
-            narrowed = {"bool": {"filter": [query, {"bool": {"should": some}}]}}
-            replies = self.count(narrowed, {"each": {"filters": {"filters": some}}})[1]
+            replies = self.count(narrowed(query, some), {"each": {"filters": {"filters": some}}})[1]
             counts += [bucket["doc_count"] for bucket in replies["each"]["buckets"]]
         return counts
 
@@ -169,6 +179,10 @@ class Searcher:
 
     def _scoped(self, body: Json) -> Json:
         return body | {"query": {"bool": {"must": body["query"], "filter": self._scope}}} if self._scope else body
+
+
+def narrowed(query: Json, any_of: Sequence[Json]) -> Json:
+    return {"bool": {"filter": [query, {"bool": {"should": any_of}}]}}
 
 
 def _key(hit: Json) -> tuple[str, Reference]:

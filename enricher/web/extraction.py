@@ -1,5 +1,6 @@
 """Extraction for requests. It has processes of its own, so that it uses every core and never holds up a search."""
 
+import logging
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, TypeVar
@@ -14,12 +15,15 @@ from enricher.jobs.job import Job
 from enricher.machine import usable_cores
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.preprocess.fields import values_at
+from enricher.servers.python_process import ProcessEndedError
 from enricher.web import extraction_calls, limits
 from enricher.web.catalogue import Catalogue, document_in
 from enricher.web.process_pool import ProcessPool
 from enricher.web.schemas import ExplainRequest, Extracted, ExtractedBatch, ExtractRequest, Json
 
+log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+_ENDED = "An extracting process ended in the middle of a request, perhaps for want of memory. Another takes its place."
 
 
 class Extractions:
@@ -71,8 +75,12 @@ class Extractions:
 
     def _call(self, job: Job | None, function: Callable[..., Result], *arguments: Any) -> Result:
         """A new process shares the models of `job` with the others."""
-        with self._pool.borrow(partial(extraction_calls.load, self._settings, job)) as process:
-            return process.call(function, *arguments)
+        try:
+            with self._pool.borrow(partial(extraction_calls.load, self._settings, job)) as process:
+                return process.call(function, *arguments)
+        except ProcessEndedError:
+            log.warning("%s", _ENDED)
+            raise HTTPException(503, f"{_ENDED} Try again, with less text if this recurs.") from None
 
     def _extract(self, request: ExtractRequest) -> list[Extracted]:
         saved = self._job(request.job)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 
+from threadpoolctl import threadpool_limits
+
 from enricher.errors import EnricherError
 from enricher.extraction.explanation import Explanation, explain
 from enricher.extraction.extractor import Extractor
@@ -25,6 +27,8 @@ def load(settings: Settings, job: Job | None) -> None:
     # The call that follows reports what is wrong.
     with suppress(EnricherError):
         _extractor(job).extract("The heat pump is quiet.")
+    # Each process has a core to itself.
+    threadpool_limits(1)
 
 
 def extract_texts(job: Job | None, texts: list[str], language: str | None) -> list[Extraction]:

@@ -1,6 +1,7 @@
 """The HTTP API, over a real socket and against real servers."""
 
 import json
+import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -259,6 +260,22 @@ def test_extraction_outlives_the_servers_and_health_says_which_is_away(shared_se
         assert "heat pump" in api.post("/extract", text=TEXT)["keyphrases"]
     with serving(shared_settings, redis_url=f"redis://127.0.0.1:{free_port()}") as api:
         assert api.get("/healthz", 503) == {"opensearch": True, "redis": False}
+
+
+def test_a_process_that_dies_in_a_request_gives_a_503_and_is_replaced(api, monkeypatch, caplog):
+    expected, usual = api.post("/extract", text=TEXT), PythonProcess.call
+
+    def killing(self, function, *arguments):
+        if ["fatal"] in arguments:
+            return usual(self, signal.raise_signal, signal.SIGKILL)
+        return usual(self, function, *arguments)
+
+    monkeypatch.setattr(PythonProcess, "call", killing)
+    # More often than the pool has processes.
+    for _ in range(3):
+        assert "Try again" in api.post("/extract", 503, text="fatal")["detail"]
+        assert api.post("/extract", text=TEXT) == expected
+    assert "want of memory" in caplog.text
 
 
 def test_a_stuck_extraction_stalls_nothing_else_and_its_crash_logs_no_text(api, library, monkeypatch, caplog):

@@ -4,7 +4,7 @@ import pytest
 
 from enricher import Facets
 from enricher.index.our_fields import OurFields
-from enricher.search import searcher
+from enricher.search import finder, searcher
 from tests.support.api import serving
 from tests.support.newsroom import FILTERS, RARE_PHRASES
 
@@ -15,6 +15,13 @@ TEXT = {"type": "text"}
 def get(newsroom):
     with serving(newsroom.settings, serve_filters=FILTERS) as api:
         yield lambda path, expect=200, **parameters: api.get(path, expect, job=newsroom.index, **parameters)
+
+
+@pytest.fixture(params=["small", "large"])
+def any_size(request, monkeypatch):
+    """Labels are found in another way on a large index."""
+    if request.param == "large":
+        monkeypatch.setattr(finder, "LARGE_INDEX", 0)
 
 
 def ids(results):
@@ -80,7 +87,7 @@ def test_each_count_is_what_choosing_that_value_finds(get, search):
             assert get("/search", **search | {group["name"]: [*kept, value["value"]]})["total"] == value["count"] > 0
 
 
-def test_a_cluster_that_forbids_patterns_is_still_searched_by_its_analysers(get, newsroom):
+def test_a_cluster_that_forbids_patterns_is_still_searched_by_its_analysers(get, newsroom, any_size):
     def allow_patterns(value):
         newsroom.request("PUT", "/_cluster/settings", {"persistent": {"search.allow_expensive_queries": value}})
 
@@ -118,13 +125,39 @@ def test_a_value_that_one_shard_has_seldom_is_counted_again_and_a_crowded_out_ph
     assert spellings == {"nato": "NATO", "unesco": "UNESCO"}
 
 
+def test_a_large_index_gives_the_labels_and_counts_that_testing_every_label_does(site, monkeypatch):
+    labels = ["secure e-mail", "email", "Paris café culture", "modern C++", "node.js", "big bush fire", "l'eau"]
+    labels += ["asylum seeker rights", "Zoë O’Brien", "George W. Bush", "U.S.A.", "深度机器学习", "Straße", "mice"]
+    site.create(mappings={"properties": OurFields("keyphrases").mapping}, number_of_shards=2)
+    for count, label in enumerate(labels, 1):
+        facets = {"topics": [label], "places": [label], "tree": {"lvl0": ["all"], "lvl1": [f"all > {label}"]}}
+        source = {"keyphrases": [label, "filler"], "keyphrases_facets": facets}
+        site.put({f"{label} {number}": source for number in range(count)})
+    index = Facets(site.index, cluster=site.cluster)
+
+    def found(typed):
+        return [index.values(facet, find=typed) for facet in ("topic", "place", "phrase")]
+
+    typings = ["email", "e mail", "cafe cul", "c++", "js", "bushf", "eau", "seekers rig", "brien", "george bush", "usa"]
+    typings += ["机器学", "strasse", "mouse"]
+    expected = {typed: found(typed) for typed in typings}
+    assert all(values for lists in expected.values() for values in lists)
+    monkeypatch.setattr(finder, "LARGE_INDEX", 0)
+    assert {typed: found(typed) for typed in typings} == expected
+    assert found("!") == [[], [], []]
+    monkeypatch.setattr(finder, "SAMPLE", 1)
+    assert [(one.value.label, one.value.count) for one in index.suggest("zoe", ["place", "phrase"])] == [
+        ("Zoë O’Brien", 9)
+    ] * 2
+
+
 def test_a_facet_of_any_keeps_its_other_values_and_narrows_the_other_facets(get):
     found = facets(get("/search", place="Israel"))
     assert found["place"] == {"Australia": 4, "Afghanistan": 2, "Israel": 1}
     assert (found["person"], found["section"], found["published"]) == ({"Ariel Sharon": 1}, {"news": 1}, {"2001": 1})
 
 
-def test_the_tree_opens_level_by_level_and_is_searched_at_every_level(get):
+def test_the_tree_opens_level_by_level_and_is_searched_at_every_level(get, any_size):
     def level(**parameters):
         values = get("/values", facet="topic", **parameters)["values"]
         return [(one["value"], one["count"], one["has_narrower"]) for one in values]
@@ -137,7 +170,7 @@ def test_the_tree_opens_level_by_level_and_is_searched_at_every_level(get):
     assert get("/document", id="ashes")["tags"]["topic"] == [{"value": "sport > cricket > Ashes", "label": "Ashes"}]
 
 
-def test_a_facet_pages_to_its_very_end(get):
+def test_a_facet_pages_to_its_very_end(get, any_size):
     pages = [get("/values", facet="phrase", find="rare", offset=offset, size=100) for offset in (0, 100, 200)]
     assert [value for page in pages for value in counts(page)] == RARE_PHRASES
     assert [page["has_more"] for page in pages] == [True, True, False]
@@ -154,7 +187,7 @@ def test_a_facet_pages_to_its_very_end(get):
         ("te", ["topic tennis 1", "phrase Test match 1", "text te 0"]),
     ],
 )
-def test_type_ahead_offers_topics_first_and_forgives_spelling(get, typed, expected):
+def test_type_ahead_offers_topics_first_and_forgives_spelling(get, typed, expected, any_size):
     found = get("/suggest", q=typed, facet=["topic", "person", "phrase", "text"])
     assert [f"{one['facet']} {one['phrase']} {one['count']}" for one in found] == expected
 
