@@ -8,6 +8,8 @@ from enricher.index.cluster import Cluster, Json, path_of
 from enricher.index.targets import chunks
 
 _PAGE = 2000
+# Few labels begin with most starts, so the page after a skip is this much smaller, and then grows.
+_SHRINKING = 40
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -36,7 +38,11 @@ def label_pages(
     """In order. Between pages it skips ahead to the next label that begins with one of the sorted `starts`."""
     params: Json = {"request_cache": "false", "ignore_unavailable": "true"}
     params |= {"preference": preference} if preference else {}
-    composite: Json = {"size": _PAGE, "sources": [{"label": {"terms": {"field": field.name}}}]}
+    short_page = max(_PAGE // _SHRINKING, 1)
+    composite: Json = {
+        "size": _PAGE if "" in starts else short_page,
+        "sources": [{"label": {"terms": {"field": field.name}}}],
+    }
     # With no query, the engine walks the field's terms and stops at the page's end, instead of visiting every document.
     body = {"size": 0, "track_total_hits": False, "aggs": {"labels": {"composite": composite}}}
     while True:
@@ -45,10 +51,12 @@ def label_pages(
             bucket["key"]["label"] for bucket in reply.get("aggregations", {}).get("labels", {}).get("buckets", [])
         ]
         yield labels
-        after = _resume_after(labels[-1], starts) if len(labels) == _PAGE else None
+        after = _resume_after(labels[-1], starts) if len(labels) == composite["size"] else None
         if after is None:
             return
         composite["after"] = {"label": after}
+        has_skipped = after != labels[-1]
+        composite["size"] = short_page if has_skipped else min(4 * len(labels), _PAGE)
 
 
 def _resume_after(last: str, starts: Sequence[str]) -> str | None:
