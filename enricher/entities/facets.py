@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence, Set
 
-from enricher.entities.features import Entity
 from enricher.entities.mentions import Name, keys_of, names_in
+from enricher.entities.passages import Entity
 from enricher.keyphrases.labels import shared_label
 from enricher.nlp.document import Document
 from enricher.nlp.person_names import is_title

@@ -1,20 +1,19 @@
 """The runs of words that may be a name, and the features by which `span_classifier.py` decides."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from enricher.entities.ner import NerOutput
-from enricher.nlp.document import Document
+from enricher.entities.passages import Passage
 from enricher.nlp.grammar import Role
 from enricher.nlp.lang.en import English
 from enricher.nlp.lang.shared import NAME_PARTICLES
 from enricher.nlp.lexicon import Lexicon
 from enricher.nlp.vectors import WordVectors
-from enricher.nlp.words import ACRONYM, CAPITAL, FUNCTION_WORDS, HAS_DIGIT, HYPHEN, IS_PLURAL, IS_WORD, ZIPF, Kind, Word
+from enricher.nlp.words import ACRONYM, CAPITAL, FUNCTION_WORDS, HAS_DIGIT, HYPHEN, IS_PLURAL, IS_WORD, ZIPF, Kind
 
 LONGEST_NAME = 8
 # spaCy's labels in groups. The rest are dates and amounts.
@@ -32,31 +31,6 @@ _EDGE_SIDES = np.array([0, 0, 0, 1, 1, 1])
 _EDGE_OFFSETS = np.array([-2, -1, 0, -1, 0, 1])
 
 
-class Passage(NamedTuple):
-    """The sentences of a document that may hold a name."""
-
-    document: Document
-    # Their words, and each one's index in the document.
-    indices: np.ndarray
-    words: list[Word]
-    output: NerOutput
-
-
-class Entity(NamedTuple):
-    # Among the document's words.
-    start: int
-    end: int
-    # How likely it is to belong in each facet. None stands for a name of another kind, such as a product's.
-    probabilities: dict[str | None, float]
-
-
-class NoRecogniser:
-    """For a language that is read with no model."""
-
-    def find(self, documents: Sequence[Document]) -> list[list[Entity]]:
-        return [[] for _ in documents]
-
-
 class SpanFeatures(NamedTuple):
     # For each word in or near a candidate: its index in the document, and its features.
     indices: np.ndarray
@@ -64,11 +38,6 @@ class SpanFeatures(NamedTuple):
     # A row for each candidate: its start and end among those words, and its own features.
     spans: np.ndarray
     features: np.ndarray
-
-
-def in_document(indices: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """Where a span lies in the document, if `indices` are those of the words among which it is given."""
-    return indices.item(start), indices.item(end - 1) + 1
 
 
 def edges_of(spans: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from enricher.entities.features import Entity
+from enricher.entities.passages import Entity
 from enricher.nlp.acronyms import acronyms_of
 from enricher.nlp.document import Document
 from enricher.nlp.folding import fold

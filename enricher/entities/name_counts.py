@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from enricher.entities.facets import label_of_name
-from enricher.entities.features import Entity
 from enricher.entities.mentions import likeliest_facet, names_in
+from enricher.entities.passages import Entity
 from enricher.nlp.document import Document
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, SharedName
 

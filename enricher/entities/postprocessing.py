@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from enricher.entities.features import Entity, Passage, in_document
+from enricher.entities.passages import Entity, Passage, in_document
 from enricher.nlp.document import Document
 from enricher.nlp.grammar import Role
 from enricher.nlp.lang.shared import NAME_PARTICLES

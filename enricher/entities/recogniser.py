@@ -1,4 +1,4 @@
-"""Find people, organisations and places with the recogniser of a spaCy model."""
+"""Named entity recognition: find people, organisations and places with the recogniser of a spaCy model."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,8 +7,8 @@ import numpy as np
 
 from enricher import models
 from enricher.entities.fast_ner import FastNer
-from enricher.entities.features import Entity, Passage
 from enricher.entities.ner import Ner
+from enricher.entities.passages import Entity, Passage
 from enricher.entities.postprocessing import postprocess, rule_based_entities
 from enricher.entities.span_classifier import fitted_classifier
 from enricher.nlp.document import Document
@@ -48,6 +48,13 @@ class Recogniser:
                 kept.append((document, indices, words))
                 texts.append(words)
         return [Passage(*own, output) for own, output in zip(kept, self.ner.read(texts), strict=True)]
+
+
+class NoRecogniser:
+    """For a language that is read with no model."""
+
+    def find(self, documents: Sequence[Document]) -> list[list[Entity]]:
+        return [[] for _ in documents]
 
 
 def _sentences_with_names(document: Document) -> np.ndarray:

@@ -10,7 +10,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from enricher.entities.features import LONGEST_NAME, Entity, Passage, SpanFeatures, edges_of, in_document, span_features
+from enricher.entities.features import LONGEST_NAME, SpanFeatures, edges_of, span_features
+from enricher.entities.passages import Entity, Passage, in_document
 from enricher.nlp.vectors import WordVectors
 
 # The network's classes, after one for what is no name.

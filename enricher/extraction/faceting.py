@@ -7,8 +7,7 @@ from typing import Any
 
 from enricher import models
 from enricher.entities.facets import NAME_FACETS, name_facets
-from enricher.entities.features import NoRecogniser
-from enricher.entities.recogniser import Recogniser, open_recogniser
+from enricher.entities.recogniser import NoRecogniser, Recogniser, open_recogniser
 from enricher.extraction.result import Extraction
 from enricher.methods.ranking import Ranking
 from enricher.methods.yrank.ranker import yrank

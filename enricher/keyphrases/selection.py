@@ -144,10 +144,10 @@ def _fuller(document: Document, ranking: Ranking, phrase: int, spans: list[Span]
         if name:
             return phrase, name
     is_name = roles[start] == Role.NAME
-    count = candidates.counts[phrase]
+    count = candidates.counts.item(phrase)
     best = None
     for begin, finish, other in candidates.within(start - 2, end):
-        if finish <= start or other == phrase or candidates.counts[other] < count:
+        if finish <= start or other == phrase or candidates.counts.item(other) < count:
             continue
         around = roles[begin:finish]
         is_fuller = is_name and _is_term(around, count)

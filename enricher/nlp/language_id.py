@@ -15,6 +15,7 @@ import fasttext
 import numpy as np
 
 from enricher.language_codes import language_code
+from enricher.nlp.lang.en import English
 from enricher.nlp.languages import BUILT_IN
 from enricher.nlp.table import RowFile, WordTable
 
@@ -37,11 +38,6 @@ _OTHER_LEAD = 2.5
 _LEAD_PER_WORD = 0.25
 _FOREIGN_LEAD_PER_WORD = 0.6
 _SMALL_WORD_ZIPF = 5.5
-# No other language that we compare has five of these among its own common words.
-_ENGLISH_WORDS = frozenset(
-    """the of and to for with that this these are from by it its be been were which have has had you your not or can
-    would should their they them there our but what how when who than into about such some said his she if""".split()
-)
 _ENGLISH_WORDS_TO_BE_SURE = 5
 
 
@@ -81,7 +77,7 @@ def _is_plain_english(text: str) -> bool:
     """Whether English function words run all through it. This takes a twentieth of fastText's time."""
     found: set[str] = set()
     for sample in _samples(text, _SAMPLE_CHARACTERS):
-        own = _ENGLISH_WORDS.intersection(sample.lower().split())
+        own = English.distinctive_words.intersection(sample.lower().split())
         if not own or not sample.isascii():
             return False
         found |= own

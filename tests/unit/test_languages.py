@@ -10,6 +10,7 @@ from enricher import Extractor, models
 from enricher.errors import UnavailableError
 from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
+from enricher.nlp.language_id import detect_language
 from enricher.settings import ExtractionSettings
 
 GERMAN = "Die Regierung fördert den Einbau einer Wärmepumpe. Eine Wärmepumpe ersetzt die alte Gasheizung."
@@ -78,3 +79,18 @@ def test_topics_are_learnt_with_no_tagger(extractor):
     results = Extractor(profile=profile, language="sv").extract_many(texts)
     hits = [subject in result.facets["topics"] for subject, result in zip(texts.values(), results, strict=True)]
     assert sum(hits) > 0.8 * len(hits)
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("For at have tid til to film og to kopper kaffe, skal vi have bestilt bord for to i en lille by.", "da"),
+        (
+            "The message said that this was not the file. "
+            + "Ich habe den Drucker neu gestartet und das Kabel getauscht, aber er druckt immer noch nicht. " * 3,
+            "de",
+        ),
+    ],
+)
+def test_some_english_words_do_not_make_a_text_english(extractor, text, language):
+    assert detect_language([text], models.open_language_frequencies) == language

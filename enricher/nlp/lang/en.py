@@ -180,6 +180,14 @@ class English(Language):
         """
     )
 
+    # For language identification. No other language that we compare has five of these among its own common words.
+    distinctive_words = words(
+        """
+        the of and to for with that this these are from by it its be been were which have has had you your not or can
+        would should their they them there our but what how when who than into about such some said his she if
+        """
+    )
+
     titles = words(
         """
         president minister secretary senator governor mayor councillor chancellor ambassador premier leader chairman
