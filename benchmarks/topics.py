@@ -14,27 +14,37 @@ from enricher.evaluation.topics import WANTED_FROM, score_topics
 from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.files.vocabulary import read_vocabulary
+from enricher.profile.profile import Profile
 from enricher.profile.topics import ANY_LANGUAGE, Topic, TopicSource
 from enricher.settings import ExtractionSettings
 
 GIVEN = ("nothing", "list", "tags")
 
 
-def score(rows: list[Row], given: str, vocabulary: list[Topic]) -> dict[str, float]:
-    key, half = stem_key(rows[0]["lang"]), len(rows) // 2
-    tags = [{key(tag) for tag in row["keyphrases"]} - {""} for row in rows]
+def tags_of(rows: list[Row]) -> list[set[str]]:
+    key = stem_key(rows[0]["lang"])
+    return [{key(tag) for tag in row["keyphrases"]} - {""} for row in rows]
+
+
+def learn_profile(rows: list[Row], given: str, vocabulary: list[Topic]) -> Profile:
+    key = stem_key(rows[0]["lang"])
     if given == "list" and not vocabulary:
-        sizes = Counter(tag for own in tags for tag in own)
+        sizes = Counter(tag for own in tags_of(rows) for tag in own)
         labels = {key(tag): tag for row in rows for tag in row["keyphrases"] if sizes[key(tag)] >= WANTED_FROM}
         vocabulary = [Topic(label, {ANY_LANGUAGE: [label]}) for label in labels.values()]
-    learnt, judged = (rows[:half], range(half, len(rows))) if given == "tags" else (rows, range(len(rows)))
+    learnt = rows[: len(rows) // 2] if given == "tags" else rows
     sample = draw_sample((texts_of(row), None, row["keyphrases"] * (given == "tags")) for row in learnt)
     source = TopicSource(vocabulary, "keyphrases" if given == "tags" else None)
-    results = Extractor(profile=learn(sample, ExtractionSettings(), topics=source)).extract_many(
-        texts_of(rows[place]) for place in judged
-    )
+    return learn(sample, ExtractionSettings(), topics=source)
+
+
+def score(rows: list[Row], given: str, vocabulary: list[Topic]) -> dict[str, float]:
+    key = stem_key(rows[0]["lang"])
+    judged = range(len(rows) // 2 if given == "tags" else 0, len(rows))
+    extractor = Extractor(profile=learn_profile(rows, given, vocabulary))
+    results = extractor.extract_many(texts_of(rows[place]) for place in judged)
     return score_topics(
-        tags, {at: set(map(key, one.facets["topics"])) for at, one in zip(judged, results, strict=True)}
+        tags_of(rows), {at: set(map(key, one.facets["topics"])) for at, one in zip(judged, results, strict=True)}
     )
 
 

@@ -13,12 +13,14 @@ from enricher.index.cluster import Json
 from enricher.index.documents import Reference, fetch, reference_of
 from enricher.index.routes import Change
 from enricher.index.writeback import Destination, Outcome, write
+from enricher.jobs.blobs import corrections_of
 from enricher.jobs.extractors import extractor_for
 from enricher.jobs.failures import park
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.jobs.write_pause import why_writes_pause
 from enricher.models import installed_languages
+from enricher.operations.corrections import note_returns
 from enricher.queue.broker import Broker
 from enricher.queue.messages import DocumentOutcome, Receipt, Status
 
@@ -39,6 +41,8 @@ class Enrichment:
         self._broker = broker
         self._job = job
         self._destination = destination
+        # First, since the next correction deletes them, and an extractor may take a while to load.
+        self._corrections = corrections_of(store, job)
         self._extractor = extractor_for(store, job)
         # No document is begun after a quarter of the task's time, and none may take over half of it. That leaves
         # time for the write. The watcher hands out again whatever is left.
@@ -82,11 +86,13 @@ class Enrichment:
         languages, rules = installed_languages(), self._extractor.rules
         stale = []
         for document in documents:
-            if self._job.is_current(document["_source"], languages, rules):
+            correction = self._job.correction_of(document, self._corrections)
+            if self._job.is_current(document["_source"], languages, rules, correction):
                 self._note_done(document, document["_source"][self._job.meta_field].get("reason"))
             else:
                 stale.append(document)
         self._counts["current"] += len(documents) - len(stale)
+        note_returns(self._store, self._job, stale)
         by_attempts = defaultdict(list)
         for document, attempts in zip(stale, self._broker.attempts(self._attempt_keys(stale)), strict=True):
             by_attempts[attempts].append(document)
@@ -115,10 +121,11 @@ class Enrichment:
     def _try(self, extractor: Extractor, documents: list[Json]) -> list[tuple[Json, Extraction]]:
         """Extract from the documents together or, if that fails, from each alone, to find which is at fault."""
         job, sources = self._job, [document["_source"] for document in documents]
+        corrections = [job.correction_of(document, self._corrections) for document in documents]
         try:
             # Together they get only a share of the time, so that enough is left to try each alone.
             with _time_limit(self._seconds_each if len(documents) == 1 else self._seconds_each / 3):
-                results = job.extract(extractor, sources)
+                results = job.extract(extractor, sources, corrections)
                 return list(zip(documents, results, strict=True))
         except EnricherError:
             raise  # This worker is at fault, not a document.
@@ -165,7 +172,7 @@ class Enrichment:
                 self._receipt.written += [] if result.lacks_model else [outcome.seq_no]
 
     def _needs_no_write(self, source: Json, fields: Json, languages: Container[str]) -> bool:
-        """Whether it was only written under another edition, and this one gives it the same labels."""
+        """Whether it was only written under another edition or correction, and this one gives it the same labels."""
         job = self._job
         is_ours = job.is_current_in_its_edition(source, languages, self._extractor.rules)
         return is_ours and job.ours.has_same_labels(source, fields)

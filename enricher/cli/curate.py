@@ -1,4 +1,4 @@
-"""`enricher learn`, `preview` and `topics`."""
+"""`enricher learn`, `preview`, `topics` and `tag`."""
 
 import sys
 from datetime import timedelta
@@ -119,6 +119,30 @@ def topics(
     sys.stdout.buffer.write(text.encode())
 
 
+def tag(
+    index: options.Index,
+    id_: Annotated[str, typer.Argument(metavar="ID", help="The document's id.", show_default=False)],
+    add: Annotated[list[str] | None, typer.Option(help="A topic that it should have.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(help="A topic that it should not have.")] = None,
+    reset: Annotated[list[str] | None, typer.Option(help="A topic that the model should decide again.")] = None,
+    in_index: Annotated[
+        str | None, typer.Option("--in", help="Its index, if several of the job's have this id.")
+    ] = None,
+    output_field: options.OutputField = None,
+) -> None:
+    """Correct one document's topics, or show its corrections. Each flag may be repeated."""
+    settings, store = options.connect(output_field=output_field)
+    from enricher.operations.corrections import correct
+    from enricher.operations.job_choice import choose_job
+
+    job = choose_job(store, index, settings.given("output_field"))
+    corrected = correct(store, job, id_, add or (), remove or (), reset or (), in_index)
+    lines = [f"+ {label}" for label in corrected.added] + [f"- {label}" for label in corrected.removed]
+    print("\n".join(lines) or "The document has no corrections.")
+    if add or remove or reset:
+        print("Saved. The job's watcher writes the document, now or when it next runs.")
+
+
 def _print_changes(changes: "Changes | None") -> None:
     if changes is None:
         return
@@ -135,10 +159,17 @@ def _print_changes(changes: "Changes | None") -> None:
 
 
 def _print_topics(found: "TopicList") -> None:
+    from enricher.profile.topics import Threshold
+
     largest = [
         topic.label for topic in sorted(found.topics, key=lambda topic: -topic.documents)[:12] if topic.documents
     ]
     print(f"Topics: {len(found.topics):,}" + f", such as {', '.join(largest)}" * bool(largest) + ".")
+    if found.thresholds:
+        withheld = [topic.label for topic in found.topics if found.thresholds.get(topic.stable_id) == Threshold.never()]
+        print(f"Editors' corrections set the thresholds of {len(found.thresholds):,} topics.")
+        if withheld:
+            print(f"They refuse these, which no document gets by itself: {', '.join(withheld)}.")
     if tested := found.accuracy:
         print(
             f"Accuracy on {tested.documents:,} tagged documents that were set aside: "

@@ -38,7 +38,7 @@ def _options(
 for command in (demo.demo, run.run, run.watch, run.worker, serve.serve, extract.extract, extract.explain):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
-for step in (curate.preview, curate.learn, curate.topics, rules.rules):
+for step in (curate.preview, curate.learn, curate.topics, curate.tag, rules.rules):
     app.command()(step)
 for control in (operate.status, operate.failures, operate.pause, operate.resume, operate.throttle):
     app.command()(control)

@@ -98,9 +98,12 @@ def forget(index: options.Index, yes: options.Yes = False, output_field: options
 
     settings, store = options.connect(output_field=output_field)
     job = choose_job(store, index, settings.given("output_field"))
-    if not yes and job.rules and sum(other.rules == job.rules for other in store.jobs()) == 1:
+    others = [other for other in store.jobs() if other.id != job.id]
+    if not yes and job.rules and all(other.rules != job.rules for other in others):
         question = f"No other job has this one's rules, which `enricher rules {index}` prints. Drop them with the job?"
         typer.confirm(question, abort=True, err=True)
+    if not yes and removal.has_own_corrections(store, job, others):
+        typer.confirm("No other job has this one's corrections of documents. Drop them too?", abort=True, err=True)
     leftovers = removal.forget(store, job)
     print(f"Forgot the job for {job.index}. Its documents keep {job.ours}.")
     for leftover in leftovers:

@@ -10,10 +10,14 @@ from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicList
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
+from enricher.topics.corrections import Corrections
+from enricher.topics.editions.added_topics import with_added_topics
 from enricher.topics.editions.additions import add_topics, new_subjects
 from enricher.topics.editions.draft import Draft
 from enricher.topics.editions.history import match_topics, paths_of
 from enricher.topics.editions.vocabulary import with_vocabulary
+from enricher.topics.feedback import answers_in, taught_list
+from enricher.topics.tree import TopicTree
 
 # The sample is in random order.
 _MOST_COMPARED = 4000
@@ -29,7 +33,7 @@ class Comparison:
         self._present, self._fresh = present, fresh
         plain = settings.model_copy(update={"method": "yrank", "names": False, "min_topic_score": 0})
         self._had, self._gets = (
-            [_paths(result) for result in _extract(sample[:_MOST_COMPARED], plain, profile)]
+            [_paths(result) for result in extract_sample(sample[:_MOST_COMPARED], plain, profile)]
             for profile in (present, fresh)
         )
 
@@ -76,6 +80,17 @@ def next_edition(present: Profile, fresh: Profile, sample: Sequence[Sampled], se
     return draft.finished()
 
 
+def with_answers(profile: Profile, corrections: Corrections, rules: Rules, language: str) -> Profile:
+    """With the thresholds that the editors' corrections teach. The same profile, if it has those."""
+    if profile.topic_list is None:
+        return profile
+    tree = TopicTree(with_added_topics(profile.topic_list, rules) or profile.topic_list, rules, language)
+    taught = taught_list(profile.topic_list, tree, answers_in(corrections.documents, tree))
+    if taught == profile.topic_list:
+        return profile
+    return Profile.of(profile.languages, profile.parts() | {"topic_list.json": taught.as_json()})
+
+
 def share_changed(
     old: Profile | None, new: Profile, sample: Sequence[Sampled], settings: ExtractionSettings, rules: Rules
 ) -> float:
@@ -83,11 +98,15 @@ def share_changed(
     some = sample[:_MOST_FOR_AN_ESTIMATE]
     if not some or old is None or old.id == new.id:
         return float(old is None)
-    before, after = (map(_labels, _extract(some, settings, profile, rules)) for profile in (old, new))
-    return sum(one != other for one, other in zip(before, after, strict=True)) / len(some)
+    return share_differing(extract_sample(some, settings, old, rules), extract_sample(some, settings, new, rules))
 
 
-def _extract(
+def share_differing(before: Sequence[Extraction], after: Sequence[Extraction]) -> float:
+    differing = sum(_labels(one) != _labels(other) for one, other in zip(before, after, strict=True))
+    return differing / max(len(before), 1)
+
+
+def extract_sample(
     sample: Sequence[Sampled], settings: ExtractionSettings, profile: Profile, rules: Rules | None = None
 ) -> list[Extraction]:
     extractor = Extractor.from_settings(settings, profile=profile, rules=rules)

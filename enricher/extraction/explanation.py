@@ -1,5 +1,6 @@
 """Why each phrase ranks where it does."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from enricher.keyphrases.labels import Span, label_of
 from enricher.keyphrases.selection import Choice
 from enricher.methods.ranking import Ranking, Workings
 from enricher.nlp.document import Document
+from enricher.topics.corrections import Verdict
 from enricher.topics.explanation import TopicExplanation, explain_topics
 
 if TYPE_CHECKING:
@@ -91,7 +93,14 @@ class Explanation(BaseModel):
         return "\n".join(lines)
 
 
-def explain(extractor: Extractor, text: Text, language: str | None = None) -> Explanation:
+def explain(
+    extractor: Extractor,
+    text: Text,
+    language: str | None = None,
+    tags: Sequence[str] = (),
+    verdicts: Sequence[Verdict] = (),
+) -> Explanation:
+    """An indexed document may have `tags` of its own, and an editor's `verdicts`."""
     document = extractor.analyse(text, language)
     if isinstance(document, Extraction):
         return Explanation(language=document.language, reason=document.reason)
@@ -100,7 +109,8 @@ def explain(extractor: Extractor, text: Text, language: str | None = None) -> Ex
     phrases = [_entry(document, ranking, choice) for choice in chosen]
     result = Explanation(language=document.language.code, phrases=phrases)
     faceting = extractor.faceting
-    result.topics = explain_topics(document, faceting.scorer(document.lexicon), faceting.tree(document.language.code))
+    scorer, tree = faceting.scorer(document.lexicon), faceting.tree(document.language.code)
+    result.topics = explain_topics(document, scorer, tree, faceting.tagged(tags), verdicts)
     if ranking.workings and chosen:
         _add_workings(result, document, ranking, chosen, ranking.workings())
     return result

@@ -224,6 +224,7 @@ def _extraction(document: Document, selection: Selection, facets: DocumentFacets
         rules=[*selection.rules, *facets.rules],
         facets=facets.values or None,
         topic_scores=facets.topic_scores,
+        assigned=facets.scores,
     )
 
 

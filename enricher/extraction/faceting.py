@@ -17,6 +17,7 @@ from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicList
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
+from enricher.topics.corrections import Correction
 from enricher.topics.document_features import describe_documents
 from enricher.topics.editions.added_topics import with_added_topics
 from enricher.topics.scorer import Scorer
@@ -53,12 +54,22 @@ class Faceting:
 
     def with_tags(self, result: Extraction, tags: Sequence[str]) -> Extraction:
         """A document's own tags outrank the prediction, if the list has any of them."""
-        topics = find_tags(tags, self._tag_indices) if tags else []
+        topics = self.tagged(tags)
         if not topics:
             return result
-        own = self.tree(result.language or "en").facets(dict.fromkeys(topics, 1.0))
-        rules = sorted({*result.rules, *own.rules})
-        return replace(result, facets=(result.facets or {}) | own.values, topic_scores=own.topic_scores, rules=rules)
+        return _with_topics(result, self.tree(result.language or "en").facets(dict.fromkeys(topics, 1.0)))
+
+    def with_correction(self, result: Extraction, correction: Correction | None) -> Extraction:
+        """An editor outranks both the tags and the prediction."""
+        if correction is None or not correction.verdicts:
+            return result
+        if self._list:
+            tree = self.tree(result.language or "en")
+            result = _with_topics(result, tree.corrected(result.assigned, correction.verdicts))
+        return replace(result, correction=correction.digest)
+
+    def tagged(self, tags: Sequence[str]) -> list[int]:
+        return find_tags(tags, self._tag_indices) if tags else []
 
     @cached_property
     def _tag_indices(self) -> dict[str, int]:
@@ -103,3 +114,9 @@ class Faceting:
         if own and models.open_pipeline(own).pipeline.lang == code:
             return open_recogniser(code, own)
         return open_recogniser(code, None)
+
+
+def _with_topics(result: Extraction, own: DocumentFacets) -> Extraction:
+    facets = (result.facets or {}) | own.values
+    rules = sorted({*result.rules, *own.rules})
+    return replace(result, facets=facets, topic_scores=own.topic_scores, rules=rules, assigned=own.scores)

@@ -1,5 +1,6 @@
 """What extraction gives for one document."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -24,6 +25,10 @@ class Extraction:
     facets: dict[str, Any] | None = None
     # One for each of `facets["topics"]`, from 0 to 1.
     topic_scores: list[float] = field(default_factory=list, repr=False)
+    # What the topics were made of, before the tree added the broader ones: `topics.tree.Scores`.
+    assigned: Mapping[int | str, float] = field(default_factory=dict, repr=False, compare=False, kw_only=True)
+    # The digest of the editor's correction that it has.
+    correction: str | None = field(default=None, repr=False, kw_only=True)
 
     @property
     def keyphrases(self) -> list[str]:

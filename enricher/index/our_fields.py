@@ -29,6 +29,7 @@ _META_KEYS = (
     "reason",
     "rules",
     "edition",
+    "correction",
 )
 # The versions of what a document holds: phrases and the meta field, and then the facets too.
 _WITHOUT_FACETS, _WITH_FACETS = 1, 2

@@ -1,4 +1,4 @@
-"""A seeded random sample of an index's documents. It only reads."""
+"""A seeded random sample of an index's documents, or those with given ids. It only reads."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -30,8 +30,9 @@ def search_all(cluster: Cluster, index: str, body: Json) -> Json:
     return cluster.search(index, body | {"query": query}, is_partial_enough=True, ignore_unavailable="true")
 
 
-def count_documents(cluster: Cluster, index: str) -> int:
-    return search_all(cluster, index, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"]
+def count_documents(cluster: Cluster, index: str, query: Json | None = None) -> int:
+    body = {"size": 0, "track_total_hits": True, "query": query or {"match_all": {}}}
+    return search_all(cluster, index, body)["hits"]["total"]["value"]
 
 
 def shuffled(query: Json) -> Json:
@@ -47,8 +48,35 @@ def sample(
 
     With `newest`, they are not random, but those with the highest sequence numbers.
     """
-    chosen = islice(_in_order(cluster, index, size, having, newest), size if count_documents(cluster, index) else 0)
-    for group in in_groups(_measured(cluster, chosen), itemgetter(1), READ_SIZE):
+    query: Json = {"exists": {"field": having}} if having else {"match_all": {}}
+    return sample_matching(cluster, index, fields, size, query, newest)
+
+
+def sample_matching(
+    cluster: Cluster, index: str, fields: Sequence[str], size: int, query: Json, newest: bool = False
+) -> Iterator[Json]:
+    if not count_documents(cluster, index):
+        return
+    # All at once, since a document that is written between two pages changes its place in the order.
+    chosen = {}
+    for hit in islice(_in_order(cluster, index, size, query, newest), size):
+        chosen[hit["_index"], reference_of(hit)] = hit
+    yield from _read_all(cluster, iter(chosen.values()), fields)
+
+
+def read_by_ids(
+    cluster: Cluster, index: str, ids: Sequence[str], fields: Sequence[str], only_in: str | None = None
+) -> Iterator[Json]:
+    """By a search, which knows an alias's filter and needs no routing. A shard that does not answer is an error."""
+    filters = [scope_of(cluster, index), {"ids": {"values": list(ids)}}]
+    if only_in:
+        filters.append({"term": {"_index": only_in}})
+    body = {"size": _IDS_AT_ONCE, "query": {"bool": {"filter": filters}}, "_source": False, "track_total_hits": False}
+    return _read_all(cluster, iter(cluster.search(index, body, ignore_unavailable="true")["hits"]["hits"]), fields)
+
+
+def _read_all(cluster: Cluster, hits: Iterator[Json], fields: Sequence[str]) -> Iterator[Json]:
+    for group in in_groups(_measured(cluster, hits), itemgetter(1), READ_SIZE):
         yield from _read(cluster, [hit for hit, _ in group], fields)
 
 
@@ -104,9 +132,8 @@ def _measured(cluster: Cluster, hits: Iterator[Json]) -> Iterator[tuple[Json, in
         yield from ((hit, sizes.get((hit["_index"], reference_of(hit)), READ_SIZE)) for hit in some)
 
 
-def _in_order(cluster: Cluster, index: str, size: int, having: str | None, newest: bool) -> Iterator[Json]:
-    filters = [{"exists": {"field": having}} if having else {"match_all": {}}]
-    query = {"bool": {"filter": filters}}
+def _in_order(cluster: Cluster, index: str, size: int, matching: Json, newest: bool) -> Iterator[Json]:
+    query = {"bool": {"filter": matching}}
     body: Json = {
         "size": min(size, _IDS_AT_ONCE),
         "query": shuffled(query),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from enricher.errors import ConfigurationError, suggest
+from enricher.errors import ConfigurationError, UnavailableError, suggest
 from enricher.index.cluster import Cluster, DeniedError, Json, path_of
 
 _KINDS = ("indices", "aliases", "data_streams")
@@ -62,6 +62,13 @@ def require_targets(cluster: Cluster, expression: str) -> list[Target]:
                 f"No index, alias or data stream of yours matches {part!r} on {cluster.url}.{suggest(part, names)}"
             )
     return resolve(cluster, expression)
+
+
+def require_open(cluster: Cluster, expression: str) -> None:
+    """Before taking a document that no search finds for deleted."""
+    targets = resolve(cluster, expression)
+    if not targets or any(target.is_closed for target in targets):
+        raise UnavailableError(f"{expression} is closed or gone, in whole or in part.")
 
 
 def chunks(names: Iterable[str]) -> Iterator[str]:

@@ -6,6 +6,17 @@ from enricher.index.cluster import Cluster, Json, path_of
 from enricher.index.sampling import scope_of
 
 
+def can_search_words(cluster: Cluster, index: str, fields: Sequence[str]) -> bool:
+    """Whether a plain query finds the words of each of these fields, in every index that maps it."""
+    parents = {field[:end] for field in fields for end, sign in enumerate(field) if sign == "."}
+    asked = ",".join([*fields, *parents])
+    mapped = cluster.request("GET", path_of(index, "_field_caps"), fields=asked)["fields"]
+    if any("nested" in mapped.get(parent, ()) for parent in parents) or not mapped.keys() >= set(fields):
+        return False
+    kinds = [kind for field in fields for kind in mapped[field].values()]
+    return all(kind["type"].endswith("text") and kind["searchable"] for kind in kinds)
+
+
 class TermSearch:
     """A search ends at its first few matches on each shard. A shard that does not answer is an error."""
 
@@ -16,11 +27,6 @@ class TermSearch:
 
     def count(self) -> int:
         return self._count({"match_all": {}}, {})
-
-    def can_search_words(self, fields: Sequence[str]) -> bool:
-        reply = self._cluster.request("GET", path_of(self._index, "_field_caps"), fields=",".join(fields))
-        kinds = [kind for field in fields for kind in reply["fields"].get(field, {}).values()]
-        return any(kind["type"].endswith("text") and kind["searchable"] for kind in kinds)
 
     def is_held(self, spellings: Sequence[str], start: str | None, fields: Sequence[str], documents: int) -> bool:
         """Whether so many documents have one of the spellings, or a word with this `start`."""

@@ -1,4 +1,4 @@
-"""A job's profile and rules, stored in the cluster where every worker finds them. Neither ever changes."""
+"""A job's profile, rules and corrections, stored in the cluster where every worker finds them. None ever changes."""
 
 import base64
 from collections.abc import Callable
@@ -10,9 +10,13 @@ from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.profile.profile import Profile
 from enricher.rules.rules import Rules
+from enricher.topics.corrections import Corrections
 
 _PIECE_BYTES = 1_000_000
 _NO_RULES = Rules()
+_NO_CORRECTIONS = Corrections()
+# Each failed attempt means that another editor's has succeeded.
+_ATTEMPTS = 50
 
 
 def change_job(
@@ -22,8 +26,9 @@ def change_job(
     profile: Profile | None = None,
     rules: Rules | None = None,
     before: Profile | None = None,
+    corrections: Corrections | None = None,
 ) -> Job:
-    """Change a job by compare-and-set, and return it as stored. Pass any new profile or rules that it will refer to.
+    """Change a job by compare-and-set, and return it as stored. Pass whatever is new of what it will refer to.
 
     `change` gets the job as it is now, and is called again if the job changes meanwhile, so it should be quick.
     """
@@ -33,7 +38,30 @@ def change_job(
             raise ConflictError(f"The job {id_} was removed meanwhile.")
         return change(present)
 
-    return save_job(store, id_, decide, profile, rules, before)
+    return save_job(store, id_, decide, profile, rules, before, corrections)
+
+
+def change_corrections(store: Store, job: Job, change: Callable[[Job, Corrections], Corrections]) -> Job:
+    """`change` is called again if another editor came first."""
+    for _ in range(_ATTEMPTS):
+        try:
+            return _replace_corrections(store, job, change(job, corrections_of(store, job)))
+        # Corrections that have just been replaced can no longer be read.
+        except (ConflictError, UnavailableError):
+            present = store.job(job.id)
+            if present is None or present.corrections == job.corrections:
+                raise
+            job = present
+    raise ConflictError("Too many others are correcting documents. Nothing was changed; try again.")
+
+
+def _replace_corrections(store: Store, job: Job, new: Corrections) -> Job:
+    def take(present: Job) -> Job:
+        if present.corrections != job.corrections:
+            raise ConflictError("Another document was corrected meanwhile.")
+        return present.changed(corrections=new.version)
+
+    return change_job(store, job.id, take, corrections=new)
 
 
 def save_job(
@@ -43,10 +71,13 @@ def save_job(
     profile: Profile | None = None,
     rules: Rules | None = None,
     before: Profile | None = None,
+    corrections: Corrections | None = None,
 ) -> Job:
     """As `change_job`, but the job need not exist yet."""
     offered = {one.id: one.data for one in (profile, before) if one}
     offered |= {rules.version: rules.text.encode()} if rules and rules.version else {}
+    if corrections and corrections.version:
+        offered[corrections.version] = corrections.data
     deletions: list[Callable[[], object]] = []
 
     def decide_on_record(record: Json | None) -> Json:
@@ -78,6 +109,15 @@ def rules_of(store: Store, job: Job) -> Rules:
     return _rules(store, job.id, job.rules) if job.rules else _NO_RULES
 
 
+def corrections_of(store: Store, job: Job) -> Corrections:
+    return _corrections(store, job.id, job.corrections) if job.corrections else _NO_CORRECTIONS
+
+
+@lru_cache(maxsize=4)
+def _corrections(store: Store, job: str, name: str) -> Corrections:
+    return Corrections.read(_load(store, job, name))
+
+
 @lru_cache(maxsize=8)
 def _profile(store: Store, job: str, name: str) -> Profile:
     return Profile(_load(store, job, name))
@@ -89,7 +129,7 @@ def _rules(store: Store, job: str, name: str) -> Rules:
 
 
 def _blobs_of(job: Job | None) -> set[str]:
-    return {name for name in (job.profile, job.profile_before, job.rules) if name} if job else set()
+    return set(filter(None, [job.profile, job.profile_before, job.rules, job.corrections])) if job else set()
 
 
 def _pieces(store: Store, job: str, name: str) -> list[str]:
@@ -109,4 +149,4 @@ def _load(store: Store, job: str, name: str) -> bytes:
         pieces.append(base64.b64decode(record["base64"]))
         if len(pieces) == record["pieces"]:
             return b"".join(pieces)
-    raise UnavailableError(f"The profile or rules {name} of the job {job} are no longer in the cluster.")
+    raise UnavailableError(f"The profile, rules or corrections {name} of the job {job} are no longer in the cluster.")

@@ -29,6 +29,7 @@ def install_languages(only: str | None) -> None:
 
 def extractor_for(store: Store, job: Job) -> Extractor:
     """Each job's extractor is made once in a process, and again when the job changes."""
+    job = job.without_corrections
     if job.id not in _extractors or _extractors[job.id][0] != job:
         _extractors[job.id] = job, _make_extractor(store, job)
     return _extractors[job.id][1]

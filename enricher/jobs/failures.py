@@ -11,7 +11,7 @@ from enricher.errors import EnricherError
 from enricher.index.cluster import Json
 from enricher.index.documents import read_fields, read_heads, reference_of
 from enricher.index.writeback import Destination
-from enricher.jobs.blobs import rules_of
+from enricher.jobs.blobs import corrections_of, rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 
@@ -79,7 +79,8 @@ def _still_fails(store: Store, job: Job, record: Json, head: Json) -> bool:
     document = read_fields(store.cluster, record["index"], reference_of(head), [*job.deciding_fields, *job.ours.names])
     source = document["_source"] if document else {}
     is_same = record["fingerprint"] == job.failure_fingerprint(source)
-    return is_same and not job.is_current(source, (), rules_of(store, job))
+    correction = job.correction_of(document, corrections_of(store, job)) if document else None
+    return is_same and not job.is_current(source, (), rules_of(store, job), correction)
 
 
 def _seen(job: Job, document: Json) -> str:

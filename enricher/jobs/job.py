@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -15,6 +16,7 @@ from enricher.methods import EXTRACTOR_VERSION
 from enricher.preprocess.fields import read_tags, read_texts, stated_language
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings, NewTopics, Settings, WriterVersions, validated
+from enricher.topics.corrections import Correction, Corrections
 
 if TYPE_CHECKING:
     from enricher.extraction.extractor import Extractor
@@ -54,7 +56,9 @@ class Job(BaseModel):
     profile_before: str | None = None
     # If the latest editions only withdrew topics, the id of the edition before them.
     profile_withdrawn_from: str | None = None
-    # The stable ids of the topics that an undo took away. They do not come back automatically.
+    # What `scoring` was under the edition before.
+    profile_before_scoring: str | None = None
+    # The stable ids of the topics that an undo took away, or an editor declined. They do not come back automatically.
     profile_declined: tuple[str, ...] = ()
     # Where the editors' tags are, for when there is enough to learn from.
     tags_field: str | None = None
@@ -66,6 +70,8 @@ class Job(BaseModel):
     # What editors have changed in the page since the rules were last replaced. It outlasts a start with `--rules`.
     rules_added_in_page: tuple[str, ...] = ()
     rules_removed_in_page: tuple[str, ...] = ()
+    # The version of the editors' corrections of single documents.
+    corrections: str | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -117,6 +123,11 @@ class Job(BaseModel):
     def ours(self) -> OurFields:
         return OurFields(self.output_field)
 
+    @cached_property
+    def without_corrections(self) -> "Job":
+        """Corrections change often, and need no new extractor or watcher."""
+        return self.changed(corrections=None)
+
     @property
     def meta_field(self) -> str:
         return self.ours.meta
@@ -147,21 +158,18 @@ class Job(BaseModel):
     @cached_property
     def edition(self) -> str | None:
         """What a document records of the edition that it was written under. None for the first."""
-        return self._edition_of(self.profile)
+        is_first = self.profile_first in (None, self.profile) and not self.rules_topics
+        return None if is_first else _hash([self.profile, self.rules_topics], 6)
 
     @property
     def scoring(self) -> str | None:
-        """Editions that share this differ only in the documents that have a withdrawn topic."""
-        return self._edition_of(self.profile_withdrawn_from or self.profile)
-
-    def _edition_of(self, profile: str | None) -> str | None:
-        is_first = self.profile_first in (None, profile) and not self.rules_topics
-        return None if is_first else _hash([profile, self.rules_topics], 6)
+        """Profiles that share this differ only in the documents that have a withdrawn topic."""
+        return self.profile_withdrawn_from or self.profile
 
     @property
     def settings_and_rules(self) -> str:
         """Two jobs that share this agree on every document."""
-        return f"{self.settings_hash}/{self.rules}" + (f"/{self.edition}" if self.edition else "")
+        return "/".join([self.settings_hash, str(self.rules), *filter(None, [self.edition, self.corrections])])
 
     def texts(self, source: Json) -> list[str]:
         return read_texts(source, self.fields)
@@ -172,9 +180,17 @@ class Job(BaseModel):
     def tags_of(self, source: Json) -> list[str]:
         return read_tags(source, self.tags_field if self.profile_has_topics else None)
 
-    def extract(self, extractor: "Extractor", sources: Sequence[Json]) -> Iterator["Extraction"]:
+    def correction_of(self, hit: Json, corrections: Corrections) -> Correction | None:
+        if not corrections.documents:
+            return None
+        return corrections.find(hit["_id"], hit["_index"], self.texts(hit.get("_source", {})))
+
+    def extract(
+        self, extractor: "Extractor", sources: Sequence[Json], corrections: Iterable[Correction | None] = ()
+    ) -> Iterator["Extraction"]:
         texts, languages = map(self.texts, sources), map(self.language_of, sources)
-        return extractor.extract_many(texts, languages, map(self.tags_of, sources))
+        results = extractor.extract_many(texts, languages, map(self.tags_of, sources))
+        return map(extractor.faceting.with_correction, results, chain(corrections, repeat(None)))
 
     def state(self, outcome: str) -> str:
         """The one searchable value of the meta field. It is opaque, so that no user's search for "ok" can match it."""
@@ -183,10 +199,17 @@ class Job(BaseModel):
     def waiting_state(self, language: str) -> str:
         return self.state(f"needs_{language}")
 
-    def is_current(self, source: Json, languages: Container[str], rules: Rules) -> bool:
-        """Whether our fields are known to be right. Those of another edition may be, but only a worker can tell."""
-        is_ours = self.is_current_in_its_edition(source, languages, rules)
-        return is_ours and source[self.meta_field].get("edition") == self.edition
+    def is_current(
+        self, source: Json, languages: Container[str], rules: Rules, correction: Correction | None = None
+    ) -> bool:
+        """Whether our fields are known to be right. Under another edition or correction, only a worker can tell."""
+        if not self.is_current_in_its_edition(source, languages, rules):
+            return False
+        if correction and correction.deleted:
+            # A worker must note that it is back.
+            return False
+        meta = source[self.meta_field]
+        return (meta.get("edition"), meta.get("correction")) == (self.edition, correction and correction.digest)
 
     def is_current_in_its_edition(self, source: Json, languages: Container[str], rules: Rules) -> bool:
         """Whether our fields match the text. A document skipped for want of one of `languages` is due again."""
@@ -225,8 +248,8 @@ class Job(BaseModel):
         }
         language_key = result.language and LANGUAGE_PREFIX + result.language
         optional: Json = {"language_key": language_key, "reason": result.reason, "rules": result.rules}
-        optional["topic_scores"] = result.topic_scores
-        if_any = {name: value for name, value in (optional | {"edition": self.edition}).items() if value}
+        optional |= {"topic_scores": result.topic_scores, "edition": self.edition, "correction": result.correction}
+        if_any = {name: value for name, value in optional.items() if value}
         return content | {self.meta_field: meta | if_any}
 
 

@@ -32,7 +32,7 @@ class Collection:
 
 def open_collection(store: Store, job: Job, own_fields: Mapping[str, str]) -> Collection:
     """`own_fields` are those of the user's to filter by, each under the name of its facet."""
-    source = [*job.read_fields, *job.ours.names]
+    source = [*job.deciding_fields, *job.ours.names]
     searcher = Searcher(store.cluster, job.index, job.output_field, scope_of(store.cluster, job.index), source)
     languages = main_languages(store, job)
     layout = Layout(searcher, job.fields, own_fields, languages, synonyms_of(store, job, languages[0]))

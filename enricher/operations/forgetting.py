@@ -1,29 +1,30 @@
 """Take from a job's profile what too few of its documents still hold."""
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from enricher import models
 from enricher.errors import ConflictError, UnavailableError
 from enricher.extraction.erasure import Eraser
 from enricher.extraction.extractor import Extractor
-from enricher.extraction.sampling import DEFAULT_SAMPLE, draw_sample
+from enricher.extraction.sampling import DEFAULT_SAMPLE, Sampled
 from enricher.extraction.term_counts import Term, TermCounts
-from enricher.index.targets import resolve
-from enricher.index.term_search import TermSearch
-from enricher.jobs.blobs import change_job, profile_before, profile_of
+from enricher.index.bulk import in_groups
+from enricher.index.targets import require_open
+from enricher.index.term_search import TermSearch, can_search_words
+from enricher.jobs.blobs import change_corrections, change_job, profile_before, profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.collection import main_languages
+from enricher.operations.corrections import without_topics
 from enricher.operations.profiling import sampled_from, with_edition
-from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY
+from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, Profile
 
 log = logging.getLogger(__name__)
 # So many documents are read. In a larger index, we search for the terms that those lack.
 MOST_READ = DEFAULT_SAMPLE
 _MOST_READ_IF_UNSEARCHABLE = 200_000
-_READ_AT_ONCE = 50
+_CHARACTERS_AT_ONCE = 60_000
 _LITTLE_LEFT = 1 / 3
 _MOST_SPELLINGS = 12
 
@@ -42,6 +43,9 @@ def forget_rare_terms(store: Store, job: Job) -> Job:
         return job
     profile, *earlier = [eraser.without(gone) for eraser in erasers]
     before = earlier[0] if earlier else None
+    erased = _ids_in(profiles) - _ids_in([profile, *earlier])
+    # First, since only the profile tells which topics go.
+    change_corrections(store, job, lambda _, corrections: without_topics(corrections, erased))
 
     def take(present: Job) -> Job:
         if (present.profile, present.profile_before) != (job.profile, job.profile_before):
@@ -49,6 +53,7 @@ def forget_rare_terms(store: Store, job: Job) -> Job:
         withdrawn_from = None if erasers[0].had_stood_in else present.profile_withdrawn_from or present.profile
         return with_edition(present, profile).changed(
             profile_before=before.id if before else None,
+            profile_before_scoring=None if erasers[0].had_stood_in else present.profile_before_scoring,
             profile_withdrawn_from=present.profile_withdrawn_from if profile.id == job.profile else withdrawn_from,
             profile_documents=min(present.profile_documents, documents),
             # Little is left of the profile of an index that was emptied, so it is learnt again when that has refilled.
@@ -57,6 +62,10 @@ def forget_rare_terms(store: Store, job: Job) -> Job:
 
     log.info("%s: forgetting %d terms that fewer than %d documents hold", job.index, len(gone), MIN_DOCUMENT_FREQUENCY)
     return change_job(store, job.id, take, profile=profile, before=before)
+
+
+def _ids_in(profiles: Sequence[Profile]) -> set[str]:
+    return {topic.stable_id for profile in profiles if profile.topic_list for topic in profile.topic_list.topics}
 
 
 def plain_extractor(job: Job) -> Extractor:
@@ -69,25 +78,19 @@ def rare_terms(
 ) -> tuple[int, Collection[Term]]:
     """How many documents the job has, and the terms that too few of them hold. Documents out of reach are an error."""
     cluster = store.cluster
-    targets = resolve(cluster, job.index)
-    if not targets or any(target.is_closed for target in targets):
-        raise UnavailableError(f"{job.index} is closed or gone, in whole or in part.")
+    require_open(cluster, job.index)
     search = TermSearch(cluster, job.index)
     documents = search.count()
-    can_search = documents > MOST_READ and search.can_search_words(job.fields)
+    can_search = can_search_words(cluster, job.index, job.fields)
     size = min(documents, MOST_READ if can_search else _MOST_READ_IF_UNSEARCHABLE)
-    counts, unread, read = TermCounts(terms, extractor), sampled_from(cluster, job, size, job.tags_field), 0
-    while counts.rare and (some := list(islice(unread, _READ_AT_ONCE))):
-        # One by one, since a sample holds a repeated text only once.
-        counts.add([shortened for one in some for shortened in draw_sample([one]) or [one._replace(text=())]])
-        read += len(some)
-    if not counts.rare:
-        return documents, ()
-    # The sample passes over a shard that is down.
-    if not can_search and read < min(size, search.count()):
-        raise UnavailableError(f"Not every document of {job.index} could be read.")
-
+    counts = TermCounts(terms, extractor)
+    read = _count_terms(counts, sampled_from(cluster, job, size, job.tags_field))
+    if not counts.rare or read >= search.count():
+        return documents, counts.rare
     if not can_search:
+        # The sample passes over a shard that is down.
+        if read < size:
+            raise UnavailableError(f"Not every document of {job.index} could be read.")
         return documents, counts.rare
     languages = main_languages(store, job)
 
@@ -99,6 +102,17 @@ def rare_terms(
         return search.is_held(_spellings(written, languages), start, fields, MIN_DOCUMENT_FREQUENCY)
 
     return documents, {term for term in counts.rare if not is_held(term)}
+
+
+def _count_terms(counts: TermCounts, documents: Iterator[Sampled]) -> int:
+    """Until no term is rare. Returns how many documents were read."""
+    read = 0
+    for some in in_groups(documents, lambda one: 100 + sum(map(len, one.text)), _CHARACTERS_AT_ONCE):
+        counts.add(some)
+        read += len(some)
+        if not counts.rare:
+            break
+    return read
 
 
 def _spellings(label: str, languages: Sequence[str]) -> list[str]:

@@ -18,6 +18,7 @@ from enricher.operations.forgetting import forget_rare_terms
 from enricher.operations.job_choice import choose_job
 from enricher.operations.profiling import with_edition, with_profile
 from enricher.operations.sources import named_topics, open_source, sampled
+from enricher.operations.teaching import taught_by_corrections
 from enricher.operations.upkeep import follows_its_index
 from enricher.profile.profile import Profile
 from enricher.profile.topics import Topic, TopicList
@@ -98,11 +99,13 @@ def learn_from(
     # New vectors shift every score, and a file's profile may be of other documents, so there is nothing to keep.
     if present and follows_its_index(home) and not afresh and not with_vectors:
         profile = next_edition(present, fresh, sample, extraction)
+    is_fresh = profile is fresh
+    profile = taught_by_corrections(store, home, profile)
     share = 1.0
     if extraction.names == home.extraction.names:
         share = share_changed(present, profile, sample, extraction, rules_of(store, home))
     if not dry_run:
-        _publish(store, home, profile, profile is fresh, extraction.names)
+        _publish(store, home, profile, is_fresh, extraction.names)
     changes = _changes(present, profile)
     return Learnt(profile, Suppressed.by(profile, sample), home, source.faults, changes, round(share * source.count))
 

@@ -14,6 +14,7 @@ from enricher.jobs.store import Store
 from enricher.methods import EXTRACTOR_VERSION
 from enricher.operations import rule_edits
 from enricher.operations.collection import main_languages, synonyms_of
+from enricher.operations.corrections import Corrected, correct
 from enricher.operations.job_choice import choose_job
 from enricher.operations.status import JobStatus, job_status
 from enricher.rules.rule_lines import LineEdit, lines_of
@@ -80,6 +81,17 @@ class LiveJob:
         """Add and remove lines, keeping those of other editors, and return all the lines."""
         rule_edits.edit_rules(self._store, self._job(afresh=True), LineEdit(list(add), list(remove)).applied_to)
         return self.rules()
+
+    def tag(
+        self,
+        id_: str,
+        add: Sequence[str] = (),
+        remove: Sequence[str] = (),
+        reset: Sequence[str] = (),
+        index: str | None = None,
+    ) -> Corrected:
+        """Correct one document's topics, as `enricher tag` does, and return all its corrections."""
+        return correct(self._store, self._job(afresh=True), id_, add, remove, reset, index)
 
     def _job(self, afresh: bool = False) -> Job:
         if afresh or time.monotonic() - self._read_at > _REMEMBER_SECONDS:

@@ -2,7 +2,6 @@
 
 import logging
 from itertools import chain
-from typing import NamedTuple
 
 from enricher.errors import ConflictError, InputError
 from enricher.extraction.edition_learning import Comparison
@@ -12,20 +11,16 @@ from enricher.jobs.blobs import change_job, profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.profiling import sampled_from, with_edition
+from enricher.operations.upkeep import Proposal
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
+from enricher.rules.rules import loose_key
 from enricher.topics.editions.additions import add_topics
 from enricher.topics.editions.draft import Draft
 
 log = logging.getLogger(__name__)
 _RECENT, _OTHERS = 1500, 1500
-
-
-class Proposal(NamedTuple):
-    label: str
-    broader: str | None
-    # Of the sample.
-    documents: int
+_MOST_SYNONYMS = 10
 
 
 def look_for_subjects(store: Store, job: Job) -> tuple[Job, list[Proposal]]:
@@ -67,9 +62,18 @@ def _proposals(present: Profile, fresh: Profile, chosen: set[int]) -> list[Propo
     draft = Draft(present)
     known = {topic.stable_id for topic in draft.topics}
     add_topics(draft, fresh, chosen)
-    proposals = [
-        Proposal(topic.label, draft.topics[topic.broader[0]].label if topic.broader else None, topic.documents)
-        for topic in draft.topics
-        if topic.stable_id not in known and not topic.is_heading
-    ]
+    proposals = []
+    for topic in draft.topics:
+        if topic.stable_id in known or topic.is_heading:
+            continue
+        synonyms = {loose_key(form): form for code in fresh.languages for form in topic.forms_in(code)}
+        synonyms.pop(loose_key(topic.label), None)
+        proposal = Proposal(
+            id=topic.stable_id,
+            label=topic.label,
+            synonyms=list(synonyms.values())[:_MOST_SYNONYMS],
+            broader=draft.topics[topic.broader[0]].label if topic.broader else None,
+            documents=topic.documents,
+        )
+        proposals.append(proposal)
     return sorted(proposals, key=lambda proposal: -proposal.documents)

@@ -13,7 +13,7 @@ from enricher.jobs.blobs import change_job, profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.operations.profiling import LEAST_DOCUMENTS_TO_LEARN, has_outgrown, learn_for, with_profile
-from enricher.operations.upkeep import check_profile, follows_its_index, read_upkeep
+from enricher.operations.upkeep import check_profile, needs_checks, read_upkeep
 from enricher.profile.topics import TopicSource
 from enricher.servers.python_process import in_own_process
 from enricher.settings import Settings
@@ -39,7 +39,7 @@ class ProfileKeeper:
     def keep(self, job: Job) -> None:
         if self._thread and self._thread.is_alive():
             return
-        if follows_its_index(job) and time.monotonic() >= self._next_check:
+        if needs_checks(job) and time.monotonic() >= self._next_check:
             self._thread = Thread(target=self._check, args=[job], daemon=True)
         elif has_outgrown(job, 10**12) and time.monotonic() >= self._next_look:
             self._thread = Thread(target=self._look, args=[job], daemon=True)

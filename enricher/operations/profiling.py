@@ -89,6 +89,7 @@ def with_edition(job: Job, profile: Profile) -> Job:
         profile=profile.id,
         profile_first=job.profile_first or job.profile,
         profile_before=job.profile,
+        profile_before_scoring=job.scoring,
         profile_withdrawn_from=None,
         profile_has_topics=profile.topic_list is not None,
         tags_field=profile.topic_list.tags_field if profile.topic_list else None,

@@ -12,7 +12,7 @@ from enricher.index.preflight import check_fields
 from enricher.index.sampling import count_documents
 from enricher.index.targets import Target, require_targets
 from enricher.jobs.admission import Admission
-from enricher.jobs.blobs import profile_of, rules_of, save_job
+from enricher.jobs.blobs import change_corrections, corrections_of, profile_of, rules_of, save_job
 from enricher.jobs.job import Job, job_id
 from enricher.jobs.reports import rivals_of
 from enricher.jobs.store import Store
@@ -25,6 +25,7 @@ from enricher.operations.upkeep import follows_its_index
 from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
 from enricher.settings import Settings
+from enricher.topics.corrections import Corrections
 from enricher.topics.editions.vocabulary import with_vocabulary
 
 log = logging.getLogger(__name__)
@@ -82,6 +83,7 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
         new = new.changed(created=stored.created if stored else time.time())
         if stored:
             new = new.changed(**{name: getattr(stored, name) for name in Job.model_fields if name.startswith("rules")})
+            new = new.changed(corrections=stored.corrections)
             if stored.settings_hash != new.settings_hash:
                 log.info("The settings or the extractor have changed, so every document will be enriched again")
         if rules and stored and at_the_start and stored.rules != at_the_start.rules:
@@ -94,9 +96,20 @@ def register(store: Store, job: Job, settings: Settings, like: Job | None = None
 
     store.create()
     registered = save_job(store, job.id, decide, profile, rules)
+    if like:
+        registered = _take_corrections(store, registered, like)
     if settings.max_rate is not None:
         store.change_controls(job.id, max_rate=settings.max_rate or None)
     return registered
+
+
+def _take_corrections(store: Store, job: Job, like: Job) -> Job:
+    """The other's as they are now, since editors go on while we start."""
+
+    def joined(_: Job, own: Corrections) -> Corrections:
+        return own.joined_by(corrections_of(store, store.job(like.id) or like))
+
+    return change_corrections(store, job, joined)
 
 
 def _joins_default_fields(index: Description, field: str) -> bool:

@@ -19,6 +19,7 @@ from enricher.index.tasks import query_at_work_on
 from enricher.index.versions import remove_pipeline
 from enricher.index.writeback import Destination, write
 from enricher.jobs.admission import Admission
+from enricher.jobs.blobs import corrections_of
 from enricher.jobs.job import Job
 from enricher.jobs.neighbours import neighbours_of, unclaimed
 from enricher.jobs.reports import LEASE_SECONDS, read_report
@@ -37,6 +38,14 @@ def forget(store: Store, job: Job) -> list[str]:
     leftovers = _leave_indices(store, job)
     _drop_state(store, job)
     return leftovers
+
+
+def has_own_corrections(store: Store, job: Job, others: list[Job]) -> bool:
+    """Whether it has corrected a document that none of the others has."""
+    own = {one.id for one in corrections_of(store, job).documents if one.id and one.verdicts}
+    for other in others:
+        own -= {one.id for one in corrections_of(store, other).documents}
+    return bool(own)
 
 
 class Removal:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from enricher.errors import ConfigurationError, ConflictError, UnavailableError
 from enricher.index.cluster import Json, RejectedError
-from enricher.index.sampling import search_all
+from enricher.index.sampling import count_documents
 from enricher.index.targets import resolve
 from enricher.jobs.blobs import change_job, rules_of
 from enricher.jobs.job import Job
@@ -153,8 +153,7 @@ class RuleEdit:
         query: Json = {"match_all": {}}
         if labelled is not None and len(protected) <= _MOST_COUNTED:
             query = {"bool": {"should": [labelled, withdrawn, *map(self._mentioning, protected)]}}
-        body = {"size": 0, "track_total_hits": True, "query": query}
-        return search_all(self._store.cluster, self._job.index, body)["hits"]["total"]["value"]
+        return count_documents(self._store.cluster, self._job.index, query)
 
     def _mentioning(self, rule: Rule) -> Json:
         ours, options = self._job.ours, {"type": "phrase", "fields": self._job.fields, "lenient": True}

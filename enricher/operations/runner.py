@@ -28,7 +28,7 @@ from enricher.operations.profile_keeper import ProfileKeeper
 from enricher.operations.registration import plan_job, register
 from enricher.operations.sources import named_topics
 from enricher.operations.status import Coverage, measure_coverage
-from enricher.operations.upkeep import check_profile, follows_its_index
+from enricher.operations.upkeep import check_profile, needs_checks
 from enricher.queue.broker import Broker
 from enricher.servers.processes import Child, touch_heartbeat
 from enricher.servers.python_process import in_own_process
@@ -144,7 +144,7 @@ class Runner:
             self._show_recent_writes(job)
         job = register(self.store, job, settings, like)
         # Before the documents, so that none gets a topic that is about to go, or misses one that is about to come.
-        if self._once and not is_new and not like and follows_its_index(job):
+        if self._once and not is_new and not like and needs_checks(job):
             try:
                 return in_own_process(check_profile, self.store, job)
             except EnricherError as error:

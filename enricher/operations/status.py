@@ -116,7 +116,7 @@ def job_status(store: Store, job: Job, settings: Settings) -> JobStatus:
     )
     uncovered = measure_uncovered(store, job)
     status.recent_without_topic = uncovered.recent if uncovered else None
-    status.proposed_topics = [label for label, _, _ in open_proposals(store, job)]
+    status.proposed_topics = [proposal.label for proposal in open_proposals(store, job)]
     _ask_redis(status, with_redis_of(store, job, settings))
     has_workers = any(worker.extractor_version == job.extractor_version for worker in status.workers)
     faults = {

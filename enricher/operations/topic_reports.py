@@ -19,10 +19,11 @@ def redirects_as_json(name: str, settings: Settings) -> str:
 
 def proposals_as_rules(name: str, settings: Settings) -> str:
     lines = []
-    for label, broader, documents in open_proposals(*_open(name, settings)):
-        lines.append(f"topic: {escaped(label)}  # {documents:,} documents of the sample")
-        if broader:
-            lines.append(f"move: {escaped(label)} => {escaped(broader)}")
+    for proposal in open_proposals(*_open(name, settings)):
+        phrases = ", ".join(map(escaped, [proposal.label, *proposal.synonyms]))
+        lines.append(f"topic: {phrases}  # {proposal.documents:,} documents of the sample")
+        if proposal.broader:
+            lines.append(f"move: {escaped(proposal.label)} => {escaped(proposal.broader)}")
     return "".join(f"{line}\n" for line in lines or ["# No new subject waits."])
 
 

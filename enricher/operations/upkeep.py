@@ -1,14 +1,16 @@
 """The check that keeps a job's profile true to its index: it forgets what is deleted, and finds new subjects."""
 
 import time
+from collections.abc import Collection
 from hashlib import sha256
 
 from pydantic import BaseModel
 
+from enricher.errors import InputError
 from enricher.index.feed import by_seq_no, read_checkpoints
 from enricher.index.sampling import count_documents, search_all
 from enricher.index.targets import resolve
-from enricher.jobs.blobs import rules_of
+from enricher.jobs.blobs import change_job, rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.rules.rules import loose_key
@@ -23,6 +25,17 @@ _RECENT = 200
 _CLIMB = 0.25
 
 
+class Proposal(BaseModel):
+    """A new subject that waits for an editor."""
+
+    id: str
+    label: str
+    synonyms: list[str]
+    broader: str | None
+    # Of the sample.
+    documents: int
+
+
 class Upkeep(BaseModel):
     """What the last check found. It is stored beside the job."""
 
@@ -32,8 +45,7 @@ class Upkeep(BaseModel):
     checked: str = ""
     # How many documents there were when we last looked for new subjects.
     documents: int | None = None
-    # Each as a label, its broader topic, and how many sampled documents have it.
-    proposals: list[tuple[str, str | None, int]] = []
+    proposals: list[Proposal] = []
 
 
 class Uncovered(BaseModel):
@@ -51,14 +63,25 @@ def read_upkeep(store: Store, job: Job) -> Upkeep:
     return Upkeep(**store.get("upkeep", job.id) or {})
 
 
-def open_proposals(store: Store, job: Job) -> list[tuple[str, str | None, int]]:
-    """Those that no rule has accepted or blocked."""
-    proposals = read_upkeep(store, job).proposals
+def open_proposals(store: Store, job: Job) -> list[Proposal]:
+    """Those that no editor has declined, and no rule has accepted or blocked."""
+    proposals = [one for one in read_upkeep(store, job).proposals if one.id not in job.profile_declined]
     if not proposals:
         return []
     rules = rules_of(store, job)
     accepted = {rule.key for rule in rules.topics}
-    return [one for one in proposals if loose_key(one[0]) not in accepted and not rules.changing(one[0])]
+    return [one for one in proposals if loose_key(one.label) not in accepted and not rules.changing(one.label)]
+
+
+def decline_proposals(store: Store, job: Job, ids: Collection[str]) -> Job:
+    """They are not proposed again. Their labels may still be keyphrases."""
+    if unknown := set(ids) - {one.id for one in read_upkeep(store, job).proposals}:
+        raise InputError(f"No topic with the id {min(unknown)!r} is proposed.")
+
+    def decline(present: Job) -> Job:
+        return present.changed(profile_declined=sorted({*present.profile_declined, *ids}))
+
+    return change_job(store, job.id, decline)
 
 
 def follows_its_index(job: Job) -> bool:
@@ -66,31 +89,44 @@ def follows_its_index(job: Job) -> bool:
     return job.profile is not None and (job.profile_is_own or job.profile_is_automatic)
 
 
+def needs_checks(job: Job) -> bool:
+    return follows_its_index(job) or job.corrections is not None
+
+
 def check_profile(store: Store, job: Job) -> Job:
     """Returns the job as it then is."""
     # Imported here, since `status` needs none of learning.
-    from enricher.operations.forgetting import forget_rare_terms
-    from enricher.operations.new_subjects import look_for_subjects
+    from enricher.operations.corrections import forget_deleted_documents
 
     began, upkeep = time.monotonic(), read_upkeep(store, job)
     writes = _writes(store, job)
     if upkeep.checked != f"{job.profile}/{job.new_topics}/{writes}":
-        job = forget_rare_terms(store, job)
-        documents = count_documents(store.cluster, job.index)
-        known = min(job.profile_documents if upkeep.documents is None else upkeep.documents, documents)
-        has_grown = documents - known >= min(max(_GROWTH * known, _LEAST_GROWTH), _MOST_GROWTH)
-        uncovered = measure_uncovered(store, job)
-        upkeep.documents = known
-        if job.new_topics == "off":
-            upkeep.proposals = []
-        # Proposals are made again, since they too must not outlive their documents.
-        elif has_grown or upkeep.proposals or (uncovered and uncovered.is_climbing):
-            job, proposals = look_for_subjects(store, job)
-            upkeep.documents, upkeep.proposals = documents, list(proposals)
+        job = forget_deleted_documents(store, job)
+        if follows_its_index(job):
+            job = _follow_index(store, job, upkeep)
         upkeep.checked = f"{job.profile}/{job.new_topics}/{writes}"
     upkeep.next_check = time.time() + max(_LEAST_INTERVAL, (time.monotonic() - began) / _TIME_SHARE)
     if store.job(job.id):
         store.put("upkeep", job.id, upkeep.model_dump())
+    return job
+
+
+def _follow_index(store: Store, job: Job, upkeep: Upkeep) -> Job:
+    from enricher.operations.forgetting import forget_rare_terms
+    from enricher.operations.new_subjects import look_for_subjects
+
+    job = forget_rare_terms(store, job)
+    documents = count_documents(store.cluster, job.index)
+    known = min(job.profile_documents if upkeep.documents is None else upkeep.documents, documents)
+    has_grown = documents - known >= min(max(_GROWTH * known, _LEAST_GROWTH), _MOST_GROWTH)
+    uncovered = measure_uncovered(store, job)
+    upkeep.documents = known
+    if job.new_topics == "off":
+        upkeep.proposals = []
+    # Proposals are made again, since they too must not outlive their documents.
+    elif has_grown or upkeep.proposals or (uncovered and uncovered.is_climbing):
+        job, proposals = look_for_subjects(store, job)
+        upkeep.documents, upkeep.proposals = documents, proposals
     return job
 
 

@@ -118,6 +118,11 @@ class Profile:
         with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
             return {name: self.read(name) for name in archive.namelist() if name != "manifest.json"}
 
+    def checksums(self) -> dict[str, int]:
+        """Of each part, without reading it."""
+        with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+            return {entry.filename: entry.CRC for entry in archive.infolist()}
+
     def once(self, key: object, build: Callable[[], Built]) -> Built:
         """Build something from the parts once, however many threads ask, and keep it as long as the profile."""
         if key not in self._built:

@@ -79,6 +79,17 @@ class Accuracy(NamedTuple):
     wanted: int
 
 
+class Threshold(NamedTuple):
+    """What editors have taught of a topic: the model's threshold for it is kept between these scores."""
+
+    least: float
+    most: float
+
+    @classmethod
+    def never(cls) -> "Threshold":
+        return cls(1.0, 1.0)
+
+
 @dataclass
 class TopicList:
     topics: list[Topic]
@@ -88,12 +99,15 @@ class TopicList:
     accuracy: Accuracy | None = None
     # Whether a document with a topic also has the broader ones among its topics, and not only in its tree.
     gives_broader: bool = False
+    # By the topics' stable ids.
+    thresholds: dict[str, Threshold] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "TopicList":
         topic_list = cls(**stored)
         topic_list.topics = [Topic.from_json(topic) for topic in stored["topics"]]
         topic_list.accuracy = stored["accuracy"] and Accuracy(*stored["accuracy"])
+        topic_list.thresholds = {id_: Threshold(*pair) for id_, pair in topic_list.thresholds.items()}
         return topic_list
 
     def as_json(self) -> dict[str, Any]:
@@ -113,6 +127,11 @@ class TopicModel:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "TopicModel":
         return cls(stored["prefix"], [Topic.from_json(topic) for topic in stored["topics"]], stored["gives"])
+
+    def has_part(self, name: str) -> bool:
+        """A classifier's parts are named PREFIX + LANGUAGE + "/associations..."."""
+        within_language = name.removeprefix(self.prefix).partition("/")[2]
+        return name.startswith(self.prefix) and within_language.startswith("associations")
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"topics": [topic.as_json() for topic in self.topics]}

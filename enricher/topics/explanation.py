@@ -1,14 +1,17 @@
 """Why a document has each of its topics."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from enricher.methods.mlp import MLP
 from enricher.methods.yrank.ranker import yrank
 from enricher.nlp.document import Document
-from enricher.topics.document_features import describe_documents
+from enricher.topics.assigner import Assigner
+from enricher.topics.corrections import Verdict
+from enricher.topics.document_features import DocumentFeatures, describe_documents
 from enricher.topics.matching import Mentions
 from enricher.topics.scorer import Scorer
 from enricher.topics.tree import TopicTree
@@ -20,47 +23,62 @@ _PARTS = {"words": "mentions", "label": "the topic itself", "topic": "the topic 
 
 
 class TopicExplanation(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     topic: str
     chance: float
     # In plain words.
     reason: str
-    mentions: int
+    mentions: int = 0
     # The document's words that go with the topic in the collection.
-    related_words: list[str]
+    related_words: list[str] = []
     # What each kind of evidence adds to the log-odds, over those of the average topic that was considered.
-    parts: dict[str, float]
+    parts: dict[str, float] = {}
 
 
-def explain_topics(document: Document, scorer: Scorer, tree: TopicTree) -> list[TopicExplanation]:
+def explain_topics(
+    document: Document, scorer: Scorer, tree: TopicTree, tagged: Sequence[int], verdicts: Sequence[Verdict]
+) -> list[TopicExplanation]:
     """In the order of the document's topics."""
-    if not scorer.models:
+    if not tree.topics:
         return []
     (described,) = describe_documents([document], [yrank(document)])
-    (scores,) = scorer.scores([described])
-    written = {word.topic_stem: word.text for word in reversed(document.words)}
+    scores: dict[int | str, float] = dict.fromkeys(tagged, 1.0)
+    if not tagged:
+        scores.update(scorer.scores([described])[0].items())
+    facets = tree.corrected(scores, verdicts)
+    by_an_editor = {tree.topic_of(verdict) for verdict in verdicts if verdict.is_right}
 
     explanations: dict[str, TopicExplanation] = {}
-    for listed, probability in scores.items():
+    for listed, probability in facets.scores.items():
         node = tree.node(listed)
-        assigner, topic = scorer.source_of(listed, described)
-        extractor = assigner.extractor
-        (features,) = extractor.extract([described])
-        mentions = features.mentions.get(topic)
-        stems = extractor.classifier.related_terms(described, topic) if extractor.classifier else []
-        related = [written[stem] for stem in stems[:_SHOWN_WORDS]]
-        cues = extractor.matcher.cues.found_in(described, topic) + extractor.matcher.narrower.found_in(described, topic)
         own = TopicExplanation(
-            topic=node.label or "",
-            chance=round(probability, 3),
-            reason=_reason(document, mentions, list(dict.fromkeys(cues))[:_SHOWN_WORDS], related),
-            mentions=len(mentions.spans) if mentions else 0,
-            related_words=related,
-            parts=_parts(assigner.mlp, features.rows, features.topics.tolist().index(topic)),
+            topic=node.label or "", chance=round(probability, 3), reason="It is one of its own tags."
         )
+        if listed in by_an_editor or isinstance(listed, str):
+            own.reason = "An editor has said so."
+        elif not tagged:
+            _add_evidence(own, document, described, *scorer.source_of(listed, described))
         for label in node.topics:
             as_broader = {"topic": label, "reason": f'It is a broader topic of "{node.label}".', "mentions": 0}
             explanations.setdefault(label, own if label == node.label else own.model_copy(update=as_broader))
-    return [explanations[label] for label in tree.facets(scores).values["topics"]]
+    return [explanations[label] for label in facets.values["topics"]]
+
+
+def _add_evidence(
+    explanation: TopicExplanation, document: Document, described: DocumentFeatures, assigner: Assigner, topic: int
+) -> None:
+    extractor = assigner.extractor
+    (features,) = extractor.extract([described])
+    mentions = features.mentions.get(topic)
+    stems = extractor.classifier.related_terms(described, topic) if extractor.classifier else []
+    written = {word.topic_stem: word.text for word in reversed(document.words)}
+    related = [written[stem] for stem in stems[:_SHOWN_WORDS]]
+    cues = extractor.matcher.cues.found_in(described, topic) + extractor.matcher.narrower.found_in(described, topic)
+    explanation.reason = _reason(document, mentions, list(dict.fromkeys(cues))[:_SHOWN_WORDS], related)
+    explanation.mentions = len(mentions.spans) if mentions else 0
+    explanation.related_words = related
+    explanation.parts = _parts(assigner.mlp, features.rows, features.topics.tolist().index(topic))
 
 
 def _reason(document: Document, mentions: Mentions | None, cues: list[str], related: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""Find a document's own tags among the topics of a list."""
+"""Find what people have said of a document, in its tags or in a correction, among the topics of a list."""
 
 from collections.abc import Sequence
 
@@ -24,3 +24,16 @@ def indices_by_name(topics: Sequence[Topic]) -> dict[str, int]:
 def find_tags(tags: Sequence[str], indices: dict[str, int]) -> list[int]:
     found = (indices.get(tag, indices.get(loose_key(tag))) for tag in tags)
     return list(dict.fromkeys(index for index in found if index is not None))
+
+
+def rule_topic_id(label: str) -> str:
+    return f"rule {loose_key(label)}"
+
+
+def indices_by_id(topics: Sequence[Topic]) -> dict[str, int]:
+    """Also by the id that a topic had if a rule added it before it was learnt, or the other way round."""
+    indices = {topic.stable_id: index for index, topic in enumerate(topics)}
+    for index, topic in enumerate(topics):
+        indices.setdefault(rule_topic_id(topic.label), index)
+        indices.setdefault(Topic(topic.label, {}).stable_id, index)
+    return indices

@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 from enricher.profile.topics import TopicList
 from enricher.rules.rules import Rules, loose_key
+from enricher.topics.corrections import Verdict
+from enricher.topics.tags import indices_by_id
 
 # As InstantSearch's hierarchical menu reads it. The mapping has a field for each level.
 SEPARATOR = " > "
 LEVELS = 8
 MOST_TOPICS = 12
 _MOST_PATHS = 3
+# Best first, each by its index in the list. An editor's topic that the list no longer has goes by its label.
+Scores = Mapping[int | str, float]
 
 
 class Node(NamedTuple):
@@ -35,18 +39,25 @@ class DocumentFacets:
     topic_scores: list[float] = field(default_factory=list)
     # The ids of the rules that shaped them.
     rules: set[str] = field(default_factory=set)
+    # What they were made of.
+    scores: Scores = field(default_factory=dict)
+
+
+def as_step(label: str) -> str:
+    """A label as a path has it."""
+    return label.replace(SEPARATOR, " › ")
 
 
 class TopicTree:
     def __init__(self, topic_list: TopicList, rules: Rules, language: str, min_score: float = 0) -> None:
-        self._topics = topic_list.topics
+        self.topics = topic_list.topics
         self._gives_broader = topic_list.gives_broader
         self._rules = rules
         self._language = language
         self._min_score = min_score
         self.node = lru_cache(maxsize=20_000)(self._node)
 
-    def facets(self, scores: Mapping[int, float]) -> DocumentFacets:
+    def facets(self, scores: Mapping[int, float] | Scores) -> DocumentFacets:
         """For a document's topics, best first. A broader topic scores as the best of those that bring it."""
         labels: dict[str, float] = {}
         levels: list[dict[str, None]] = [{}, {}]
@@ -67,19 +78,52 @@ class TopicTree:
                         levels.append({})
                     levels[depth][SEPARATOR.join(path[: depth + 1])] = None
         tree = {f"lvl{depth}": list(level) for depth, level in enumerate(levels)}
-        return DocumentFacets({"topics": list(labels), "tree": tree}, list(labels.values()), applied)
+        return DocumentFacets(
+            {"topics": list(labels), "tree": tree}, list(labels.values()), applied, dict(scores.items())
+        )
 
-    def _node(self, topic: int) -> Node:
+    def corrected(self, scores: Scores, verdicts: Sequence[Verdict]) -> DocumentFacets:
+        """A topic that is wrong goes, with those that would bring it back as their broader one."""
+        corrected: dict[int | str, float] = {}
+        wrong = set()
+        applied: set[str] = set()
+        for verdict in verdicts:
+            topic = self.topic_of(verdict)
+            if topic is None:
+                continue
+            if verdict.is_right:
+                corrected[topic] = 1.0
+            else:
+                wrong.add(self.node(topic).label)
+        for topic, score in scores.items():
+            node = self.node(topic)
+            if wrong.isdisjoint(node.topics):
+                corrected.setdefault(topic, score)
+            else:
+                # A merge or a move may be why it goes.
+                applied |= node.rules
+        facets = self.facets(corrected)
+        facets.rules |= applied
+        return facets
+
+    def topic_of(self, verdict: Verdict) -> int | str | None:
+        return self._by_id.get(verdict.topic, verdict.label or None)
+
+    def label_of(self, verdict: Verdict) -> str | None:
+        topic = self.topic_of(verdict)
+        return None if topic is None else self.node(topic).label
+
+    def _node(self, topic: int | str) -> Node:
         applied: set[str] = set()
         label, index = self._shown(topic, applied)
         if label is None:
             return Node(None, [], [], frozenset(applied))
         paths = []
-        topics = [] if index is not None and self._topics[index].is_heading else [label]
+        topics = [] if index is not None and self.topics[index].is_heading else [label]
         for whole in islice(self._paths(label, index, (), applied), _MOST_PATHS):
             # Of a deeper path, the broadest levels and the topic itself.
             broader = whole[:-1][: LEVELS - 1]
-            paths.append(tuple(step.replace(SEPARATOR, " › ") for step in (*broader, whole[-1])))
+            paths.append(tuple(map(as_step, (*broader, whole[-1]))))
             if self._gives_broader:
                 topics += [step for step in reversed(broader) if step in self._topic_labels]
         return Node(label, paths, list(dict.fromkeys(topics)), frozenset(applied))
@@ -90,7 +134,7 @@ class TopicTree:
             index: int | None = topic
         else:
             index = self._by_key.get(loose_key(topic, self._language))
-        label = str(topic) if index is None else self._topics[index].label
+        label = str(topic) if index is None else self.topics[index].label
         rule = self._rules.changing(label, self._language)
         if not rule:
             return label, index
@@ -118,8 +162,8 @@ class TopicTree:
         names = [label] if label else []
         broader: Sequence[int | str] = ()
         if index is not None:
-            names.append(self._topics[index].label)
-            broader = self._topics[index].broader
+            names.append(self.topics[index].label)
+            broader = self.topics[index].broader
         moves = [move for name in names if (move := self._rules.moving(name, self._language))]
         if not moves:
             return broader
@@ -143,7 +187,7 @@ class TopicTree:
     def indices_by_label(self) -> dict[str, list[int]]:
         """Each label that the rules leave, with the topics that are shown by it."""
         indices: dict[str, list[int]] = {}
-        for topic in range(len(self._topics)):
+        for topic in range(len(self.topics)):
             label, _ = self._shown(topic, set())
             if label:
                 indices.setdefault(label, []).append(topic)
@@ -153,15 +197,19 @@ class TopicTree:
     def _topic_labels(self) -> set[str]:
         """The labels, after the rules, that are topics and not mere headings."""
         labels = set()
-        for topic in range(len(self._topics)):
+        for topic in range(len(self.topics)):
             label, index = self._shown(topic, set())
-            if label and index is not None and not self._topics[index].is_heading:
+            if label and index is not None and not self.topics[index].is_heading:
                 labels.add(label)
         return labels
 
     @cached_property
+    def _by_id(self) -> dict[str, int]:
+        return indices_by_id(self.topics)
+
+    @cached_property
     def _by_key(self) -> dict[str, int]:
         indices: dict[str, int] = {}
-        for index, topic in enumerate(self._topics):
+        for index, topic in enumerate(self.topics):
             indices.setdefault(loose_key(topic.label, self._language), index)
         return indices

@@ -20,6 +20,8 @@ class CatchUp:
         followers = [one for one in followers if not self._is_given_up(one, now)]
         if not all(one.has_all_shards and one.readiness.destination for one in followers):
             return False
+        if any(one.has_corrections_to_open for one in followers):
+            return False
         shards = {
             (one.settings.uuid, shard): (one.progress.ledgers[shard], checkpoint)
             for one in followers

@@ -89,8 +89,15 @@ class IndexDiscovery:
         is_early = not self.is_complete or any(not one.is_empty and not one.readiness.obstacle for one in due)
         turn = [one for one in due if not (is_early and one.is_empty)]
         served = self._serve(turn, lambda one: one.get_ready(now), now)
+        corrected = [one for one in self.followers.values() if one.has_corrections_to_open]
+        self._serve(corrected, lambda one: one.open_corrected(now), now)
         self._refresh(now, served)
         return bool(served) and len(served) < len(due)
+
+    def follow_corrections(self, job: Job) -> None:
+        for follower in self.followers.values():
+            follower.follow_corrections(job)
+        self._job = job
 
     def claimable(self) -> list[Follower]:
         """Without the empty indices beside one with a foreign field: after a rollover, they will get that field too."""

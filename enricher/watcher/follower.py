@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from enricher.errors import ConfigurationError
+from enricher.index.bulk import in_groups
 from enricher.index.cluster import BreakerError, RejectedError
 from enricher.index.description import IndexSettings, describe, read_settings
-from enricher.index.documents import Reference, reference_of
-from enricher.index.feed import Checkpoint, refresh
+from enricher.index.documents import Reference, read_heads, reference_of
+from enricher.index.feed import LARGEST_PAGE, Checkpoint, refresh
 from enricher.index.hazards import Cause, Hazard, is_adopted, version_hazard
 from enricher.index.preflight import prepare
 from enricher.index.routes import Route
@@ -17,7 +18,7 @@ from enricher.index.targets import Target
 from enricher.index.versions import has_engines_version
 from enricher.index.writeback import Destination
 from enricher.jobs.admission import Admission
-from enricher.jobs.blobs import rules_of
+from enricher.jobs.blobs import corrections_of, rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.reports import Problem
 from enricher.jobs.store import Store
@@ -44,6 +45,8 @@ class Work:
     span: Span
     stale: list[Reference]
     departed: list[Reference]
+    # The version of the corrections that it was found under. Its worker has those, or later ones.
+    corrections: str | None = None
 
     def __len__(self) -> int:
         return len(self.stale) + len(self.departed)
@@ -62,7 +65,7 @@ class Follower:
         self.settings = self._with_defaults(read_settings(store.cluster, target.name))
         self.readiness = Readiness()
         saved = store.get("progress", job.id, self.settings.uuid)
-        self.progress = Progress(job, target, self.settings.uuid, saved, rules_of(store, job).protections_version)
+        self.progress = Progress(job, target, self.settings.uuid, saved, rules_of(store, job))
         # None until the first poll.
         self.checkpoints: dict[int, Checkpoint] | None = None
         self._scanner = Scanner(store, job, target)
@@ -86,6 +89,30 @@ class Follower:
         """Take in the shards' checkpoints. Return False if they belong to another life of the index."""
         self.checkpoints = checkpoints
         return self.progress.advance(checkpoints, now)
+
+    def follow_corrections(self, job: Job) -> None:
+        """`job` differs from ours in its corrections alone."""
+        self._scanner.corrections = corrections_of(self._store, job)
+        self._job = job
+
+    @property
+    def has_corrections_to_open(self) -> bool:
+        is_ready = self.readiness.state is State.READY and self.has_all_shards
+        return is_ready and self.progress.corrections != self._job.corrections
+
+    def open_corrected(self, now: float) -> None:
+        """Open the number of each document whose correction has changed. We do not know its shard."""
+        corrections = self._scanner.corrections
+        changed = []
+        for one in corrections.documents:
+            if one.id is not None and one.serial > self.progress.corrected_to:
+                changed.append((one.id, one.routing))
+        for some in in_groups(changed, lambda _: 1, LARGEST_PAGE):
+            for head in read_heads(self._store.cluster, self.target.name, some):
+                for ledger in self.progress.ledgers.values():
+                    ledger.revisit(head["_seq_no"], now)
+        self.progress.corrections = corrections.version
+        self.progress.corrected_to = corrections.serial
 
     def get_ready(self, now: float) -> None:
         """Try to leave a state other than READY."""
@@ -129,7 +156,7 @@ class Follower:
         ledger, destination = self.progress.ledgers[shard], self.readiness.destination
         assert destination is not None
         if span.awaits_sweep:
-            if sweep := self._scanner.sweep(shard, span, self.progress.languages):
+            if sweep := self._scanner.sweep(shard, span, self.progress.languages, self.progress.seen.get(shard)):
                 span.only, span.awaits_sweep = sweep.may_change(), False
             return None
         try:
@@ -150,7 +177,8 @@ class Follower:
             if not (span.since and self._debouncer.is_busy(reference_of(hit), hit["_version"], now))
         ]
         if calm or found.departed:
-            return Work(self, destination, shard, top, calm, [reference_of(hit) for hit in found.departed])
+            departed = [reference_of(hit) for hit in found.departed]
+            return Work(self, destination, shard, top, calm, departed, self._job.corrections)
         if found.stale:
             ledger.defer(top, now + DEBOUNCE_SECONDS)
         return None
@@ -168,6 +196,8 @@ class Follower:
         span, ledger = work.span, self.progress.ledgers[work.shard]
         # A document may have left a filtered alias just before our write, which must then be looked at again.
         is_trusted = not (self.settings.loses_acknowledged_writes or self.target.filter)
+        # Nor may we pass over a write that was made before a correction of its document.
+        is_trusted &= work.corrections == self._job.corrections
         span.failures = 0 if receipt.counts or receipt.write_pause else span.failures + 1
         span.confirmed = span.confirmed_inside().union(receipt.confirmed)
         is_fruitless = not (receipt.written or receipt.confirmed or receipt.write_pause) and span.rounds > 0

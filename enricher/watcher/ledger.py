@@ -84,6 +84,15 @@ class Ledger:
         if low < (high := min(high, self.head)):
             self.waiting.append(Span(low, high, needs_visible=self.head, only=only, awaits_sweep=awaits_sweep))
 
+    def revisit(self, number: int, now: float) -> None:
+        """Look at one document again, ahead of any backfill."""
+        if number > self.head:
+            self._own_writes.discard(number)
+        else:
+            self.waiting.append(Span(number - 1, number, is_fresh=True, last_unsearchable=now, needs_visible=number))
+        for span in self.spans():
+            span.confirmed = frozenset(one for one in span.confirmed if one[0] != number)
+
     def ready(self, now: float) -> list[Span]:
         """The spans that may be searched now, newest first."""
         ready = (span for span in self.waiting if span.needs_visible <= self.visible and span.not_before <= now)

@@ -5,15 +5,17 @@ from collections.abc import Collection, Iterator
 from enricher.index.cluster import Json
 from enricher.index.feed import Checkpoint
 from enricher.index.targets import Target
+from enricher.jobs.edition_reach import SeenEdition
 from enricher.jobs.job import Job
+from enricher.rules.rules import Rules
 from enricher.watcher.ledger import Ledger, Span
 
 
 class Progress:
-    def __init__(self, job: Job, target: Target, uuid: str, saved: Json | None, protections: str | None) -> None:
-        """`protections` is the version of the job's `protect` rules."""
+    def __init__(self, job: Job, target: Target, uuid: str, saved: Json | None, rules: Rules) -> None:
         self._job = job
-        self._protections = protections
+        self._protections = rules.protections_version
+        self._edition = SeenEdition.of(job, rules)
         # Progress counts only for the same settings and the same documents.
         self._heading = {
             "index": target.name,
@@ -25,9 +27,14 @@ class Progress:
         self._earlier_shards: Json = earlier.get("shards", {})
         # The languages for which every worker has a model.
         self.languages = set(earlier.get("languages", ()))
+        # The version and the serial number of the corrections whose documents have been opened.
+        self.corrections: str | None = earlier.get("corrections")
+        self.corrected_to: int = earlier.get("corrected_to", 0)
         self.ledgers: dict[int, Ledger] = {}
         # For each shard on which an edit of the rules or an edition is unfinished, the number up to which it is due.
         self._sweeping_to: dict[int, int] = {}
+        # For each shard that was under another edition, that edition.
+        self.seen: dict[int, SeenEdition] = {}
 
     def spans(self) -> Iterator[Span]:
         return (span for ledger in self.ledgers.values() for span in ledger.spans())
@@ -58,12 +65,15 @@ class Progress:
 
     def record(self) -> Json:
         shards = {str(shard): self._position(shard, ledger) for shard, ledger in self.ledgers.items()}
-        return self._heading | {"shards": self._earlier_shards | shards, "languages": sorted(self.languages)}
+        record: Json = self._heading | {"shards": self._earlier_shards | shards, "languages": sorted(self.languages)}
+        if self.corrections:
+            record |= {"corrections": self.corrections, "corrected_to": self.corrected_to}
+        return record
 
     def _position(self, shard: int, ledger: Ledger) -> Json:
         ranges = ledger.open_ranges()
         position = {"history": ledger.history, "head": ledger.head, "open": ranges, "rules": self._job.rules}
-        position |= {"protections": self._protections, "edition": self._job.edition, "scoring": self._job.scoring}
+        position |= {"protections": self._protections, "edition": self._job.edition, **self._edition._asdict()}
         is_sweeping = any(low < self._sweeping_to.get(shard, -1) for low, _ in ranges)
         return position | ({"sweeping_to": self._sweeping_to[shard]} if is_sweeping else {})
 
@@ -76,15 +86,17 @@ class Progress:
         if not _is_under(self._job, earlier):
             # A newly protected phrase may be in a text field that is not searchable, so every text must be read.
             are_labels_enough = self._protections in (None, earlier.get("protections"))
-            # Any document may deserve an added topic.
-            are_labels_enough &= earlier.get("scoring") == self._job.scoring
+            if earlier.get("edition") != self._job.edition:
+                self.seen[shard] = SeenEdition(earlier.get("scoring"), earlier.get("topic_rules", {}))
             ledger.reopen(-1, ledger.head, awaits_sweep=are_labels_enough)
             self._sweeping_to[shard] = ledger.head
         return ledger
 
 
 def has_rules_to_apply(job: Job, record: Json) -> bool:
-    """Whether a stored record shows an edit of the rules, or an edition, that its documents have not all had."""
+    """Whether a stored record shows an edit of the rules, an edition or a correction that is still to be done."""
+    if record.get("corrections") != job.corrections:
+        return True
     return any(not _is_under(job, one) or "sweeping_to" in one for one in record["shards"].values())
 
 

@@ -139,7 +139,11 @@ class Watcher:
             raise JobEndedError(f"The job for {self.job.index} was removed.")
         if stored["extractor_version"] > EXTRACTOR_VERSION:
             raise JobEndedError(f"A newer release has taken over the job for {self.job.index}. Upgrade this one.")
-        if (job := Job(**stored)) != self.job:
+        job = Job(**stored)
+        if job != self.job and job.without_corrections == self.job.without_corrections:
+            self.discovery.follow_corrections(job)
+            self.job = job
+        elif job != self.job:
             log.info("The job's settings have changed; following the new ones")
             if not self._is_standing_by:
                 self.discovery.save_progress()

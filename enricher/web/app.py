@@ -19,7 +19,7 @@ from enricher.errors import ConflictError, EnricherError, InputError
 from enricher.index.cluster import RejectedError
 from enricher.operations.metrics import metrics_registry
 from enricher.settings import Settings
-from enricher.web import limits, routes_edit, routes_enrich, routes_explore, routes_monitor
+from enricher.web import limits, routes_edit, routes_enrich, routes_explore, routes_monitor, routes_topics
 from enricher.web.catalogue import Catalogue
 from enricher.web.extraction import Extractions
 from enricher.web.guard import Guard
@@ -53,7 +53,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.catalogue = Catalogue(settings)
     app.state.extractions = Extractions(app.state.catalogue)
     app.state.metrics = metrics_registry(settings)
-    for routes in (routes_enrich, routes_explore, routes_edit):
+    for routes in (routes_enrich, routes_explore, routes_edit, routes_topics):
         app.include_router(routes.router, dependencies=[Depends(refuse_unknown_parameters)])
     # Monitors add parameters of their own.
     app.include_router(routes_monitor.router)

@@ -6,10 +6,12 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 
 from enricher.rules.rule_lines import Action, LineEdit
 from enricher.web import limits
-from enricher.web.schemas import JOB, StrictRequest
+from enricher.web.explore_schemas import DocumentView
+from enricher.web.schemas import JOB, Id, StrictRequest
 
 _Job = Annotated[str | None, Field(min_length=1, max_length=1000, description=JOB)]
 _Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.QUERY_CHARACTERS)]
+_Labels = Annotated[list[_Label], Field(max_length=limits.CHOSEN_VALUES)]
 _Line = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\r\n]+$")]
 _Lines = Annotated[list[_Line], Field(max_length=limits.EDITED_LINES)]
 
@@ -22,7 +24,7 @@ class Wish(StrictRequest):
     label: _Label = Field(min_length=1)
     target: _Label = Field(default="", description="The label to show instead, or the broader topic, if any.")
     is_new_target: bool = Field(default=False, description="Make a heading of a broader topic that does not exist.")
-    synonyms: list[_Label] = Field(default=[], max_length=limits.CHOSEN_VALUES, description="Of a topic to add.")
+    synonyms: _Labels = Field(default=[], description="Of a topic to add.")
 
     @model_validator(mode="after")
     def _check_target(self) -> Self:
@@ -77,3 +79,54 @@ class Duplicate(Doubtful):
 class Review(BaseModel):
     duplicates: list[Duplicate]
     junk: list[Doubtful]
+
+
+class TopicTrial(BaseModel):
+    documents: int = Field(description="About how many would get it, judged by up to 200 that have its words.")
+    examples: list[DocumentView] = Field(description="Some of them, from the surest to the least sure.")
+
+
+class NewTopic(Edit):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"add": ["topic: Christmas, Boxing Day"]}]})
+
+
+class Decline(StrictRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"ids": []}]})
+
+    job: _Job = None
+    ids: list[_Label] = Field(max_length=limits.EDITED_LINES, description="Of proposed topics.")
+
+
+class Tagging(StrictRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"id": "1", "remove": ["sport"]}]})
+
+    job: _Job = None
+    id: Id = Field(description="The document's id.")
+    index: str | None = Field(default=None, max_length=255, description="Its index, if the job covers several.")
+    add: _Labels = Field(default=[], description="Topics that it should have.")
+    remove: _Labels = Field(default=[], description="Topics that it should not have.")
+    reset: _Labels = Field(default=[], description="Topics that the model should decide again.")
+
+
+class DocumentCorrections(BaseModel):
+    added: list[str]
+    removed: list[str]
+    obstacle: str | None = Field(description="Why the document is not being written now.")
+
+
+class Question(BaseModel):
+    topic: str
+    score: float
+    document: DocumentView
+
+
+class Questions(BaseModel):
+    questions: list[Question]
+    answers: int = Field(description="How many topics of documents editors have judged so far.")
+
+
+class Teaching(StrictRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"dry_run": True}]})
+
+    job: _Job = None
+    dry_run: bool = Field(default=False, description="Only show what would change.")

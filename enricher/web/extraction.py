@@ -52,10 +52,19 @@ class Extractions:
     async def explain_document(self, job_name: str | None, id_: str, index: str | None) -> Explanation:
         def work() -> Explanation:
             collection = self._catalogue.open(job_name)
-            job, source = collection.job, document_in(collection, id_, index).get("_source", {})
-            if sum(map(len, job.texts(source))) > limits.EXPLAINED_CHARACTERS:
+            job, hit = collection.job, document_in(collection, id_, index)
+            if sum(map(len, job.texts(hit.get("_source", {})))) > limits.EXPLAINED_CHARACTERS:
                 raise HTTPException(413, f"Only up to {limits.EXPLAINED_CHARACTERS:,} characters can be explained.")
-            return self._call(job, extraction_calls.explain_text, job, job.texts(source), job.language_of(source))
+            return self._call(job, extraction_calls.explain_document, job, hit)
+
+        return await self._in_turn(work)
+
+    async def run(self, job_name: str | None, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Any operation that extracts. It is given the store and the job as it is now, before the arguments."""
+
+        def work() -> Result:
+            job = self._require_this_version(self._catalogue.job(job_name))
+            return self._call(job, extraction_calls.with_store, function, job, *arguments)
 
         return await self._in_turn(work)
 
@@ -95,8 +104,10 @@ class Extractions:
         return [_answer(result, fields) for result, fields in pairs]
 
     def _job(self, name: str | None) -> Job | None:
-        job = self._catalogue.open(name).job if name else None
-        if job and job.extractor_version != EXTRACTOR_VERSION:
+        return self._require_this_version(self._catalogue.open(name).job) if name else None
+
+    def _require_this_version(self, job: Job) -> Job:
+        if job.extractor_version != EXTRACTOR_VERSION:
             raise HTTPException(409, f"The job {job.id} runs another version of yrank-enricher than this server.")
         return job
 

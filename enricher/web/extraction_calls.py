@@ -1,9 +1,10 @@
 """What the server calls in its extracting processes. With no job, they use the server's own settings."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -12,6 +13,7 @@ from enricher.extraction.explanation import Explanation, explain
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.result import Extraction
 from enricher.index.cluster import Cluster, Json
+from enricher.jobs.blobs import corrections_of
 from enricher.jobs.extractors import extractor_with_models
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
@@ -45,6 +47,18 @@ def extract_documents(job: Job, sources: list[Json], is_saved: bool) -> list[tup
 
 def explain_text(job: Job | None, text: str | Sequence[str], language: str | None) -> Explanation:
     return explain(_extractor(job), text, language)
+
+
+def explain_document(job: Job, hit: Json) -> Explanation:
+    store, source = _store(os.getpid()), hit.get("_source", {})
+    # The server remembers a job for a moment, in which its corrections may have been replaced.
+    correction = job.correction_of(hit, corrections_of(store, store.job(job.id) or job))
+    verdicts = correction.verdicts if correction else ()
+    return explain(_extractor(job), job.texts(source), job.language_of(source), job.tags_of(source), verdicts)
+
+
+def with_store(function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(_store(os.getpid()), *arguments)
 
 
 def _extractor(job: Job | None) -> Extractor:

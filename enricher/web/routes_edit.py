@@ -76,7 +76,7 @@ def progress(edit: Edit, jobs: Jobs) -> EditProgress:
     return EditProgress(
         remaining=_followed(store, job, tuple(edit.add), tuple(edit.remove)).documents(),
         is_finished=bool(records) and not any(has_rules_to_apply(job, record) for record in records),
-        obstacle=_obstacle(store, job),
+        obstacle=obstacle_to(store, job),
     )
 
 
@@ -114,7 +114,8 @@ def _edited(rules: Rules, lines: LineEdit) -> Rules:
     return lines.applied_to(rules)
 
 
-def _obstacle(store: Store, job: Job) -> str | None:
+def obstacle_to(store: Store, job: Job) -> str | None:
+    """Why an edit does not reach the documents now."""
     report = read_report(store, job.id)
     if not (report and report.is_alive):
         return f"No watcher is running. The documents change when `enricher run {job.index}` next runs."

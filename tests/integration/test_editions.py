@@ -8,6 +8,7 @@ from enricher.operations.learning import undo_edition
 from enricher.operations.topic_reports import proposals_as_rules
 from enricher.operations.upkeep import check_profile
 from enricher.rules.rules import Rules
+from enricher.watcher import scanner
 from tests.support.api import serving
 from tests.support.commands import enricher
 from tests.support.growing import NEWS, PATIENT, RECIPES, STRANGER, TICKETS
@@ -108,6 +109,17 @@ def test_what_is_deleted_is_forgotten_by_the_next_run_and_by_the_edition_before(
     assert site.store.count("blob", job.id) == 2
 
 
+def test_a_term_is_kept_if_it_is_only_in_the_middle_of_long_documents_or_in_a_nested_field(site, monkeypatch):
+    filler = " ".join(NEWS[:20])
+    long = {f"long{n}": {"notes": [{"text": f"{filler} {PATIENT} rang. {filler}"}]} for n in range(3)}
+    site.create(documents=long | documents("news", NEWS[:3]), mappings={"properties": {"notes": {"type": "nested"}}})
+    job = site.register(fields="text,notes.text")
+    monkeypatch.setattr(forgetting, "MOST_READ", 1)
+    terms = {forgetting.Term("phrase", "martakowalczyk"): PATIENT, forgetting.Term("phrase", "gone"): "Marta Nowak"}
+    _, rare = forgetting.rare_terms(site.store, job, terms, forgetting.plain_extractor(job))
+    assert [term.key for term in rare] == ["gone"]
+
+
 def test_an_index_that_is_emptied_and_filled_again_gets_its_topics_back(site):
     news = documents("news", NEWS)
     site.create(documents=news)
@@ -123,21 +135,23 @@ def test_an_index_that_is_emptied_and_filled_again_gets_its_topics_back(site):
     assert sum(bool(topics) for _, topics, _ in labels(site).values()) > 0.85 * len(news)
 
 
-def test_old_links_lead_to_a_moved_topic_and_a_rule_adds_one(site, tmp_path):
+def test_old_links_lead_to_a_moved_topic_and_a_rule_adds_one(site, tmp_path, monkeypatch):
+    # As in a large index. No document is read that the change leaves alone.
+    monkeypatch.setattr(scanner, "ALL_READ_UP_TO", 0)
     site.create(documents={topic: article(topic) for topic in ("heat pump", "gas boiler", "garden hose")})
     (path := tmp_path / "list.csv").write_text("id,label,broader\n1,home,\n2,heat pump,1\n3,gas boiler,1\n")
     site.run_once(vocabulary=path)
     path.write_text("id,label,broader\n1,home,\n4,heating,\n2,heat pump,4\n3,gas boiler,1\n")
-    assert site.run_once(vocabulary=path).dispatcher.counts["enriched"] == 1
+    assert site.run_once(vocabulary=path).dispatcher.counts == {"enriched": 1}
     site.hits()
     with serving(site.settings) as api:
         assert api.get("/redirects", job=site.index)["paths"] == {"home > heat pump": "heating > heat pump"}
         assert api.get("/search", job=site.index, topic="home > heat pump")["total"] == 1
-    (rules := tmp_path / "rules.txt").write_text("topic: watering, garden hose\n")
-    assert site.run_once(vocabulary=path, rules=rules).dispatcher.counts["enriched"] == 1
+    (rules := tmp_path / "rules.txt").write_text("topic: watering, garden hoses\n")
+    assert site.run_once(vocabulary=path, rules=rules).dispatcher.counts == {"enriched": 1}
     assert labels(site)["garden hose"][1] == {"watering"}
     rules.write_text("block: nothing at all\n")
-    assert site.run_once(vocabulary=path, rules=rules).dispatcher.counts["enriched"] == 1
+    assert site.run_once(vocabulary=path, rules=rules).dispatcher.counts == {"enriched": 1}
 
 
 def test_a_documents_own_tags_are_its_topics(site):

@@ -2,25 +2,29 @@
 
 import io
 import random
+import re
 import zipfile
 
 import pytest
 
 from enricher import EnricherError, Extractor
-from enricher.extraction.edition_learning import next_edition
+from enricher.extraction.edition_learning import next_edition, with_answers
 from enricher.extraction.erasure import Eraser
 from enricher.extraction.explanation import explain
 from enricher.extraction.profile_learning import learn
 from enricher.extraction.sampling import draw_sample
 from enricher.extraction.term_counts import TermCounts
 from enricher.files.vocabulary import as_table, read_vocabulary
+from enricher.jobs.word_search import searched_words
 from enricher.methods import METHOD_PARTS
 from enricher.profile.topics import RelatedTerms, Topic, TopicList, TopicSource
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
+from enricher.topics.corrections import Correction, Corrections, Verdict
 from enricher.topics.editions.additions import add_topics
 from enricher.topics.editions.draft import MOST_MODELS, Draft
 from enricher.topics.editions.history import Changes, Redirects, paths_of, with_history
+from enricher.topics.editions.reach import reach_between
 from tests.support.growing import NEWS, PATIENT, RECIPES, STRANGER, TICKETS
 
 SETTINGS = ExtractionSettings()
@@ -171,3 +175,24 @@ def test_a_rule_adds_a_topic_and_changes_no_other(first):
     assert Extractor(rules=rules).extract(text).keyphrases == Extractor().extract(text).keyphrases
     with pytest.raises(EnricherError, match="line 1"):
         Rules("topic: jam => food")
+
+
+def test_an_editions_reach_covers_the_documents_that_it_changes(first, fresh, second):
+    texts = NEWS + RECIPES
+    largest = max(first.topic_list.topics, key=lambda topic: topic.documents * bool(topic.forms))
+    refusal = Correction(id="1", content="", verdicts=(Verdict(topic=largest.stable_id, is_right=False, score=0.6),))
+    taught = with_answers(first, Corrections(documents=(refusal,) * 6), Rules(), "en")
+    for old, new in ((first, second), (second, first), (first, taught)):
+        reach = reach_between(old, new, Rules(), "en")
+        words = set(searched_words(reach.phrases, ("en",)))
+        changed = set()
+        read = set()
+        for text, before, after in zip(texts, topics_under(old, texts), topics_under(new, texts), strict=True):
+            if before.keys() != after.keys():
+                changed.add(text)
+            if reach.labels & before.keys() or words.intersection(re.findall(r"\w+", text.lower())):
+                read.add(text)
+        assert changed
+        assert changed <= read
+        assert len(read) < len(texts)
+    assert reach_between(first, fresh, Rules(), "en") is None

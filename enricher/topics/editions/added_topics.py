@@ -6,6 +6,7 @@ from dataclasses import replace
 from enricher.profile.topics import ANY_LANGUAGE, Topic, TopicList
 from enricher.rules.rule import Rule
 from enricher.rules.rules import Rules, loose_key
+from enricher.topics.tags import rule_topic_id
 
 
 def with_added_topics(topic_list: TopicList | None, rules: Rules) -> TopicList | None:
@@ -29,4 +30,4 @@ def topics_to_score(topic_list: TopicList, scored: Container[int], rules: Rules)
 
 
 def _topic_of(rule: Rule) -> Topic:
-    return Topic(rule.phrase, {ANY_LANGUAGE: [rule.phrase, *rule.synonyms]}, id=f"rule {rule.key}")
+    return Topic(rule.phrase, {ANY_LANGUAGE: [rule.phrase, *rule.synonyms]}, id=rule_topic_id(rule.phrase))

@@ -41,13 +41,15 @@ class Draft:
             model.gives = [None if id_ in ids else id_ for id_ in model.gives]
 
     def drop(self, indices: Collection[int]) -> None:
-        self.withhold({self.topics[index].stable_id for index in indices})
+        ids = {self.topics[index].stable_id for index in indices}
+        self.withhold(ids)
+        self.topic_list.thresholds = {id_: own for id_, own in self.topic_list.thresholds.items() if id_ not in ids}
         self.topic_list.topics = without_topics(self.topics, indices)
 
     def remove_columns(self, model: TopicModel, indices: Collection[int]) -> None:
         """Take these of a model's own topics out of its classifiers."""
         kept = {index: index for index in range(len(model.topics)) if index not in indices}
-        own = {name: self.parts.pop(name) for name in list(self.parts) if _is_of(model, name)}
+        own = {name: self.parts.pop(name) for name in list(self.parts) if model.has_part(name)}
         classifiers = Profile.of(self._profile.languages, own)
         for language in sorted({name.removeprefix(model.prefix).partition("/")[0] for name in own}):
             associations = classifiers.associations(language, model.prefix)
@@ -61,7 +63,7 @@ class Draft:
         parts = dict(self.parts)
         for model in self.models:
             if not any(model.gives):
-                parts = {name: part for name, part in parts.items() if not _is_of(model, name)}
+                parts = {name: part for name, part in parts.items() if not model.has_part(name)}
         if self._profile.topic_list:
             parts["topic_list.json"] = topic_list.as_json()
             parts["topic_models.json"] = [model.as_json() for model in self.models if any(model.gives)]
@@ -87,10 +89,3 @@ def nearest_broader(topics: Sequence[Topic], index: int, places: Mapping[int, in
         else:
             waiting += topics[parent].broader
     return found
-
-
-def _is_of(model: TopicModel, name: str) -> bool:
-    """A classifier's parts are named PREFIX + LANGUAGE + "/associations..."."""
-    return name.startswith(model.prefix) and name.removeprefix(model.prefix).partition("/")[2].startswith(
-        "associations"
-    )

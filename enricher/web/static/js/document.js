@@ -1,5 +1,6 @@
 // One document: its text, why it has its phrases, and the documents like it.
 import { get } from "./api.js";
+import { openCorrections } from "./corrections.js";
 import { button, el, highlighted, plainText, samePhrase, show } from "./dom.js";
 import { explanationPanel } from "./explanation.js";
 import { condition, titleOf } from "./explore.js";
@@ -18,7 +19,8 @@ export async function documentView(state, signal) {
     condition(found),
     found.paragraphs.map((segments) => el("p", { lang: found.language }, highlighted(segments))),
     found.is_shortened && el("p", { class: "muted" }, "Only the start of this long document is shown."),
-    tagList(found));
+    tagList(found),
+    el("p", {}, button("Correct its topics", () => openCorrections(found), { class: "chip", "data-key": "correct" })));
   const why = el("div", { tabindex: -1 });
 
   function onChoice(chosen, isByUser) {

@@ -14,12 +14,15 @@ const CHOICES = {
     summary: (label, to) => `Moved “${label}” ${to ? `under “${to}”` : "to the top"}` },
 };
 
-/** `plan` gives the edit that the fields now describe, or null. Only an edit whose count is shown can be confirmed. */
-function confirmation(title, fields, plan) {
+/**
+ * `plan` gives the edit that the fields now describe, or null. Only an edit whose count is shown can be confirmed.
+ * An edit may bring a `preview` to show in place of that count.
+ */
+export function confirmation(title, fields, plan) {
   const effect = el("div", { class: "stack effect", role: "status" });
   const meanwhile = el("p", { class: "alert", role: "alert", hidden: true });
   const confirm = el("button", { class: "primary", disabled: true }, "Confirm");
-  const dialog = el("dialog", { class: "card", "aria-label": title, onclose: () => dialog.remove() },
+  const dialog = openDialog(title,
     el("form", { class: "stack", onsubmit, oninput: replan },
       el("h2", {}, title), fields, meanwhile, effect, el("div", { class: "row" }, confirm, button("Cancel", () => dialog.close()))));
   const complain = (error) => show(effect, el("p", { class: "alert" }, withCode(error.message)));
@@ -38,7 +41,7 @@ function confirmation(title, fields, plan) {
     confirm.disabled = !edit || edit.add.length + edit.remove.length === 0;
     if (confirm.disabled) return show(effect, edit && el("p", { class: "muted" }, "The rules already say so."));
     show(effect,
-      el("p", {}, "This rewrites about ", el("strong", {}, counted(edit.documents, "document")), ". You can undo it."),
+      edit.preview ?? el("p", {}, "This rewrites about ", el("strong", {}, counted(edit.documents, "document")), ". You can undo it."),
       el("pre", {}, [...edit.remove.map((line) => `− ${line}`), ...edit.add.map((line) => `+ ${line}`)].join("\n")));
   }
 
@@ -55,14 +58,33 @@ function confirmation(title, fields, plan) {
     });
   }
 
-  document.body.append(dialog);
-  dialog.showModal();
-  addEventListener("popstate", () => dialog.close(), { once: true });
   replan();
 }
 
-function newHeadingBox() {
-  const box = el("input", { type: "checkbox" });
+export function openDialog(title, content) {
+  const dialog = el("dialog", { class: "card", "aria-label": title, onclose: () => dialog.remove() }, content);
+  document.body.append(dialog);
+  dialog.showModal();
+  addEventListener("popstate", () => dialog.close(), { once: true });
+  return dialog;
+}
+
+/** An input that offers the job's topics as one types, and the list that it needs beside it. */
+export function topicInput(attributes) {
+  const options = el("datalist", { id: "topics" });
+  const input = el("input", { maxlength: 100, list: "topics", autocomplete: "off", oninput, onfocus: oninput, ...attributes });
+
+  async function oninput() {
+    const find = input.value;
+    const { values = [] } = await get("values", { job: currentState().job, facet: "topic", find }).catch(() => ({}));
+    if (find === input.value) show(options, values.map(({ label }) => el("option", { value: label })));
+  }
+
+  return [input, options];
+}
+
+export function newHeadingBox(checked = false) {
+  const box = el("input", { type: "checkbox", checked });
   return [box, el("label", { class: "row muted" }, box, "Make a new heading, if there is no such topic")];
 }
 

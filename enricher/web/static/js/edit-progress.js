@@ -23,7 +23,7 @@ export async function applyEdit(edit) {
 }
 
 async function follow(edit) {
-  const { job, add, remove, documents, summary, isUndoing } = edit;
+  const { job, add, remove, documents, summary, isUndoing, addsTopic } = edit;
   const [bar, words] = [el("progress", { max: documents || 1, value: 0, "aria-label": "Progress" }), el("p", { class: "muted", role: "status" }, "Saved.")];
   const complain = (error) => show(words, el("span", { class: "alert" }, withCode(error.message)));
   const say = (text) => words.textContent === text.replaceAll("`", "") || show(words, withCode(text));
@@ -54,6 +54,11 @@ async function follow(edit) {
     if (latest !== edit) return;
     finishedPolls = progress?.is_finished ? finishedPolls + 1 : 0;
     // A count cannot see a keyphrase that only changes its case, so with none only the watcher can tell.
+    if (addsTopic && progress) {
+      // The count is of the documents that mention it and lack it, and some of those never get it.
+      const given = Math.min(edit.mentioning - progress.remaining, documents - 1);
+      progress.remaining = finishedPolls > 1 ? 0 : Math.max(documents - given, 1);
+    }
     if ((progress?.remaining === 0 && (documents || finishedPolls)) || finishedPolls > POLLS_FOR_A_REFRESH) {
       bar.value = bar.max;
       say(progress.remaining ? "Done. If the lists do not show it yet, they will when the index refreshes." : "Done.");

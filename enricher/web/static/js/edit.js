@@ -4,6 +4,7 @@ import { button, el, number, show, withCode } from "./dom.js";
 import { openEditor, openRemoval } from "./edit-dialog.js";
 import { latestEdit } from "./edit-progress.js";
 import { FIRST_VALUES, facetSection } from "./facet-list.js";
+import { openNewTopic, proposalsCard } from "./new-topics.js";
 import { failure, loading } from "./notices.js";
 import { freshLink, searchParameters } from "./state.js";
 
@@ -18,11 +19,14 @@ export async function editView({ job, q, filters }, signal) {
     el("div", { class: "stack intro" },
       el("h1", {}, "Edit the facets"),
       el("p", { class: "muted" }, "Choose a label to hide, rename, merge or move it. You see what that touches before you confirm. ",
-        Boolean(q || Object.keys(filters).length) && ["The lists are those of your search. ", el("a", { href: freshLink({ view: "edit" }) }, "List all")])),
+        Boolean(q || Object.keys(filters).length) && ["The lists are those of your search. ", el("a", { href: freshLink({ view: "edit" }) }, "List all")]),
+      el("div", { class: "row" },
+        button("Add a topic", () => openNewTopic(), { "data-key": "add a topic" }),
+        el("a", { class: "button", href: freshLink({ view: "questions" }) }, "Check the least sure topics"))),
     el("aside", { class: "card facets", "aria-label": "Labels" },
       await Promise.all(editable.map((group) => facetSection(group, labelRow))),
       !editable.length && el("p", { class: "foot muted" }, "There are no labels yet.")),
-    el("div", { class: "stack" }, reviewCard(job, signal), rulesCard(lines)),
+    el("div", { class: "stack" }, await proposalsCard(job, signal), reviewCard(job, signal), rulesCard(lines)),
     latestEdit(job));
 }
 

@@ -6,12 +6,14 @@ import { editView } from "./edit.js";
 import { exploreView } from "./explore.js";
 import { failure, loading, noJob, noSuchJob } from "./notices.js";
 import { present } from "./place.js";
+import { questionsView } from "./questions.js";
 import { setUpSearchBox } from "./search-box.js";
 import { currentState, freshLink, go, knowFacets, link, searchLink } from "./state.js";
 import { statusView } from "./status.js";
 import { textView } from "./text.js";
 
 const TABS = { "": "Explore", edit: "Edit", text: "Try a text", status: "Status" };
+const TAB_OF = { questions: "edit" };
 // These views are of use while the cluster is away, so they wait only briefly for its jobs.
 const WITHOUT_JOBS = ["text", "status"];
 const PATIENCE_MS = 2000;
@@ -29,13 +31,14 @@ async function contentFor(state, signal) {
   if (!jobs.length) return noJob();
   if (!jobNamed(state.job)) return noSuchJob(state.job, jobs);
   if (state.view === "edit") return editView(state, signal);
+  if (state.view === "questions") return questionsView(state, signal);
   return state.id ? documentView(state, signal) : exploreView(state, signal);
 }
 
 function showHeader(state) {
   show(tabs,
     Object.entries(TABS).map(([name, title]) =>
-      el("a", { href: searchLink({ view: name }), "aria-current": name === state.view && "page" }, title)),
+      el("a", { href: searchLink({ view: name }), "aria-current": name === (TAB_OF[state.view] ?? state.view) && "page" }, title)),
     el("a", { href: "docs" }, "API"));
   const job = jobNamed(state.job);
   const isAmbiguous = (one) => jobs.some((other) => other !== one && other.index === one.index);
