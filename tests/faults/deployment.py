@@ -188,6 +188,9 @@ class Deployment(ExitStack):
     def edit_the_rules(self):
         people.edit_rules(self._direct_settings(), self.chance)
 
+    def correct_documents(self):
+        people.correct_documents(self._direct_settings(), self.chance)
+
     def learn_again(self):
         people.learn_again(self._direct_settings())
 
@@ -232,6 +235,7 @@ FAULTS = [
     Deployment.restore_a_snapshot,
     Deployment.delete_our_pipeline,
     Deployment.edit_the_rules,
+    Deployment.correct_documents,
     Deployment.learn_again,
     Deployment.search_in_the_explorer,
 ]

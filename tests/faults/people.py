@@ -30,6 +30,18 @@ def edit_rules(settings, chance):
         editor.post("/rules", **edit)
 
 
+def correct_documents(settings, chance):
+    """Among those that the writer changes most, and with a new topic, which makes an edition."""
+    with serving(settings) as api:
+        editor = api.as_editor()
+        editor.post("/rules", job=INDEX, add=[f"topic: {chance.choice(SECOND[6:])}"])
+        for _ in range(15):
+            action = chance.choice(["add", "add", "remove", "reset"])
+            body = {"job": INDEX, "id": str(chance.randrange(20)), action: [chance.choice(SECOND[:6])]}
+            reply = editor.send("POST", "/corrections", json=body)
+            assert reply.status in (200, 404), reply.data
+
+
 def learn_again(settings):
     done = enricher("learn", INDEX, env=settings.as_environment())
     assert done.returncode == 0, done.stderr

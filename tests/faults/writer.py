@@ -8,6 +8,9 @@ from collections import Counter
 from enricher.errors import EnricherError
 from enricher.extraction.profile_learning import learn
 from enricher.index.feed import refresh
+from enricher.jobs.blobs import corrections_of
+from enricher.jobs.job import job_id
+from enricher.jobs.store import Store
 from enricher.profile.topics import Topic, TopicSource
 from enricher.settings import ExtractionSettings
 from tests.support.site import users_fields
@@ -88,12 +91,19 @@ def compare(cluster, model, extractor):
     """Name every way in which the index differs from the model. The phrases are extracted afresh, here."""
     refresh(cluster, INDEX)
     # In one search, which is a snapshot: paging would miss documents that the workers move meanwhile.
-    stored = {hit["_id"]: hit["_source"] for hit in cluster.search(INDEX, {"size": 10_000})["hits"]["hits"]}
-    expected = {text: extractor.extract(text) for text in {source["text"] for source in stored.values()}}
+    hits = cluster.search(INDEX, {"size": 10_000})["hits"]["hits"]
+    stored = {hit["_id"]: hit["_source"] for hit in hits}
+    by_text = {text: extractor.extract(text) for text in {source["text"] for source in stored.values()}}
+    store = Store(cluster)
+    job = store.job(job_id(INDEX, "keyphrases"))
+    expected = {}
+    for hit in hits:
+        correction = job.correction_of(hit, corrections_of(store, job))
+        expected[hit["_id"]] = extractor.faceting.with_correction(by_text[hit["_source"]["text"]], correction)
     differences = {
         "lost": [id_ for id_ in model if id_ not in stored or users_fields(stored[id_]) != model[id_]],
         "resurrected": [id_ for id_ in stored if id_ not in model],
-        "stale": [id_ for id_, source in stored.items() if _facets_in(source) != _facets_of(expected[source["text"]])],
+        "stale": [id_ for id_, source in stored.items() if _facets_in(source) != _facets_of(expected[id_])],
     }
     return {kind: ids for kind, ids in differences.items() if ids}
 
