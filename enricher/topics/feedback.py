@@ -7,6 +7,7 @@ editors', and the effect the topic's. Its prior is a spike, for a topic that the
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +32,9 @@ _TYPICAL_SCORE = 0.35
 # A topic that an editor has added lay somewhere below the threshold.
 _SCORE_OF_AN_ADDED_TOPIC = 0.1
 _SCORES = np.arange(0.05, 1, 0.01).round(2)
-# Until there are so many answers we know too little of the editors, and a topic needs several of its own.
-_ENOUGH_ANSWERS = 50
+# Editors who have confirmed fewer of the model's topics than this only pick out its mistakes, so their corrections
+# say little of a topic's other documents. It then needs several, and is never withheld.
+_ENOUGH_CONFIRMATIONS = 10
 _ENOUGH_OF_A_TOPIC = 3
 
 
@@ -41,6 +43,8 @@ class Answer(NamedTuple):
     topic: str
     score: float
     is_right: bool
+    # Whether the model had given it.
+    was_given: bool = True
 
 
 class Assignment(NamedTuple):
@@ -61,7 +65,7 @@ def answers_in(corrections: Iterable[Correction], tree: TopicTree) -> list[Answe
             if score is None and verdict.is_right:
                 score = _SCORE_OF_AN_ADDED_TOPIC
             if label and score is not None and score < 1:
-                answers.append(Answer(label, score, verdict.is_right))
+                answers.append(Answer(label, score, verdict.is_right, was_given=verdict.score is not None))
     return answers
 
 
@@ -95,10 +99,10 @@ def taught_list(topic_list: TopicList, tree: TopicTree, answers: Sequence[Answer
 class AnswerModel:
     def __init__(self, answers: Sequence[Answer]) -> None:
         self._counts = Counter(answer.topic for answer in answers)
-        self._confirmed = {answer.topic for answer in answers if answer.is_right}
+        self._answers = answers
         # For each topic, of its answers under each level and effect.
         log_likelihoods = {topic: np.zeros((len(_LEVELS), len(_EFFECTS))) for topic in self._counts}
-        for topic, score, is_right in answers:
+        for topic, score, is_right, _ in answers:
             log_odds = _LEVELS[:, None] + _SLOPE * _log_odds(score) + _EFFECTS
             log_likelihoods[topic] += log_expit(log_odds if is_right else -log_odds)
         priors = np.column_stack([_SPIKES, np.outer(1 - _SPIKES, _SLAB / _SLAB.sum())])
@@ -117,14 +121,20 @@ class AnswerModel:
     def thresholds(self) -> dict[str, Threshold]:
         """For the topics with enough answers."""
         by_effect = self._chances(_SCORES)
+        confirmed = {answer.topic for answer in self._answers if answer.is_right}
+        is_a_review = sum(answer.is_right and answer.was_given for answer in self._answers) >= _ENOUGH_CONFIRMATIONS
         thresholds = {}
         for topic, posterior in self._posteriors.items():
-            if self._counts.total() < _ENOUGH_ANSWERS and self._counts[topic] < _ENOUGH_OF_A_TOPIC:
+            if not is_a_review and self._counts[topic] < _ENOUGH_OF_A_TOPIC:
                 continue
             chances = by_effect @ posterior / self._typical
             least = float(_SCORES[chances >= _DROPPED_BELOW].min(initial=1))
             most = float(_SCORES[chances >= _ADDED_ABOVE].min(initial=1))
-            if least > _TYPICAL_SCORE and topic not in self._confirmed:
+            if not is_a_review:
+                # No higher than the typical mistake.
+                refused = [one.score for one in self._answers if one.topic == topic and not one.is_right]
+                thresholds[topic] = Threshold(min(least, _TYPICAL_SCORE, median(refused or [1])), most)
+            elif least > _TYPICAL_SCORE and topic not in confirmed:
                 thresholds[topic] = Threshold.never()
             else:
                 thresholds[topic] = Threshold(min(least, float(_SCORES[-1])), most)

@@ -83,10 +83,11 @@ def test_only_what_the_model_gave_by_itself_is_asked_about():
     assert predicted_topics({"Ashes": 0.4, "cricket": 0.4, "sport": 0.4, "politics": 1}, tree()) == {"Ashes": 0.4}
 
 
-def test_one_correction_teaches_nothing_and_a_topic_refused_throughout_becomes_a_heading():
+def test_mistakes_that_were_picked_out_teach_little_and_a_topic_refused_in_a_review_becomes_a_heading():
     no = Answer("sport", 0.6, False)
     assert taught_list(LIST, tree(), [no]) == LIST
-    taught = taught_list(LIST, tree(), [no] * 4 + [Answer("tennis", 0.2, True)] * 4)
+    assert taught_list(LIST, tree(), [Answer("sport", 0.2, False)] * 20).thresholds["sport"].least == 0.2
+    taught = taught_list(LIST, tree(), [no] * 4 + [Answer("tennis", 0.2, True)] * 10)
     assert taught.thresholds["sport"] == Threshold.never()
     assert taught.thresholds["tennis"].most < 0.2
     assert TopicTree(taught, Rules(), "en").facets({3: 0.5}).values == {

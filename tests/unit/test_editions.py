@@ -179,8 +179,8 @@ def test_a_rule_adds_a_topic_and_changes_no_other(first):
 
 def test_an_editions_reach_covers_the_documents_that_it_changes(first, fresh, second):
     texts = NEWS + RECIPES
-    largest = max(first.topic_list.topics, key=lambda topic: topic.documents * bool(topic.forms))
-    refusal = Correction(id="1", content="", verdicts=(Verdict(topic=largest.stable_id, is_right=False, score=0.6),))
+    verdicts = [Verdict(topic=topic.stable_id, is_right=False, score=0.3) for topic in first.topic_list.topics[::10]]
+    refusal = Correction(id="1", content="", verdicts=tuple(verdicts))
     taught = with_answers(first, Corrections(documents=(refusal,) * 6), Rules(), "en")
     for old, new in ((first, second), (second, first), (first, taught)):
         reach = reach_between(old, new, Rules(), "en")
