@@ -21,7 +21,7 @@ from enricher.jobs.store import Store
 from enricher.jobs.word_search import indexed_terms, searched_words
 from enricher.nlp.languages import BUILT_IN
 from enricher.profile.topics import TopicList
-from enricher.rules.label_matching import LabelMatcher
+from enricher.rules.label_matching import LabelMatcher, label_starts
 from enricher.rules.rule import Rule
 from enricher.rules.rules import Rules, loose_key
 from enricher.topics.editions.added_topics import with_added_topics
@@ -86,9 +86,18 @@ class Sweep:
         return True
 
     def scan(
-        self, indices: Collection[str], patience: float, starts: Sequence[str] = ("",), preference: str | None = None
+        self,
+        indices: Collection[str],
+        patience: float,
+        starts: Sequence[str] | None = None,
+        preference: str | None = None,
     ) -> Iterator[None]:
-        """Yield after each label, so that the caller may do other work. Give up after `patience` seconds of work."""
+        """Yield after each label, so that the caller may do other work. Give up after `patience` seconds of work.
+
+        Only labels with one of the `starts` need be read. By default they are those of all the rules.
+        """
+        if starts is None:
+            starts = label_starts(self._rules.all, self.languages)
         ours = self._ours
         paths = [ours.rules, *([ours.phrases] if self._rules.ids else [])]
         paths += ours.facet_paths if self._rules.ids or self._seeks_topics else []

@@ -1,6 +1,6 @@
 """The one place that turns a plural into its singular: for labels, for rules and for highlighting."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from enricher.nlp.lang.base import Language
@@ -67,6 +67,12 @@ class Inflection:
         singulars = {singular, key, self._british.get(key, key)}
         plurals = {self._plurals.get(form, form + "s") for form in singulars}
         return {word.lower(), *singulars, *plurals}
+
+    def listed_words(self) -> Iterator[tuple[str, str]]:
+        """Each with its key. Any other word has its own spelling as its key, or is one of these with an "s"."""
+        for word, singular in self._singulars.items():
+            yield word, self._spellings.get(singular, singular)
+        yield from self._spellings.items()
 
     @cached_property
     def _plurals(self) -> dict[str, str]:

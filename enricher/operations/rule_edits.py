@@ -14,7 +14,7 @@ from enricher.jobs.job import Job
 from enricher.jobs.store import Store
 from enricher.jobs.sweep import Sweep
 from enricher.operations.topic_choice import tree_of
-from enricher.rules.label_matching import likely_starts
+from enricher.rules.label_matching import label_starts
 from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import Rule, Rules
 
@@ -140,7 +140,7 @@ class RuleEdit:
         indices = [target.name for target in resolve(self._store.cluster, self._job.index) if not target.is_closed]
         # The watcher, too, reads every document if the cluster will not list the labels.
         with suppress(RejectedError):
-            for _ in sweep.scan(indices, _PATIENCE, likely_starts(self.added, sweep.languages)):
+            for _ in sweep.scan(indices, _PATIENCE, label_starts(self.added, sweep.languages)):
                 pass
         return sweep
 

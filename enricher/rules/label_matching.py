@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
 from enricher import models
@@ -12,6 +12,10 @@ from enricher.rules.rules import Rules
 _PARTS = re.compile(f"({SEPARATORS.pattern})")
 _MOST_SPELLINGS = 256
 _START_LENGTH = 3
+# Those of a few hundred rules. Skipping from one to the next then costs as much as reading every label.
+_MOST_STARTS = 3000
+# The two sigmas, and the dot that is left of "İ" in lower case.
+_IRREGULAR_CASES = "\u03c2\u03c3\u0307"
 
 
 class LabelMatcher:
@@ -44,23 +48,51 @@ class LabelMatcher:
         ]
 
 
-def likely_starts(rules: Iterable[Rule], languages: Sequence[str]) -> list[str]:
-    """Sorted beginnings of the labels that these rules match, but for a rare plural that begins otherwise."""
+def label_starts(rules: Iterable[Rule], languages: Sequence[str]) -> list[str]:
+    """Every label that these rules would block or rewrite begins with one of these. They are sorted."""
     starts: set[str] = set()
-    for rule in rules:
-        phrase = rule.phrase.partition(WILDCARD)[0] if rule.is_pattern else rule.phrase
-        first, *rest = SEPARATORS.split(phrase)
-        forms = {first.lower()}.union(*(models.open_inflection(code).forms(first) for code in languages if first))
-        for form in forms:
-            starts.update(_beginnings((form + "".join(rest).lower())[:_START_LENGTH]))
-    return sorted(starts)
+    for rule, code in product(rules, languages):
+        if rule.kind not in ("move", "topic"):
+            starts.update(_lower_case_starts(_start_of_key(rule, code), code))
+    cased = sorted({one for start in starts for one in _in_any_case(start)})
+    return cased if len(cased) <= _MOST_STARTS else [""]
 
 
-def _beginnings(letters: str) -> Iterator[str]:
-    """In any case, and whole or up to a gap."""
-    for length in range(min(1, len(letters)), len(letters) + 1):
-        for cased in product(*({letter, letter.upper()} for letter in letters[:length])):
-            yield from ("".join(cased) + gap for gap in ([""] if length == len(letters) else " -"))
+def _start_of_key(rule: Rule, language: str) -> str:
+    """How the key of any label that the rule matches begins."""
+    phrase = SEPARATORS.split(rule.phrase)[0] if rule.is_pattern else rule.phrase
+    if rule.is_pattern and WILDCARD in phrase:
+        return phrase.partition(WILDCARD)[0].lower()[:_START_LENGTH]
+    return loose_key(phrase, language)[:_START_LENGTH]
+
+
+def _lower_case_starts(key: str, language: str) -> Iterator[str]:
+    yield key
+    # A key has no gaps, so the first word may be shorter. "PCs" has the key "pc".
+    for length in range(len(key)):
+        yield from (key[:length] + gap for gap in " -")
+        if length > 1:
+            yield key[:length] + "s"
+    for word, own_key in _irregular_words(language):
+        if own_key.startswith(key) or key.startswith(own_key):
+            yield word[:_START_LENGTH]
+
+
+@cache
+def _irregular_words(language: str) -> list[tuple[str, str]]:
+    """Those that begin otherwise than their keys, as "mice" and "oestrogen" do."""
+    keyed = models.open_inflection(language).listed_words()
+    return [(word, key) for word, key in keyed if word[:_START_LENGTH] != key[:_START_LENGTH]]
+
+
+def _in_any_case(start: str) -> Iterator[str]:
+    """Up to any letter whose cases are not one to one, such as "ß"."""
+    choices = []
+    for letter in start:
+        if letter in _IRREGULAR_CASES or letter.title() != letter.upper():
+            break
+        choices.append({letter, letter.upper(), "İ"} if letter == "i" else {letter, letter.upper()})
+    return map("".join, product(*choices))
 
 
 def _spellings(label: str, language: str) -> Iterator[str]:
