@@ -21,8 +21,9 @@ from enricher.settings import ExtractionSettings
 from enricher.topics.baselines import Baselines
 from enricher.topics.features import FEATURES, FeatureExtractor
 from enricher.topics.learning.candidates import Candidates
-from enricher.topics.learning.corpus import Corpus, Sample, indicator_matrix
-from enricher.topics.learning.from_list import fit_with_tags, fit_without_tags, prepare_list
+from enricher.topics.learning.corpus import Corpus, Sample
+from enricher.topics.learning.from_list import fit_without_tags, prepare_list
+from enricher.topics.learning.from_tags import TaggedSample
 from enricher.topics.learning.prior import as_rows, prior_features
 from enricher.topics.matching import Matcher
 from enricher.topics.weights import TopicWeights
@@ -92,8 +93,8 @@ class Collection:
         parts = []
         for tagged, judged in splits:
             documents = [self.corpus.documents[index] for index in tagged]
-            tags = indicator_matrix([self._tags[index] for index in tagged], len(self._matcher.usual_form))
-            examples = self._examples(judged, fit_with_tags(documents, tags, self._matcher, weights))
+            sample = TaggedSample(documents, [self._tags[index] for index in tagged], self._matcher, weights)
+            examples = self._examples(judged, sample.fit(np.arange(len(documents))))
             parts.append(examples if len(tagged) > max(_FEW_TAGGED) else examples._replace(weight=examples.weight / 2))
         return _joined(parts)
 

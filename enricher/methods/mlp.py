@@ -1,9 +1,12 @@
 """A multilayer perceptron that turns a row of features into log-odds. `training/mlp.py` fits one."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
+
+BIAS = "bias"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +35,13 @@ class MLP:
             stored[field.name] = array.round(5).tolist()
         return stored
 
+    def adjusted(self, adjustments: Mapping[str, float]) -> "MLP":
+        """With these added to the linear weights of the features that they name, and to `BIAS`."""
+        added = np.array([adjustments.get(name, 0) for name in self.names], np.float32)
+        return replace(self, linear=self.linear + added, bias=self.bias + np.float32(adjustments.get(BIAS, 0)))
+
     def log_odds(self, features: np.ndarray) -> np.ndarray:
-        features = self._clip(features)
+        features = self.clip(features)
         units = np.maximum(features @ self.hidden + self.hidden_bias, 0)
         return units @ self.output + features @ self.linear + self.bias
 
@@ -42,7 +50,7 @@ class MLP:
 
         Each hidden unit's change is shared among its inputs in proportion, so the parts add up exactly.
         """
-        features = self._clip(features).astype(np.float64)
+        features = self.clip(features).astype(np.float64)
         average = features.mean(axis=0)
         before = average @ self.hidden + self.hidden_bias
         after = features @ self.hidden + self.hidden_bias
@@ -50,5 +58,5 @@ class MLP:
         slopes = np.divide(np.maximum(after, 0) - np.maximum(before, 0), change, out=0 * change, where=change != 0)
         return (features - average) * ((slopes * self.output) @ self.hidden.T + self.linear)
 
-    def _clip(self, features: np.ndarray) -> np.ndarray:
+    def clip(self, features: np.ndarray) -> np.ndarray:
         return np.minimum(np.maximum(features, self.lowest), self.highest)

@@ -230,6 +230,8 @@ class Associations:
     baselines: np.ndarray
     # Only a learnt list has one.
     domain: Domain | None = None
+    # Only with tags: what they add to the shipped weights, by feature.
+    adjustments: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def from_parts(cls, stored: dict[str, Any], arrays: dict[str, Any], sample_size: int) -> "Associations":

@@ -14,8 +14,6 @@ from enricher.topics.weights import TopicWeights
 
 # In log-odds, for a language in which no sample was seen.
 _THRESHOLD_WITHOUT_A_SAMPLE = -1.5
-# For each topic that the sample's tags have, editors are taken to use at most so many that they lack.
-_UNTAGGED_IN_USE = 3
 
 
 @dataclass
@@ -25,14 +23,10 @@ class Prediction:
     topics: np.ndarray
     log_odds: np.ndarray
 
-    def best_rows(self, threshold: float) -> list[int]:
-        """The candidates above the threshold, best first."""
-        count = min(np.count_nonzero(self.log_odds > threshold), MOST_TOPICS)
-        return np.argsort(-self.log_odds, kind="stable")[:count].tolist()
-
     def scores(self, threshold: float) -> dict[int, float]:
         """The probability of each topic above the threshold, best first."""
-        rows = self.best_rows(threshold)
+        count = min(np.count_nonzero(self.log_odds > threshold), MOST_TOPICS)
+        rows = np.argsort(-self.log_odds, kind="stable")[:count]
         probabilities = 1 / (1 + np.exp(-self.log_odds[rows]))
         return dict(zip(self.topics[rows].tolist(), probabilities.tolist(), strict=True))
 
@@ -46,19 +40,14 @@ class Assigner:
         self.threshold = _THRESHOLD_WITHOUT_A_SAMPLE
         self._biases = np.zeros((2, len(matcher.usual_form)), np.float32)
         if associations:
-            self.mlp = weights.with_tags if associations.has_tags else weights.with_similar
+            shipped = weights.with_tags if associations.has_tags else weights.with_similar
+            self.mlp = shipped.adjusted(associations.adjustments)
             self.threshold = associations.cut
-            if associations.has_tags:
-                # The weights were fitted on lists whose topics editors all use. Of a large vocabulary they use few.
-                untagged = len(matcher.usual_form) - len(associations.topics)
-                self._biases -= np.log(max(untagged / (_UNTAGGED_IN_USE * max(len(associations.topics), 1)), 1))
             self._biases[:, associations.topics] = associations.offsets
 
     def predict(self, documents: Sequence[DocumentFeatures]) -> Iterator[Prediction]:
         return map(self.score, self.extractor.extract(documents))
 
     def score(self, features: TopicFeatures) -> Prediction:
-        is_unmentioned = np.arange(len(features.topics)) >= len(features.mentions)
-        biases = self._biases[is_unmentioned.astype(np.intp), features.topics]
-        biases -= features.penalty
+        biases = self._biases[features.is_unmentioned.astype(np.intp), features.topics] - features.penalty
         return Prediction(features.topics, self.mlp.log_odds(features.rows) + biases)

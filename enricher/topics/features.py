@@ -79,6 +79,10 @@ class TopicFeatures:
     # The topics whose labels it has only in another sense.
     other_senses: set[int]
 
+    @property
+    def is_unmentioned(self) -> np.ndarray:
+        return np.arange(len(self.topics)) >= len(self.mentions)
+
 
 class FeatureExtractor:
     """For one list in one language.

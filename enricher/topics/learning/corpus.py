@@ -64,6 +64,11 @@ class Sample:
         centres = np.array([document.centre for document in documents])
         return cls(documents, stems, idf, sparse_rows(columns, values, len(stems)), centres)
 
+    def part(self, rows: np.ndarray) -> "Sample":
+        """Some of the documents, with the stems of them all."""
+        documents = [self.documents[row] for row in rows.tolist()]
+        return Sample(documents, self.stems, self.idf, self.tfidf[rows], self.centres[rows])
+
 
 def sparse_rows(columns: Sequence[np.ndarray], values: Sequence[np.ndarray], width: int) -> sparse.csr_array:
     bounds = np.cumsum([0, *map(len, columns)])
