@@ -57,6 +57,10 @@ class Subject:
         return found
 
     @property
+    def english_names(self) -> list[str]:
+        return [self.name, *self.wordings["en"].forms]
+
+    @property
     def root(self) -> "Subject":
         return self.broader.root if self.broader else self
 

@@ -14,6 +14,7 @@ from enricher.topics.cues import CueIndex
 from enricher.topics.label_words import LabelWords
 from enricher.topics.learning.corpus import Corpus, Sample
 from enricher.topics.learning.pseudo_labels import PseudoLabels, pseudo_label
+from enricher.topics.learning.similar_sites import SimilarSites
 from enricher.topics.matching import Matcher
 from enricher.topics.weights import TopicWeights
 
@@ -49,6 +50,9 @@ class Candidates:
         # In how many documents each is mentioned, and how many are expected to have it.
         self.mentioned: np.ndarray = self.labels.is_mentioned.sum(axis=0)
         self.sizes: np.ndarray = self.labels.probabilities.sum(axis=0)
+        names = [[term.label] for term in self.terms.values()]
+        names += [subject.english_names for subject in self.subjects]
+        self.sites = SimilarSites(names, self.sizes)
 
     def subject(self, index: int) -> Subject | None:
         return self.subjects[index - len(self.terms)] if index >= len(self.terms) else None

@@ -11,7 +11,10 @@ from enricher.topics.learning.ridge import coherence, label_stems_of
 
 def prior_features(candidates: Candidates) -> dict[str, np.ndarray]:
     """Each has a value for each candidate. Most are relative to the collection's mean, which differs widely."""
-    return _of_usage(candidates) | _of_documents(candidates) | _of_label(candidates) | _of_subject(candidates)
+    features: dict[str, np.ndarray] = {}
+    for describe in (_of_usage, _of_documents, _of_label, _of_subject, _of_similar_sites):
+        features |= describe(candidates)
+    return features
 
 
 def _of_usage(candidates: Candidates) -> dict[str, np.ndarray]:
@@ -109,6 +112,17 @@ def _of_subject(candidates: Candidates) -> dict[str, np.ndarray]:
             subject.is_heading,
         )
     return dict(zip(names, rows.T, strict=True))
+
+
+def _of_similar_sites(candidates: Candidates) -> dict[str, np.ndarray]:
+    sites = candidates.sites
+    return {
+        "use on similar sites": sites.use,
+        "log of use on similar sites": np.log(sites.use + 0.02),
+        "frequency on similar sites": np.log(sites.frequency + 0.01),
+        "use on neighbouring sites": np.log(sites.neighbouring_use + 0.01),
+        "use on all sites": np.log(sites.overall_use + 0.005),
+    }
 
 
 def as_rows(features: dict[str, np.ndarray], names: list[str]) -> np.ndarray:
