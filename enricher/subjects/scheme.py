@@ -11,6 +11,8 @@ from enricher.profile.topics import RelatedTerms
 # The roots whose subjects are names.
 PEOPLE = "people"
 PLACES = "places"
+NAMES = "names"
+ROOTS_OF_NAMES = (PEOPLE, PLACES, NAMES)
 _INDENT = 2
 _MOST_NARROWER_LABELS = 300
 # As in "Acre (Brazil)".
@@ -70,7 +72,7 @@ class Subject:
 
     @property
     def is_name(self) -> bool:
-        return self.root.name in (PEOPLE, PLACES)
+        return self.root.name in ROOTS_OF_NAMES
 
     def related_terms(self, language: str) -> RelatedTerms:
         wording = self.wordings[language]

@@ -14,7 +14,7 @@ from enricher.topics.document_features import DocumentFeatures, term_values
 # So many of the sample's own documents are less familiar than the threshold.
 _UNFAMILIAR_SHARE = 0.03
 # The log-odds that every topic loses for each unit of familiarity below the threshold.
-_PENALTY = 20
+_PENALTY = 40
 # A word that the frequency list lacks is taken to have this Zipf frequency.
 _RAREST_ZIPF = 1.5
 _DOCUMENTS_MEASURED = 1000

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from enricher.subjects.scheme import load_scheme
-from enricher.topics.learning.hierarchy import MOST_ROOTS
+from enricher.topics.learning.roots import MOST_ROOTS
 from enricher.topics.tree import LEVELS
 
 TRANSLATED = ["de", "es", "fr", "it", "nl", "pt", "zh"]

@@ -22,7 +22,7 @@ from enricher.settings import ExtractionSettings
 from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.corpus import Corpus, Sample
 from enricher.topics.learning.filters import formulaic
-from enricher.topics.learning.hierarchy import MOST_ROOTS
+from enricher.topics.learning.roots import MOST_ROOTS
 from enricher.topics.tree import MOST_TOPICS
 from enricher.topics.weights import fitted_weights
 from tests.support.commands import enricher

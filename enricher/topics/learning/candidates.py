@@ -9,7 +9,7 @@ from enricher.nlp.lexicon import Lexicon
 from enricher.profile.profile import MIN_DOCUMENT_FREQUENCY, SharedPhrase
 from enricher.profile.topics import Topic
 from enricher.rules.review import says_nothing
-from enricher.subjects.scheme import PEOPLE, PLACES, Subject, load_scheme
+from enricher.subjects.scheme import ROOTS_OF_NAMES, Subject, load_scheme
 from enricher.topics.cues import CueIndex
 from enricher.topics.label_words import LabelWords
 from enricher.topics.learning.corpus import Corpus, Sample
@@ -92,7 +92,7 @@ def _subjects(corpus: Corpus, sample: Sample) -> list[Subject]:
     """Those that some documents name or have cues of, and all that are broader than these."""
     subjects, forms, cues = _indexed_scheme(corpus.lexicon)
     documents = forms.count_documents(sample.documents) + cues.count_documents(sample.documents, _CUES_IN_A_DOCUMENT)
-    wanted = {subject for subject in subjects if subject.name in (PEOPLE, PLACES)}
+    wanted = {subject for subject in subjects if subject.name in ROOTS_OF_NAMES}
     for subject, count in zip(subjects, documents.tolist(), strict=True):
         if count >= MIN_DOCUMENT_FREQUENCY:
             wanted.update([subject, *subject.ancestors()])

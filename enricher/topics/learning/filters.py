@@ -11,7 +11,7 @@ import numpy as np
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.learning.candidates import Candidates
 
-# A term describes the whole collection if so many documents mention it, or fewer that have little else in common.
+# A candidate describes the whole collection if so many documents mention it, or fewer that have little else in common.
 _EVERYWHERE = 0.45
 _WIDESPREAD = 0.2
 _INCOHERENT = 0.4
@@ -27,6 +27,13 @@ _FEWEST_FOR_A_FORMULA = 8
 _MENTIONS_COMPARED = 200
 # What a document opens with is its subject, even if a template put it there.
 _OPENING_WORDS = 8
+# A topic is a thing. Less than this share of an adjective's or a verb's mentions are a noun.
+_AS_A_NOUN = 0.35
+# A name of one word this common, as a Zipf frequency, has many bearers. It is one thing only if so many documents
+# mention it, and they are so coherent.
+_COMMON_NAME = 3.7
+_FEWEST_FOR_A_COMMON_NAME = 15
+_COHERENT = 0.2
 
 
 def collection_wide(candidates: Candidates, coherence: np.ndarray) -> set[int]:
@@ -35,7 +42,7 @@ def collection_wide(candidates: Candidates, coherence: np.ndarray) -> set[int]:
         return set()
     shares = candidates.mentioned / total
     is_wide = (shares > _EVERYWHERE) | ((shares > _WIDESPREAD) & (coherence < _INCOHERENT))
-    return set(is_wide[: len(candidates.terms)].nonzero()[0].tolist())
+    return set(is_wide.nonzero()[0].tolist())
 
 
 def padded(candidates: Candidates, wide: set[int]) -> Iterator[int]:
@@ -50,6 +57,24 @@ def padded(candidates: Candidates, wide: set[int]) -> Iterator[int]:
         shorter = candidates.terms.get(key_of(" ".join(rest)))
         is_outweighed = shorter is not None and shorter.weight > 1.5 * phrase.weight
         if is_outweighed or not rest or (words[-1] in idle and not candidates.is_name(index)):
+            yield index
+
+
+def name_nothing(candidates: Candidates, features: dict[str, np.ndarray]) -> Iterator[int]:
+    """The terms that a reader cannot take for one thing: "spacious", "nr", "Robin", "historic Charlestown"."""
+    lexicon = candidates.corpus.lexicon
+    ordinary = lexicon.inflection.ordinary_words
+    for index, phrase in enumerate(candidates.terms.values()):
+        words = candidates.corpus.label_words.of(phrase.label)
+        if not candidates.is_name(index):
+            is_unclear = all(len(word.text) < 3 and word.text.isascii() for word in words)
+        elif len(words) > 1:
+            is_unclear = words[0].text.islower() and words[0].lower in ordinary
+        else:
+            is_common = words[0].text.istitle() and (words[0].singular in ordinary or words[0].zipf > _COMMON_NAME)
+            is_one_thing = features["coherence"][index] > _COHERENT
+            is_unclear = is_common and not (is_one_thing and candidates.mentioned[index] >= _FEWEST_FOR_A_COMMON_NAME)
+        if is_unclear or features["as a noun"][index] < _AS_A_NOUN:
             yield index
 
 

@@ -12,6 +12,7 @@ from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.corpus import Corpus, Sample
 from enricher.topics.learning.from_list import prepare_list
 from enricher.topics.learning.from_text import CHOSEN_FROM, add_translations, finished_list, try_concepts
+from enricher.topics.learning.hierarchy import arrange_as_given
 from enricher.topics.learning.linking import find_subjects
 from enricher.topics.learning.llm_curation import Suggestion, suggest_list
 from enricher.topics.learning.selection import Concept, select_concepts
@@ -32,13 +33,13 @@ def learn_with_llm(
     counts = _candidate_counts(candidates, select_concepts(candidates, weights, earlier))
     suggestions = suggest_list(endpoint, counts, corpus.titles, len(candidates.sample.documents))
     concepts = _concepts(suggestions, corpus, earlier)
-    trials, hierarchy = try_concepts(corpora, concepts, weights)
-    hierarchy.build_as_given([suggestion.broader for suggestion in suggestions])
-    if not hierarchy.graph:
+    trials, forest = try_concepts(corpora, concepts, weights)
+    arrange_as_given(forest, [suggestion.broader for suggestion in suggestions])
+    if not forest.graph:
         raise ConfigurationError(
             f"The documents bear out none of the topics that {endpoint} gave. Try a larger model. Nothing was changed."
         )
-    return finished_list(trials, hierarchy, [concept.topic.is_heading for concept in concepts].__getitem__)
+    return finished_list(trials, forest, [concept.topic.is_heading for concept in concepts].__getitem__)
 
 
 def _candidate_counts(candidates: Candidates, concepts: list[Concept]) -> list[tuple[str, int]]:

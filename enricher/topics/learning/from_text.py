@@ -12,19 +12,17 @@ from enricher.rules.rules import loose_key
 from enricher.subjects.scheme import Subject
 from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.corpus import Corpus, Sample
-from enricher.topics.learning.hierarchy import Hierarchy
+from enricher.topics.learning.forest import Forest
+from enricher.topics.learning.hierarchy import arrange
 from enricher.topics.learning.selection import Concept, select_concepts
 from enricher.topics.learning.trial import Trial
 from enricher.topics.weights import TopicWeights
 
 CHOSEN_FROM = 6000
-# A subject above others is a mere heading if the documents beneath it would, on average, score less than this for it.
-_LEAST_PRECISION = 0.25
-_LEAST_PRECISION_IF_MAJOR = 0.12
-# On a general site, editors do use the scheme's roots, though texts seldom name them.
-_LEAST_PRECISION_OF_A_FIELD = 0.025
-# On a specialist site, a subject with this share of the documents is a section, and too wide for a tag.
-_WIDE = 0.27
+# A subject above others is a mere heading if editors would seldom give it to the documents beneath it. That is judged
+# by the documents' mean probability for it, times its frequency on similar sites to this power.
+_SITE_EXPONENT = 0.35
+_LEAST_PRECISION = 0.05
 
 
 def learn_from_text(
@@ -35,34 +33,34 @@ def learn_from_text(
     for corpus in corpora:
         candidates = Candidates.of(corpus, Sample.of(corpus.documents[:CHOSEN_FROM]), weights)
         selections.append(select_concepts(candidates, weights, earlier))
-    trials, hierarchy = try_concepts(corpora, _merged(selections, corpora[0].language), weights)
+    trials, forest = try_concepts(corpora, _merged(selections, corpora[0].language), weights)
     if not trials:
         return TopicList([], gives_broader=True), {}
-    hierarchy.build([trial.affinities() for trial in trials])
+    arrange(forest, [trial.affinities() for trial in trials])
     probabilities = sparse.vstack([trial.probabilities for trial in trials], format="csc")
-    return finished_list(trials, hierarchy, partial(_is_heading, hierarchy, probabilities))
+    return finished_list(trials, forest, partial(_is_heading, forest, probabilities))
 
 
 def try_concepts(
     corpora: Sequence[Corpus], concepts: list[Concept], weights: TopicWeights
-) -> tuple[list[Trial], Hierarchy]:
-    """The trials of the languages that got topics, and a hierarchy that is still to be built."""
+) -> tuple[list[Trial], Forest]:
+    """The trials of the languages that got topics, and a forest that is still to be arranged."""
     trials = [trial for corpus in corpora if (trial := Trial.run(corpus, concepts, weights))]
     no_documents = sparse.csr_array((0, len(concepts)), dtype=bool)
-    return trials, Hierarchy(concepts, sparse.vstack([no_documents, *(trial.given for trial in trials)]))
+    return trials, Forest(concepts, sparse.vstack([no_documents, *(trial.given for trial in trials)]))
 
 
 def finished_list(
-    trials: list[Trial], hierarchy: Hierarchy, is_heading: Callable[[int], bool]
+    trials: list[Trial], forest: Forest, is_heading: Callable[[int], bool]
 ) -> tuple[TopicList, dict[str, Associations]]:
-    """Of the concepts that have a place in the hierarchy."""
-    indices = {old: new for new, old in enumerate(sorted(hierarchy.graph))}
+    """Of the concepts that have a place in the forest."""
+    indices = {old: new for new, old in enumerate(sorted(forest.graph))}
     topics = []
     for old in indices:
-        parent = hierarchy.parent(old)
+        parent = forest.parent(old)
         broader = [] if parent is None else [indices[parent]]
-        topic = hierarchy.concepts[old].topic
-        topics.append(replace(topic, broader=broader, documents=hierarchy.size(old), is_heading=is_heading(old)))
+        topic = forest.concepts[old].topic
+        topics.append(replace(topic, broader=broader, documents=forest.size(old), is_heading=is_heading(old)))
     associations = {trial.corpus.language: trial.associations.renumbered(indices) for trial in trials}
     return TopicList(topics, gives_broader=True), {code: one for code, one in associations.items() if len(one.topics)}
 
@@ -95,15 +93,12 @@ def _merged(selections: list[list[Concept]], main_language: str) -> list[Concept
     return list(by_label.values())
 
 
-def _is_heading(hierarchy: Hierarchy, probabilities: sparse.csc_array, index: int) -> bool:
-    concept = hierarchy.concepts[index]
+def _is_heading(forest: Forest, probabilities: sparse.csc_array, index: int) -> bool:
+    concept = forest.concepts[index]
     subject = concept.subject
-    if not subject or not hierarchy.graph.out_degree(index):
+    if not subject or not forest.children(index):
         return concept.topic.is_heading
-    documents = hierarchy.documents(index)
-    if subject.is_name or subject.is_heading or (hierarchy.everywhere and documents.mean() > _WIDE):
+    if subject.is_name or subject.is_heading:
         return True
-    least = _LEAST_PRECISION_IF_MAJOR if subject.is_major else _LEAST_PRECISION
-    if not hierarchy.everywhere and not subject.broader:
-        least = _LEAST_PRECISION_OF_A_FIELD
-    return bool(np.mean(probabilities[:, [index]].toarray()[documents]) < least)
+    precision = np.mean(probabilities[:, [index]].toarray()[forest.documents(index)])
+    return bool(precision * (concept.site_frequency + 0.01) ** _SITE_EXPONENT < _LEAST_PRECISION)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from enricher.profile.topics import Topic
+from enricher.rules.rules import loose_key
 from enricher.subjects.scheme import Subject
 from enricher.topics.learning import filters
 from enricher.topics.learning.candidates import Candidates
@@ -24,15 +25,17 @@ _WAS_LISTED = 1.0
 # Editors also tag what is merely common. A reader wants a term whose documents belong together, or a name.
 _COHERENCE_SHARE = 0.5
 _WORD_PENALTY = 0.4
-# The prior was fitted on a few collections. The scheme knows more of what editors use, also where no text names it.
-_MAJOR_BONUS = 0.7
+# A list that has room left is not filled up with less likely terms.
+_LEAST_PRIOR_OF_A_TERM = -1.3
 # A term is a subject if the subject's sense fits this share of the term's documents.
 _SAME_SENSE = 0.4
-# A synonym becomes a subject's label if the collection uses it so many times as often. Editors prefer
-# short labels.
+# Or if this share of similar sites have the subject as a tag.
+_EXPECTED = 0.25
+# A synonym becomes a subject's label if the collection uses it so many times as often, where similar sites use both
+# alike. Editors prefer a product's short name.
 _USUAL_SYNONYM = 2.5
-_USUAL_SHORT_SYNONYM = 1.5
 _USUAL_SHORT_NAME = 0.7
+_SITE_SMOOTHING = 0.03
 
 
 @dataclass
@@ -49,6 +52,9 @@ class Concept:
     is_chosen: bool = True
     # For a term that names a person or a place: the name of the scheme's root for those.
     kind: str | None = None
+    # The share of similar sites that have it as a tag, and how often they give it, from 0 to 1.
+    site_use: float = 0
+    site_frequency: float = 0
 
 
 def select_concepts(candidates: Candidates, weights: TopicWeights, earlier: Sequence[Topic]) -> list[Concept]:
@@ -59,10 +65,12 @@ def select_concepts(candidates: Candidates, weights: TopicWeights, earlier: Sequ
     priors = weights.prior.log_odds(as_rows(features, weights.prior.names))
     is_usual_sense = candidates.labels.senses.are_usual(candidates.sample.documents, candidates.matcher.contexts)
     covered, mistaken = _match_terms(candidates, is_usual_sense)
-    mistaken.update(filters.formulaic(candidates))
-    concepts = _subjects(candidates, priors, is_usual_sense) | _terms(
-        candidates, priors, features["coherence"], covered
-    )
+    mistaken.update(filters.formulaic(candidates), filters.collection_wide(candidates, features["coherence"]))
+    concepts = _subjects(candidates, priors, is_usual_sense)
+    concepts |= _terms(candidates, priors, features, covered)
+    for index, concept in concepts.items():
+        concept.site_use = float(candidates.sites.use[index])
+        concept.site_frequency = float(candidates.sites.frequency[index])
     was_listed = _keep_earlier_labels(concepts, earlier, candidates)
 
     def claim(index: int) -> float:
@@ -75,7 +83,10 @@ def select_concepts(candidates: Candidates, weights: TopicWeights, earlier: Sequ
     above = {broader for concept in chosen.values() if concept.subject for broader in concept.subject.ancestors()}
     above.update(subject for subject in candidates.subjects if subject.is_name and not subject.broader)
     others = [concepts[index] for index in ranked if index not in chosen and concepts[index].subject in above]
-    return [*chosen.values(), *(replace(concept, is_chosen=False) for concept in others)]
+    # Two buckets cannot have one label, and the narrower subjects need theirs more than a term does.
+    needed = {loose_key(concept.topic.label) for concept in others}
+    kept = [concept for concept in chosen.values() if concept.subject or loose_key(concept.topic.label) not in needed]
+    return kept + [replace(concept, is_chosen=False) for concept in others]
 
 
 def _subjects(candidates: Candidates, priors: np.ndarray, is_usual_sense: np.ndarray) -> dict[int, Concept]:
@@ -89,12 +100,10 @@ def _subjects(candidates: Candidates, priors: np.ndarray, is_usual_sense: np.nda
         topic = candidates.topics[index]
         if is_usual_sense[index]:
             topic = without_doubt(topic, max(usage[index], key=usage[index].__getitem__), language)
-        label = _usual_label(usage[index], candidates)
+        label = topic.label if subject.is_name else _usual_label(usage[index], candidates)
         forms = sorted(topic.forms[language], key=lambda form: form != label)
         topic = replace(topic, label=_usual_spelling(label, candidates), forms={language: forms})
-        concepts[index] = Concept(
-            topic, float(priors[index] + _MAJOR_BONUS * subject.is_major), subject, subject.is_name
-        )
+        concepts[index] = Concept(topic, float(priors[index]), subject, subject.is_name)
     return concepts
 
 
@@ -106,8 +115,11 @@ def _usual_label(usage: dict[str, float], candidates: Candidates) -> str:
     phrases = [text for text in synonyms if key_of(text) in candidates.terms and not text.isupper()]
     commonest = max(phrases, key=usage.__getitem__, default=label)
     needed = _USUAL_SYNONYM
-    if len(commonest) < len(label):
-        needed = _USUAL_SHORT_SYNONYM if label.islower() else _USUAL_SHORT_NAME
+    if label.islower():
+        on_sites = candidates.sites.frequencies_of([label, commonest]) + _SITE_SMOOTHING
+        needed *= on_sites[0] / on_sites[1]
+    elif len(commonest) < len(label):
+        needed = _USUAL_SHORT_NAME
     return commonest if usage[commonest] > needed * (usage[label] + 1) else label
 
 
@@ -123,14 +135,16 @@ def _usual_spelling(label: str, candidates: Candidates) -> str:
     return label if is_plural or singular(written.split()[-1]) != written.split()[-1] else written
 
 
-def _terms(candidates: Candidates, priors: np.ndarray, coherence: np.ndarray, covered: set[int]) -> dict[int, Concept]:
+def _terms(candidates: Candidates, priors: np.ndarray, features: dict[str, np.ndarray], covered: set[int]) -> dict[int, Concept]:
     """The terms that can stand alone and are no subject, each under its commonest form."""
     language = candidates.corpus.language
     ordinary = candidates.corpus.lexicon.inflection.ordinary_words
     kinds = NameKinds(candidates.corpus)
+    coherence = features["coherence"]
+    unclear = set(filters.name_nothing(candidates, features))
     concepts = {}
     for group in _term_groups(candidates, coherence):
-        if not covered.isdisjoint(group):
+        if unclear.issuperset(group) or not covered.isdisjoint(group):
             continue
         first = group[0]
         forms = [candidates.topics[index].label for index in group]
@@ -143,7 +157,7 @@ def _terms(candidates: Candidates, priors: np.ndarray, coherence: np.ndarray, co
         if forms[0].lower() in ordinary and not is_name:
             prior -= _WORD_PENALTY
         kind = kinds.of(forms[0]) if is_name else None
-        if kind != UNSURE:
+        if kind != UNSURE and prior > _LEAST_PRIOR_OF_A_TERM:
             topic = Topic(forms[0], {language: forms}, needs_mention=is_name)
             largest = max(group, key=candidates.sizes.__getitem__)
             concepts[largest] = Concept(topic, float(prior), is_name=is_name, kind=kind)
@@ -170,7 +184,7 @@ def _match_terms(candidates: Candidates, is_usual_sense: np.ndarray) -> tuple[se
         if not subjects:
             continue
         is_meant = candidates.mentioned[subjects].sum() >= _SAME_SENSE * candidates.mentioned[index]
-        if is_meant or is_usual_sense[subjects].any():
+        if is_meant or is_usual_sense[subjects].any() or candidates.sites.use[subjects].max() > _EXPECTED:
             covered.add(index)
         else:
             mistaken.update(one for one in subjects if stems_of(candidates.topics[one].label) == stems)

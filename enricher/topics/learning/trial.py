@@ -14,15 +14,13 @@ from enricher.topics.assigner import Assigner
 from enricher.topics.classifier import RidgeClassifier
 from enricher.topics.domain import measure_domain
 from enricher.topics.learning.corpus import Corpus, Sample, sparse_rows
-from enricher.topics.learning.hierarchy import Affinities
+from enricher.topics.learning.forest import Affinities
 from enricher.topics.learning.pseudo_labels import pseudo_label, usual_threshold
 from enricher.topics.learning.ridge import fit_classifier
 from enricher.topics.learning.selection import Concept
 from enricher.topics.matching import Matcher
 from enricher.topics.weights import TopicWeights
 
-# How far a topic's prior sways each document's score.
-_SWAY = 0.6
 # An article on wickets is about cricket. It is not about every "cricket Test" that it does not mention.
 _UNMENTIONED_TERM = -1.2
 
@@ -46,7 +44,8 @@ class Trial:
         fitted = fit_classifier(sample, matcher, pseudo_label(sample.documents, matcher, weights.in_sample))
         if fitted is None:
             return None
-        biases = _SWAY * log_expit([concept.prior for concept in concepts])
+        # A document has a topic as a tag only if its editors use that topic at all.
+        biases = log_expit([concept.prior for concept in concepts])
         if_unmentioned = biases + np.array([0 if concept.topic.related else _UNMENTIONED_TERM for concept in concepts])
         fitted.offsets = np.array([biases, if_unmentioned], np.float32)[:, fitted.topics]
         predictions = list(Assigner(matcher, fitted, weights).predict(sample.documents))
@@ -70,7 +69,17 @@ class Trial:
         centres = np.array([document.centre for document in self.corpus.documents])
         distinctions = normalise(self.probabilities.T @ (centres - centres.mean(axis=0)))
         of_labels = np.maximum(labels @ labels.T, labels @ matcher.contexts.T)
-        return Affinities(labelled, of_labels, distinctions @ distinctions.T, self._is_worded(labelled))
+        of_documents = distinctions @ distinctions.T
+        return Affinities(labelled, of_labels, of_documents, self._is_worded(labelled), self._is_part(labelled))
+
+    def _is_part(self, labelled: list[int]) -> np.ndarray:
+        stems = {}
+        for index in labelled:
+            stems[index] = {word.stem for word in self.corpus.label_words.of(self.concepts[index].topic.label)}
+        is_part = np.zeros((len(self.concepts), len(self.concepts)), bool)
+        for index, own in stems.items():
+            is_part[index, labelled] = [own < other for other in stems.values()]
+        return is_part
 
     def _is_worded(self, labelled: list[int]) -> np.ndarray:
         language = self.corpus.language
