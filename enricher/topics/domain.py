@@ -14,7 +14,9 @@ from enricher.topics.document_features import DocumentFeatures, term_values
 # So many of the sample's own documents are less familiar than the threshold.
 _UNFAMILIAR_SHARE = 0.03
 # The log-odds that every topic loses for each unit of familiarity below the threshold.
-_PENALTY = 40
+_PENALTY = 20
+# Added to a word's count in the sample. It is below 1, so that a rare word that the sample lacks counts against a text.
+_SMOOTHING = 0.3
 # A word that the frequency list lacks is taken to have this Zipf frequency.
 _RAREST_ZIPF = 1.5
 _DOCUMENTS_MEASURED = 1000
@@ -55,4 +57,4 @@ def _familiarities(
     per_word = 10 ** (np.maximum(zipf, _RAREST_ZIPF) - 9)
     by_chance = -model.documents * np.expm1(-length * per_word)
     weights = term_values(np.concatenate([document.of_terms for document in documents])) * word_rarity(zipf)
-    return terms.sums(weights * np.log((found + 1) / (by_chance + 1))) / (terms.sums(weights) + 1e-9)
+    return terms.sums(weights * np.log((found + _SMOOTHING) / (by_chance + 1))) / (terms.sums(weights) + 1e-9)

@@ -65,7 +65,9 @@ def select_concepts(candidates: Candidates, weights: TopicWeights, earlier: Sequ
     priors = weights.prior.log_odds(as_rows(features, weights.prior.names))
     is_usual_sense = candidates.labels.senses.are_usual(candidates.sample.documents, candidates.matcher.contexts)
     covered, mistaken = _match_terms(candidates, is_usual_sense)
-    mistaken.update(filters.formulaic(candidates), filters.collection_wide(candidates, features["coherence"]))
+    mistaken.update(filters.formulaic(candidates))
+    wide = filters.collection_wide(candidates, features["coherence"])
+    mistaken.update(index for index in wide if candidates.sites.use[index] < _EXPECTED)
     concepts = _subjects(candidates, priors, is_usual_sense)
     concepts |= _terms(candidates, priors, features, covered)
     for index, concept in concepts.items():
@@ -135,7 +137,9 @@ def _usual_spelling(label: str, candidates: Candidates) -> str:
     return label if is_plural or singular(written.split()[-1]) != written.split()[-1] else written
 
 
-def _terms(candidates: Candidates, priors: np.ndarray, features: dict[str, np.ndarray], covered: set[int]) -> dict[int, Concept]:
+def _terms(
+    candidates: Candidates, priors: np.ndarray, features: dict[str, np.ndarray], covered: set[int]
+) -> dict[int, Concept]:
     """The terms that can stand alone and are no subject, each under its commonest form."""
     language = candidates.corpus.language
     ordinary = candidates.corpus.lexicon.inflection.ordinary_words
