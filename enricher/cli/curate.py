@@ -53,7 +53,10 @@ def learn(
     learnt = learn_from(source, settings, sample, output, train_vectors, afresh, dry_run)
     profile = learnt.profile
     phrases = sum(len(profile.phrases(code)) for code in profile.languages)
-    print(f"Learnt {phrases:,} shared phrases from {profile.documents:,} documents.")
+    if learnt.keeps_phrases:
+        print(f"Kept the job's {phrases:,} shared phrases.")
+    else:
+        print(f"Learnt {phrases:,} shared phrases from {profile.documents:,} documents.")
     if profile.topic_list:
         _print_topics(profile.topic_list)
     _print_suppressed(learnt.suppressed)

@@ -134,8 +134,9 @@ class Eraser:
     def _erase_topics_of(self, model: TopicModel, draft: Draft) -> None:
         """An erased topic leaves a blank, so that the others keep their indices."""
         gone = set()
+        users_own = {topic.stable_id for topic in draft.topics} if draft.topic_list.vocabulary else set()
         for index, topic in enumerate(model.topics):
-            if draft.topic_list.vocabulary and model.gives[index]:
+            if users_own.intersection([topic.stable_id, model.gives[index]]):
                 continue
             left = self._what_is_left(replace(topic, former_labels=[], former_paths=[]))
             model.topics[index] = left or Topic("", {})

@@ -59,6 +59,8 @@ class Learnt:
     changes: Changes | None = None
     # About how many of the job's documents get other labels.
     rewritten: int = 0
+    # Whether it is an edition that changes only the topics.
+    keeps_phrases: bool = False
 
 
 def learn_from(
@@ -106,8 +108,8 @@ def learn_from(
         share = share_changed(present, profile, sample, extraction, rules_of(store, home))
     if not dry_run:
         _publish(store, home, profile, is_fresh, extraction.names)
-    changes = _changes(present, profile)
-    return Learnt(profile, Suppressed.by(profile, sample), home, source.faults, changes, round(share * source.count))
+    changes, rewritten = _changes(present, profile), round(share * source.count)
+    return Learnt(profile, Suppressed.by(profile, sample), home, source.faults, changes, rewritten, not is_fresh)
 
 
 def _publish(store: Store, job: Job, profile: Profile, is_fresh: bool, names: bool) -> None:

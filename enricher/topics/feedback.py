@@ -31,7 +31,7 @@ _ADDED_ABOVE = 0.75
 _TYPICAL_SCORE = 0.35
 # A topic that an editor has added lay somewhere below the threshold.
 _SCORE_OF_AN_ADDED_TOPIC = 0.1
-_SCORES = np.arange(0.05, 1, 0.01).round(2)
+_SCORES = np.arange(0.03, 1, 0.01).round(2)
 # Editors who have confirmed fewer of the model's topics than this only pick out its mistakes, so their corrections
 # say little of a topic's other documents. It then needs several, and is never withheld.
 _ENOUGH_CONFIRMATIONS = 10

@@ -109,6 +109,7 @@ def test_a_topic_added_to_the_printed_list_changes_no_other(first, tmp_path):
     for old, new in zip(before, after, strict=True):
         if new.pop("Christmas Day", None) is None or len(old) < 12:
             assert {label.replace("Test cricket", "cricket"): score for label, score in new.items()} == old
+    assert erased(edition, NEWS + TICKETS) is edition
     assert Redirects.of(edition.topic_list.topics, Rules(), "en").labels == {"cricket": "Test cricket"}
 
 
