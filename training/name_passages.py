@@ -10,7 +10,7 @@ from benchmarks.data import read_set, texts_of
 from enricher import Extractor
 from enricher.nlp.document import Document
 from enricher.nlp.words import CAPITAL
-from enricher.preprocess.cleaning import plain_blocks
+from enricher.preprocess.cleaning import blocks_of
 
 # How many passages each set gives in a round. News has most names; the others show what only looks like one.
 SHARES = {
@@ -67,7 +67,7 @@ def _pieces(path: Path) -> Iterator[list[str]]:
     random.Random(0).shuffle(rows)
     for part in range(10):
         for row in rows:
-            title, text = ("\n\n".join(plain_blocks(field)) for field in texts_of(row))
+            title, text = ("\n\n".join(blocks_of([field])) for field in texts_of(row))
             piece = text[part * _CHARACTERS : (part + 1) * _CHARACTERS]
             if part:
                 piece = piece.partition(". ")[2]
