@@ -173,12 +173,12 @@ class Eraser:
         """For a label whose topic we do not have."""
         members = label.split(HEADING_JOINER)
         verdicts = [[self._keeps_form(member, code) for code in languages] for member in members]
-        return _is_a_subject(label) or all(map(any, verdicts))
+        return is_a_subject(label) or all(map(any, verdicts))
 
     def _keeps_form(self, form: str, language: str) -> bool:
         if language == ANY_LANGUAGE:
             return self._keeps(Term("tag", loose_key(form)), form)
-        if language not in self._profile.languages or _is_a_subject(form):
+        if language not in self._profile.languages or is_a_subject(form):
             return True
         return self._keeps(Term("phrase", self._label_words(language).key(form)), form)
 
@@ -188,7 +188,7 @@ def _filter(entries: dict[str, Any], keeps: Callable[[str, Any], bool]) -> None:
         del entries[key]
 
 
-def _is_a_subject(label: str) -> bool:
+def is_a_subject(label: str) -> bool:
     """The scheme's subjects came with us, and say nothing of anybody."""
     return _plain_key(label) in _subject_keys()
 

@@ -95,7 +95,7 @@ def rare_terms(
     languages = main_languages(store, job)
 
     def is_held(term: Term) -> bool:
-        fields = [job.tags_field] if term.kind == "tag" and job.tags_field else job.fields
+        fields = [job.tags_field, *job.fields] if term.kind == "tag" and job.tags_field else job.fields
         written = terms[term] or term.key
         # A name must not be kept for a longer word. A stem may end otherwise than its words do, as "happi" does.
         start = term.key.removesuffix("i") if term.kind == "stem" and written.islower() else None

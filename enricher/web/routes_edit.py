@@ -83,7 +83,9 @@ def progress(edit: Edit, jobs: Jobs) -> EditProgress:
 @router.get("/review", summary="List likely duplicates and junk")
 def review(jobs: Jobs, job: JobName = None) -> Review:
     """Among the commonest labels of each facet."""
-    return review_of(jobs.open(job))
+    collection = jobs.open(job)
+    present = jobs.job(job)
+    return review_of(collection, tree_of(jobs.store, present, rules_of(jobs.store, present)))
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,9 @@ from enricher.operations.corrections import correct
 from enricher.operations.learning import learn_from
 from enricher.operations.registration import plan_job, register
 from enricher.operations.removal import Removal
+from enricher.operations.rule_edits import apply_rules
 from enricher.operations.upkeep import Proposal, Upkeep, check_profile
+from enricher.rules.rules import Rules
 from enricher.settings import Settings
 from tests.integration.test_editing import confirm, open_as_editor, stored_rules
 from tests.support.api import serving
@@ -74,9 +76,11 @@ def test_a_correction_outlasts_the_writer_learning_and_a_new_index(site, vocabul
     site.run_once(green)
     assert topics(site, "0", green) == ["gas boiler"]
     correct(site.store, the_job(site), "1", add=["heating"])
+    # And an edition that the new index has not had.
+    apply_rules(site.store, the_job(site).id, Rules("topic: garden hose"), None)
     site.move_aliases(blue, green, [site.index])
-    assert site.run_once().dispatcher.counts["enriched"] == 1
-    assert topics(site, "1") == ["heating"]
+    assert site.run_once().dispatcher.counts["enriched"] == 3
+    assert [topics(site, id_) for id_ in ("1", "5", "11")] == [["heating"], ["garden hose"], ["garden hose"]]
 
     site.store.delete_job(the_job(site, green).id)
     job = the_job(site)

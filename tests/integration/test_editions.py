@@ -2,8 +2,9 @@
 
 import json
 
-from enricher.jobs.blobs import change_job, profile_before, profile_of
+from enricher.jobs.blobs import change_job, corrections_of, profile_before, profile_of
 from enricher.operations import forgetting
+from enricher.operations.corrections import correct
 from enricher.operations.learning import undo_edition
 from enricher.operations.topic_reports import proposals_as_rules
 from enricher.operations.upkeep import check_profile
@@ -97,6 +98,7 @@ def test_what_is_deleted_is_forgotten_by_the_next_run_and_by_the_edition_before(
 
     site.bulk(*({"delete": {"_index": site.index, "_id": f"ticket{number}"}} for number in range(1, 8)))
     site.put({"stranger": {"text": STRANGER}})
+    correct(site.store, job, "news0", add=[PATIENT])
     numbers = site.seq_nos()
     done = enricher("run", site.index, "--once", env=site.settings.as_environment())
     assert done.returncode == 0, done.stderr
@@ -105,8 +107,9 @@ def test_what_is_deleted_is_forgotten_by_the_next_run_and_by_the_edition_before(
     job = site.store.job(job.id)
     for profile in (profile_of(site.store, job), profile_before(site.store, job)):
         assert b"kowalcz" not in text_of(profile)
+    assert PATIENT.encode() not in corrections_of(site.store, job).data
     site.store.make_searchable()
-    assert site.store.count("blob", job.id) == 2
+    assert site.store.count("blob", job.id) == 3
 
 
 def test_a_term_is_kept_if_it_is_only_in_the_middle_of_long_documents_or_in_a_nested_field(site, monkeypatch):

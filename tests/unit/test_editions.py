@@ -140,6 +140,15 @@ def test_nothing_is_erased_while_its_documents_are_there(first, second):
     assert erased(second, NEWS + TICKETS + RECIPES) is second
 
 
+def test_a_rare_tag_that_was_learnt_for_its_stems_in_the_texts_is_not_erased(extractor):
+    sample = draw_sample((text, None, ["kneading" if number == 0 else "food"]) for number, text in enumerate(RECIPES))
+    profile = learn(sample, SETTINGS, topics=TopicSource(tags_field="tags"))
+    assert "kneading" in [topic.label for topic in profile.topic_list.topics]
+    counts = TermCounts(Eraser(profile, extractor).terms(), extractor)
+    counts.add(sample)
+    assert not counts.rare
+
+
 def test_a_name_whose_documents_are_gone_leaves_every_part_of_every_model(first, second):
     surname = PATIENT.split()[-1].lower().encode()
     assert any(PATIENT in own for own in topics_under(first, TICKETS))

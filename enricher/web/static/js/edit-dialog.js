@@ -24,7 +24,7 @@ export function confirmation(title, fields, plan) {
   const confirm = el("button", { class: "primary", disabled: true }, "Confirm");
   const dialog = openDialog(title,
     el("form", { class: "stack", onsubmit, oninput: replan },
-      el("h2", {}, title), fields, meanwhile, effect, el("div", { class: "row" }, confirm, button("Cancel", () => dialog.close()))));
+      el("h2", {}, title), fields, meanwhile, effect, el("div", { class: "row confirming" }, confirm, button("Cancel", () => dialog.close()))));
   const complain = (error) => show(effect, el("p", { class: "alert" }, withCode(error.message)));
   let [planned, timer, turn] = [null, null, 0];
 
