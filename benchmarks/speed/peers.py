@@ -24,19 +24,15 @@ from enricher.profile.topics import TopicSource
 from enricher.settings import ExtractionSettings
 
 _SCRIPTS = Path(__file__).parent.parent / "peers"
-_SETS = {"abstracts": ["test/kdd.jsonl", "test/www.jsonl"], "reports": ["taxonomy/fao780.jsonl"]}
 _CHARACTERS = 6000
 
 
 def peers(bench: Bench) -> Iterator[Measured]:
-    for kind, files in _SETS.items():
-        rows = [row | {"text": row["text"][:_CHARACTERS]} for file in files for row in read_set(bench.data / file)]
-        rows = rows[: bench.scaled(len(rows), 200)]
-        everything = range(len(rows))
-        yield from _compared(
-            f"{len(rows):,} {kind}, with tags on half", "Annif", rows, everything[::2], everything[1::2]
-        )
-        yield from _compared(f"{len(rows):,} {kind}, with no tags", "BERTopic", rows, everything, everything)
+    rows = read_set(bench.data / "taxonomy" / "fao780.jsonl")
+    rows = [row | {"text": row["text"][:_CHARACTERS]} for row in rows[: bench.scaled(len(rows), 200)]]
+    everything = range(len(rows))
+    yield from _compared(f"{len(rows)} reports, with tags on half", "Annif", rows, everything[::2], everything[1::2])
+    yield from _compared("The same, with no tags", "BERTopic", rows, everything, everything)
 
 
 def _compared(title: str, peer: str, rows: list[Row], learnt: range, judged: range) -> Iterator[Measured]:
@@ -49,10 +45,10 @@ def _compared(title: str, peer: str, rows: list[Row], learnt: range, judged: ran
     to_learn, to_judge = [rows[at] for at in learnt], [rows[at] for at in judged]
     ours, theirs = in_fresh_process(_ours, to_learn, to_judge, has_tags), _theirs(peer, to_learn, to_judge)
     best = [max(map(topic_f1, one["answers"])) for one in (ours, theirs)]
-    yield Measured(f"Topics of {title}", best[0], "F1", peer, best[1])
-    yield Measured("Learning them", ours["seconds"][0], "CPU-s", peer, theirs["seconds"][0])
+    yield Measured(title, best[0], "F1", peer, best[1])
+    yield Measured("Learning", ours["seconds"][0], "CPU-s", peer, theirs["seconds"][0])
     rates = [len(judged) / one["seconds"][1] for one in (ours, theirs)]
-    yield Measured("Giving them", rates[0], "a CPU-second", peer, rates[1])
+    yield Measured("Assigning topics", rates[0], "a CPU-second", peer, rates[1])
 
 
 def _ours(learnt: list[Row], judged: list[Row], has_tags: bool) -> Row:

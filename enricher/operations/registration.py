@@ -26,7 +26,6 @@ from enricher.profile.profile import Profile
 from enricher.profile.topics import TopicSource
 from enricher.settings import Settings
 from enricher.topics.corrections import Corrections
-from enricher.topics.editions.vocabulary import with_vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -152,6 +151,9 @@ def _learn_if_due(
     is_wanted = not is_twin and (own is None or has_outgrown(job, count_documents(store.cluster, job.index)))
     learnt = learn_for(store.cluster, job, topics) if job.wants_profile and (is_wanted or has_other_topics) else None
     if learnt and own and follows_its_index(job) and topics.vocabulary and not is_wanted:
+        # Imported here, since it brings SciPy, for which every start would wait.
+        from enricher.topics.editions.vocabulary import with_vocabulary
+
         return with_vocabulary(own, learnt) or learnt
     return learnt
 
