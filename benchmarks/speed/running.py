@@ -1,4 +1,4 @@
-"""`enricher run` as a service: how soon a document gets its facets, what an edition costs, and what idling costs."""
+"""`enricher run` as a service: how soon a document gets its facets, and what idling costs."""
 
 import random
 import statistics
@@ -9,10 +9,10 @@ from uuid import uuid4
 
 import psutil
 
-from benchmarks.cluster_setup import count_enriched, enricher, fill, start_run
+from benchmarks.cluster_setup import count_enriched, fill, start_run
 from benchmarks.speed.backfill import abstracts_in
 from benchmarks.speed.bench import Bench
-from benchmarks.speed.meters import cpu_seconds, family, run, timed
+from benchmarks.speed.meters import cpu_seconds, family
 from benchmarks.speed.table import Measured
 from enricher import enqueue_and_wait
 from enricher.index.cluster import Cluster
@@ -36,12 +36,10 @@ def running_job(bench: Bench) -> Iterator[Measured]:
         return _seconds_to_find(cluster)
 
     with abstracts_in(bench, _INDEX, size):
-        start = time.monotonic()
         with _running(cluster, _INDEX, profile, until=1):
             while_busy = [wait_for_facet()]
             while count_enriched(cluster, _INDEX) < size:
                 while_busy.append(wait_for_facet())
-            backfill = time.monotonic() - start
             while_idle = [wait_for_facet() for _ in range(bench.scaled(7, 2))]
             pushes = [_milliseconds_to_push(cluster) for _ in range(bench.scaled(30))]
         for when, pairs in ((f"during a backfill of {size:,}", while_busy), ("afterwards", while_idle)):
@@ -49,7 +47,6 @@ def running_job(bench: Bench) -> Iterator[Measured]:
             yield Measured(f"From a write to its facet, {when}", ours, "s", "To its text", plain)
         write, push = map(statistics.median, zip(*pushes, strict=True))
         yield Measured("`enqueue_and_wait` for one document", push, "ms", "Writing it", write)
-        yield Measured("An edition that adds a topic", _seconds_to_add_a_topic(bench), "s", "The backfill", backfill)
 
 
 def idle(bench: Bench) -> Iterator[Measured]:
@@ -115,13 +112,6 @@ def _milliseconds_to_push(cluster: Cluster) -> tuple[float, float]:
     (outcome,) = enqueue_and_wait(_INDEX, [id_], settings=settings)
     assert outcome.status == "enriched", outcome
     return 1000 * (written - start), 1000 * (time.perf_counter() - written)
-
-
-def _seconds_to_add_a_topic(bench: Bench) -> float:
-    """Any document may deserve a new topic, so all are read again. Only those that get it are written."""
-    rules = bench.scratch / "topic.rules"
-    rules.write_text("topic: prior work, previous work\n")
-    return timed(lambda: run(enricher("run", _INDEX, "--once", "--rules", rules, cluster=bench.cluster))).wall
 
 
 def _percent_of_a_core(processes: list[psutil.Process]) -> float:
