@@ -46,9 +46,7 @@ def http(bench: Bench) -> Iterator[Measured]:
         tools: dict[str, Tool] = {"ours": singly, "yake": python_yake}
         first = rows[: 2 * len(rows) // 3]
         ours, yake = take_turns(tools, first).values()
-        yield Measured(
-            f"`POST /extract`: {len(first):,} abstracts from one client", ours.wall, "a second", "`yake`", yake.wall, 2
-        )
+        yield Measured(f"{len(first):,} abstracts from one client", ours.wall, "a second", "`yake`", yake.wall, 2)
         yield Measured("The same, with the client's CPU time", ours.cpu, "a CPU-second", "`yake`", yake.cpu, 2)
         ours, yake = take_turns(tools | {"ours": in_batches}, rows[len(first) :]).values()
         yield Measured(

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -22,9 +23,9 @@ RATE = "a CPU-second"
 def python(bench: Bench) -> Iterator[Measured]:
     rows, profile = bench.documents("abstracts"), bench.profile("abstracts")
     rates = in_fresh_process(_rates, rows, profile=profile)
-    yield _against_yake(f"Python: {len(rows):,} abstracts, with topics", rates, at_least=5)
+    yield _against_yake(f"{len(rows):,} abstracts, with topics", rates, at_least=5)
     yield Measured("The same", rates["ours"], RATE, "`yake-rust`", rates["yake-rust"])
-    rows = rows[: len(rows) // 3]
+    rows = rows[: len(rows) // 4]
     yield _against_yake(f"{len(rows)} of them, keyphrases alone", in_fresh_process(_rates, rows))
     rates = in_fresh_process(_rates, rows, singly=True, profile=profile)
     yield _against_yake(f"{len(rows)}, with topics, calling `extract` for each", rates)
@@ -40,9 +41,9 @@ def python(bench: Bench) -> Iterator[Measured]:
 def names(bench: Bench) -> Iterator[Measured]:
     for kind, title in (("abstracts", "abstracts"), ("articles", "news articles")):
         rows = bench.documents(kind)
-        rows = rows[: len(rows) // 2]
+        rows = rows[: len(rows) // 3]
         rates = in_fresh_process(_rates, rows, profile=bench.profile(kind), names=True)
-        yield _against_yake(f"Python: {len(rows)} {title}, with topics and names", rates, at_least=2)
+        yield _against_yake(f"{len(rows)} {title}, with topics and names", rates, at_least=2)
     yield within_budget("`extract --names` on one sentence", _start_up("--names"), "s", 2)
 
 
@@ -52,11 +53,9 @@ def vocabulary(bench: Bench) -> Iterator[Measured]:
     command = enricher("learn", bench.file_of("reports", rows), "--vocabulary", file, "--output", profile)
     learning = timed(lambda: run(command))
     rates = in_fresh_process(_rates, rows, profile=profile)
-    yield _against_yake(f"Python: {len(rows)} reports, with AGROVOC's 28,174 concepts", rates)
-    yield Measured("`learn` on those, with AGROVOC", learning.cpu, "CPU-s", "`yake`", len(rows) / rates["yake"])
-    yield Measured(
-        "`extract` on one sentence, with AGROVOC", _start_up("--profile", profile), "s", "Without", _start_up()
-    )
+    yield _against_yake(f"{len(rows)} reports, in Python", rates)
+    yield Measured("`learn` on those", learning.cpu, "CPU-s", "`yake`", len(rows) / rates["yake"])
+    yield Measured("`extract` on one sentence", _start_up("--profile", profile), "s", "Without", _start_up())
 
 
 def command(bench: Bench) -> Iterator[Measured]:
@@ -72,7 +71,7 @@ def command(bench: Bench) -> Iterator[Measured]:
 def growth(bench: Bench) -> Iterator[Measured]:
     count = bench.scaled(100_000)
     peak = in_fresh_process(_peak_megabytes, bench.data / "test", count)
-    yield within_budget(f"Python: memory over {count:,} abstracts with 11 new words each", peak, "MB", 400)
+    yield within_budget(f"Memory over {count:,} abstracts with 11 new words each", peak, "MB", 400)
 
 
 def _against_yake(name: str, rates: dict[str, float], at_least: float | None = None) -> Measured:
@@ -99,10 +98,11 @@ def _milliseconds_each(rows: Sequence[Row], joined: bool) -> float:
     return 1000 * (time.process_time() - start) / len(rows)
 
 
+@cache
 def _start_up(*flags: object) -> float:
-    """The best of three, so that the files are cached."""
+    """The better of two, so that the files are cached."""
     line = enricher("extract", "-", *flags)
-    return min(timed(lambda: run(line, input="Maria Lopez fitted a heat pump in Leeds.")).wall for _ in range(3))
+    return min(timed(lambda: run(line, input="Maria Lopez fitted a heat pump in Leeds.")).wall for _ in range(2))
 
 
 def _peak_megabytes(folder: Path, count: int) -> float:

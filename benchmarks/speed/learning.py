@@ -16,7 +16,7 @@ def learning(bench: Bench) -> Iterator[Measured]:
     _, count, seconds = bench.learnt("abstracts")
     reading = count / rate_of_yake(bench.documents("abstracts"))
     yield Measured(f"`learn` on {count:,} abstracts", seconds.cpu, "CPU-s", "`yake`", reading, at_most=1.5)
-    rows = list(islice(abstracts(bench.data / "test"), bench.scaled(10_000, 200)))
+    rows = list(islice(abstracts(bench.data / "test"), bench.scaled(6000, 200)))
     command = enricher("learn", bench.file_of("many", rows), "--output", bench.scratch / "many.profile")
     memory: list[float] = []
 

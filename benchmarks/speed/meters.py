@@ -1,5 +1,6 @@
 """Time and memory, of this process together with all that it has started."""
 
+import os
 import subprocess
 import time
 from collections import defaultdict
@@ -47,9 +48,17 @@ def megabytes(processes: Iterable[psutil.Process], kind: str) -> float:
 
 
 def timed(work: Callable[[], object]) -> Seconds:
-    cpu, start = cpu_seconds(family()), time.perf_counter()
+    """Listing the processes takes a while, so that is outside our own clocks."""
+    before = _cpu_seconds_of_children()
+    own_start, start = time.process_time(), time.perf_counter()
     work()
-    return Seconds(time.perf_counter() - start, cpu_seconds(family()) - cpu)
+    own, wall = time.process_time() - own_start, time.perf_counter() - start
+    return Seconds(wall, own + _cpu_seconds_of_children() - before)
+
+
+def _cpu_seconds_of_children() -> float:
+    ended = os.times()
+    return ended.children_user + ended.children_system + cpu_seconds(family()[1:])
 
 
 def run(command: Sequence[str], **options: Any) -> None:
@@ -71,11 +80,10 @@ def take_turns(tools: Mapping[str, Tool], rows: Sequence[Row]) -> dict[str, Seco
     for some in (rows[start : start + size] for start in range(0, len(rows), size)):
         for name, tool in tools.items():
             spent[name].append(timed(lambda tool=tool, some=some: tool(some)))
-    # The system counts CPU time in hundredths of a second.
-    return {
-        name: Seconds(*(len(rows) / max(sum(clock), 0.01) for clock in zip(*turns, strict=True)))
-        for name, turns in spent.items()
-    }
+    rates = {}
+    for name, turns in spent.items():
+        rates[name] = Seconds(len(rows) / sum(one.wall for one in turns), len(rows) / sum(one.cpu for one in turns))
+    return rates
 
 
 def in_fresh_process(function: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
