@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from enricher.index.sampling import scope_of
 from enricher.jobs.blobs import profile_of, rules_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
+from enricher.profile.topics import TopicList
 from enricher.search.browser import Browser, Search
 from enricher.search.layout import Layout
 from enricher.search.searcher import Searcher
 from enricher.search.synonyms import Synonyms
+from enricher.topics.editions.added_topics import with_added_topics
 from enricher.topics.editions.history import Redirects
+from enricher.topics.tree import TopicTree
 
 _MAIN_SHARE = 0.05
 
@@ -49,16 +52,21 @@ def main_languages(store: Store, job: Job) -> list[str]:
 
 @lru_cache(maxsize=16)
 def redirects_of(store: Store, job: Job) -> Redirects:
+    return Redirects.of(_present_tree(store, job).topics, rules_of(store, job), main_languages(store, job)[0])
+
+
+@lru_cache(maxsize=16)
+def _present_tree(store: Store, job: Job) -> TopicTree:
     profile, rules = profile_of(store, job), rules_of(store, job)
-    topics = profile.topic_list.topics if profile and profile.topic_list else []
-    return Redirects.of(topics, rules, main_languages(store, job)[0])
+    listed = with_added_topics(profile.topic_list if profile else None, rules)
+    return TopicTree(listed or TopicList([]), rules, main_languages(store, job)[0])
 
 
 def redirected(store: Store, job: Job, search: Search) -> Search:
     """With today's label or path for each topic that was chosen by an old one."""
     if (choice := search.choices.get("topic")) is None:
         return search
-    follow = redirects_of(store, job).follow
+    follow = partial(redirects_of(store, job).follow, tree=_present_tree(store, job))
     values, excluded = (tuple(dict.fromkeys(map(follow, own))) for own in (choice.values, choice.excluded))
     return replace(search, choices={**search.choices, "topic": replace(choice, values=values, excluded=excluded)})
 

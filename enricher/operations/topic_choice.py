@@ -43,6 +43,16 @@ def choose_label(typed: str, labels: Collection[str], remedy: str = "") -> str:
     raise InputError(f"There is no topic {typed!r}.{suggest(typed, labels)}{remedy}")
 
 
+def choose_parent(label: str, typed: str, parents: Collection[str], may_be_new: bool) -> str:
+    """The topic or heading to put `label` under."""
+    parent = (find_label(typed, parents) or typed) if may_be_new else choose_label(typed, parents)
+    if parent not in parents and SEPARATOR in parent:
+        raise InputError(f"A new heading is one label, and {typed!r} is a path. Make the heading first, then move it.")
+    if loose_key(parent) == loose_key(label):
+        raise InputError(f"{label!r} cannot go under itself.")
+    return parent
+
+
 def parent_labels(tree: TopicTree, rules: Rules) -> set[str]:
     """What a topic can be moved under: the topics, and the headings that earlier moves have made."""
     headings = {rule.label for rule in rules.all if rule.kind == "move" and rule.label}

@@ -11,7 +11,7 @@ from enricher.jobs.reports import read_report
 from enricher.jobs.store import Store
 from enricher.operations import rule_edits
 from enricher.operations.rule_edits import RuleEdit
-from enricher.operations.topic_choice import choose_label, find_label, parent_labels, tree_of
+from enricher.operations.topic_choice import choose_parent, parent_labels, tree_of
 from enricher.rules import rule_lines
 from enricher.rules.rule_lines import LineEdit
 from enricher.rules.rules import LARGEST_FILE, Rules
@@ -40,8 +40,7 @@ def plan(wish: Wish, jobs: Jobs) -> PlannedEdit:
     target = wish.target
     if target and wish.action in ("move", "add"):
         parents = parent_labels(tree_of(jobs.store, job, rules), rules)
-        if find_label(target, parents) or not wish.is_new_target:
-            target = choose_label(target, parents)
+        target = choose_parent(wish.label, target, parents, wish.is_new_target)
     synonyms = list(filter(None, wish.synonyms))
     return _planned(jobs.store, job, rule_lines.plan(rules, wish.action, wish.label, target, synonyms))
 

@@ -147,6 +147,8 @@ def test_a_move_is_to_an_existing_topic_makes_no_circle_and_tells_of_another_edi
     move = {"job": site.index, "action": "move", "label": "gas boiler"}
     assert "Did you mean 'energy'" in api.post("/rules/plan", 400, **move, target="enregy")["detail"]
     assert api.post("/rules/plan", **move, target="Energy > Heat pumps")["add"] == ["move: gas boiler => heat pump"]
+    assert "under itself" in api.post("/rules/plan", 400, **move, target="Gas boilers")["detail"]
+    assert "is a path" in api.post("/rules/plan", 400, **move, target="energy > fuel", is_new_target=True)["detail"]
     assert "itself under" in api.post("/rules", 422, job=site.index, add=["move: energy => heat pump"])["detail"]
 
     open_as_editor(browser, api, f"?view=edit&job={site.index}")

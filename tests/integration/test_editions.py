@@ -4,8 +4,10 @@ import json
 
 from enricher.jobs.blobs import change_job, corrections_of, profile_before, profile_of
 from enricher.operations import forgetting
+from enricher.operations.collection import redirects_of
 from enricher.operations.corrections import correct
 from enricher.operations.learning import undo_edition
+from enricher.operations.rule_edits import apply_rules
 from enricher.operations.topic_reports import proposals_as_rules
 from enricher.operations.upkeep import check_profile
 from enricher.rules.rules import Rules
@@ -153,6 +155,9 @@ def test_old_links_lead_to_a_moved_topic_and_a_rule_adds_one(site, tmp_path, mon
     (rules := tmp_path / "rules.txt").write_text("topic: watering, garden hoses\n")
     assert site.run_once(vocabulary=path, rules=rules).dispatcher.counts == {"enriched": 1}
     assert labels(site)["garden hose"][1] == {"watering"}
+    job = site.store.jobs(site.index)[0]
+    renamed = apply_rules(site.store, job.id, Rules(f"{rules.read_text()}watering => irrigation"), job.rules)
+    assert redirects_of(site.store, renamed).labels == {"watering": "irrigation"}
     rules.write_text("block: nothing at all\n")
     assert site.run_once(vocabulary=path, rules=rules).dispatcher.counts == {"enriched": 1}
 

@@ -25,6 +25,7 @@ from enricher.topics.editions.additions import add_topics
 from enricher.topics.editions.draft import MOST_MODELS, Draft
 from enricher.topics.editions.history import Changes, Redirects, paths_of, with_history
 from enricher.topics.editions.reach import reach_between
+from enricher.topics.tree import TopicTree
 from tests.support.growing import NEWS, PATIENT, RECIPES, STRANGER, TICKETS
 
 SETTINGS = ExtractionSettings()
@@ -132,7 +133,18 @@ def test_every_old_path_leads_to_its_topic_after_any_moves_and_renames(seed):
     for topics in editions:
         for number, (topic, (path,)) in enumerate(zip(topics, paths_of(topics), strict=True)):
             assert redirects.paths.get(path, path) == now[number][0]
-            assert redirects.follow(topic.label) == editions[-1][number].label
+            assert redirects.labels.get(topic.label, topic.label) == editions[-1][number].label
+
+
+def test_links_outlast_a_second_move_and_a_second_rename():
+    topics = [Topic("sport", {}), Topic("culture", {}), Topic("tennis", {}, broader=[0])]
+    # Tennis was under health for a while.
+    rules = Rules("move: tennis => culture\nmerge: tennis => lawn tennis\nmerge: lawn tennis => rackets")
+    redirects, tree = Redirects.of(topics, rules, "en"), TopicTree(TopicList(topics), rules, "en")
+    assert redirects.labels == {"tennis": "rackets", "lawn tennis": "rackets"}
+    for path in ("sport > tennis", "health > tennis", "culture > lawn tennis", "culture > rackets"):
+        assert redirects.follow(path, tree) == "culture > rackets"
+    assert redirects.follow("sport > golf", tree) == "sport > golf"
 
 
 def test_nothing_is_erased_while_its_documents_are_there(first, second):

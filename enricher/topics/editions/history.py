@@ -98,6 +98,10 @@ class Redirects:
             if label:
                 labels |= dict.fromkeys([*topic.former_labels, topic.label], label)
                 paths |= dict.fromkeys([*topic.former_paths, *listed], now[0])
+        # A rule's label may itself have been renamed since.
+        for rule in rules.all:
+            if rule.kind == "merge" and not rule.is_pattern and rule.label in tree.indices_by_label:
+                labels.setdefault(rule.phrase, rule.label)
         # What another topic has taken over leads to that topic.
         in_use, paths_in_use = set(shown), {path for own in shown_paths for path in own}
         return cls(
@@ -105,6 +109,14 @@ class Redirects:
             {old: new for old, new in paths.items() if old not in paths_in_use},
         )
 
-    def follow(self, value: str) -> str:
-        """For a label or a path."""
-        return (self.paths if SEPARATOR in value else self.labels).get(value, value)
+    def follow(self, value: str, tree: TopicTree) -> str:
+        """For a label or a path. `tree` is today's."""
+        if SEPARATOR not in value:
+            return self.labels.get(value, value)
+        if value in self.paths:
+            return self.paths[value]
+        # Nothing records the paths of a withdrawn rule or an undone edition, but their last step names the topic.
+        label = value.rpartition(SEPARATOR)[2]
+        topics = tree.indices_by_label.get(self.labels.get(label, label), ())
+        paths = [SEPARATOR.join(path) for topic in topics for path in tree.node(topic).paths]
+        return paths[0] if paths and value not in paths else value
