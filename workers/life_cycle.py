@@ -136,7 +136,9 @@ def _load_models(settings: Settings) -> None:
             for code in extractor.profile.languages if extractor.profile else ():
                 extractor.lexicon(code)
         except EnricherError as error:
-            log.warning("The job for %s cannot run here. %s", job.index, error)
+            # A check may have replaced the profile since we listed the jobs.
+            if store.job(job.id) == job:
+                log.warning("The job for %s cannot run here. %s", job.index, error)
     store.cluster.close()
 
 

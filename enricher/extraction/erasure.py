@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from enricher.entities.mentions import keys_of
 from enricher.extraction.extractor import Extractor
 from enricher.extraction.term_counts import Term
 from enricher.profile.profile import Profile
@@ -81,7 +82,14 @@ class Eraser:
             _filter(parts.get(f"{language}/{name}.json", {}), self._keeps_short_form)
 
         def keeps_name(key: str, row: list[str]) -> bool:
-            return self._keeps_short_form(key.replace(" ", ""), self._label_words(language).key(row[0]), key, row[0])
+            words, label = self._label_words(language), row[0]
+            # "United States" for "US" came with us, so no document need spell it out.
+            if label in words.lexicon.language.short_names.values():
+                return True
+            # A name's key keeps the plurals and the national spellings that a phrase's key has lost.
+            written = _as_in_label(key, label)
+            short = words.key(written) if written else key.replace(" ", "")
+            return self._keeps_short_form(short, words.key(label), written or key, label)
 
         _filter(parts.get(f"{language}/names.json", {}), keeps_name)
 
@@ -181,6 +189,14 @@ class Eraser:
         if language not in self._profile.languages or is_a_subject(form):
             return True
         return self._keeps(Term("phrase", self._label_words(language).key(form)), form)
+
+
+def _as_in_label(key: str, label: str) -> str | None:
+    """How a name's label writes the key, if that is all of it, its end, or its first and last word."""
+    words = label.split()
+    forms = [" ".join(words[start:]) for start in range(len(words))]
+    forms.append(" ".join(words[:1] + words[-1:]))
+    return next((form for form in forms if " ".join(keys_of(form)) == key), None)
 
 
 def _filter(entries: dict[str, Any], keeps: Callable[[str, Any], bool]) -> None:

@@ -15,6 +15,7 @@ from enricher.index.term_search import TermSearch, can_search_words
 from enricher.jobs.blobs import change_corrections, change_job, profile_before, profile_of
 from enricher.jobs.job import Job
 from enricher.jobs.store import Store
+from enricher.jobs.word_search import WordForms
 from enricher.operations.collection import main_languages
 from enricher.operations.corrections import without_topics
 from enricher.operations.profiling import sampled_from, with_edition
@@ -93,13 +94,17 @@ def rare_terms(
             raise UnavailableError(f"Not every document of {job.index} could be read.")
         return documents, counts.rare
     languages = main_languages(store, job)
+    stems = WordForms([term.key for term in counts.rare if term.kind == "stem"], languages)
 
     def is_held(term: Term) -> bool:
         fields = [job.tags_field, *job.fields] if term.kind == "tag" and job.tags_field else job.fields
         written = terms[term] or term.key
         # A name must not be kept for a longer word. A stem may end otherwise than its words do, as "happi" does.
         start = term.key.removesuffix("i") if term.kind == "stem" and written.islower() else None
-        return search.is_held(_spellings(written, languages), start, fields, MIN_DOCUMENT_FREQUENCY)
+        spellings = _spellings(written, languages)
+        if term.kind == "stem":
+            spellings += [form for forms in stems.of(term.key) for form in forms]
+        return search.is_held(list(dict.fromkeys(spellings)), start, fields, MIN_DOCUMENT_FREQUENCY)
 
     return documents, {term for term in counts.rare if not is_held(term)}
 
@@ -117,9 +122,11 @@ def _count_terms(counts: TermCounts, documents: Iterator[Sampled]) -> int:
 
 def _spellings(label: str, languages: Sequence[str]) -> list[str]:
     """With each word in its other forms, since a label is in the singular and the index may not stem."""
-    words, spellings = label.split(), [label]
+    # The standard analyser leaves a possessive on its word.
+    words, spellings = label.split(), [label, f"{label}'s"]
     for place in reversed(range(len(words))):
         forms = {form for code in languages for form in models.open_inflection(code).forms(words[place].lower())}
         for form in sorted(forms - {words[place].lower()}):
             spellings.append(" ".join([*words[:place], form, *words[place + 1 :]]))
-    return spellings[:_MOST_SPELLINGS]
+    plain = spellings[:_MOST_SPELLINGS]
+    return plain + [one.replace("'", "’") for one in plain if "'" in one]

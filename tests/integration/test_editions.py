@@ -95,10 +95,14 @@ def test_what_is_deleted_is_forgotten_by_the_next_run_and_by_the_edition_before(
         terms |= {forgetting.Term("stem", "kowalcz"): None, forgetting.Term("phrase", "gone"): "Marta Nowak"}
         # The documents have only the plural.
         terms[forgetting.Term("phrase", "plural")] = "warplane"
+        # And only "skating", and a possessive with a curly apostrophe.
+        site.put(documents("other", [f"Kenya’s crews are skating on day {day}." for day in range(3)]))
+        terms |= {forgetting.Term("stem", "skate"): None, forgetting.Term("phrase", "owner"): "Kenya"}
         _, rare = forgetting.rare_terms(site.store, job, terms, forgetting.plain_extractor(job))
         assert [term.key for term in rare] == ["gone"]
 
-    site.bulk(*({"delete": {"_index": site.index, "_id": f"ticket{number}"}} for number in range(1, 8)))
+    deleted = [*(f"ticket{number}" for number in range(1, 8)), *(f"other{number}" for number in range(3))]
+    site.bulk(*({"delete": {"_index": site.index, "_id": id_}} for id_ in deleted))
     site.put({"stranger": {"text": STRANGER}})
     correct(site.store, job, "news0", add=[PATIENT])
     numbers = site.seq_nos()

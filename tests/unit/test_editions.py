@@ -152,6 +152,15 @@ def test_nothing_is_erased_while_its_documents_are_there(first, second):
     assert erased(second, NEWS + TICKETS + RECIPES) is second
 
 
+def test_names_are_not_erased_for_a_plural_a_national_spelling_or_a_short_form(extractor):
+    told = "Rachel Reeves met Labour members in Wales, and then flew to the UK. Ms Reeves"
+    texts = [f"{told} {end}" for end in ("was late.", "spoke of tax.", "left early.", "said nothing.")] + NEWS[:8]
+    profile = learn(sample_of(texts), ExtractionSettings(names=True))
+    assert {"reeves", "wales", "uk"} <= profile.names("en").keys()
+    assert erased(profile, texts) is profile
+    assert b"reeve" not in text_of(erased(profile, texts[2:]))
+
+
 def test_a_rare_tag_that_was_learnt_for_its_stems_in_the_texts_is_not_erased(extractor):
     sample = draw_sample((text, None, ["kneading" if number == 0 else "food"]) for number, text in enumerate(RECIPES))
     profile = learn(sample, SETTINGS, topics=TopicSource(tags_field="tags"))
