@@ -24,6 +24,7 @@ from enricher.topics.learning.candidates import Candidates
 from enricher.topics.learning.corpus import Corpus, Sample
 from enricher.topics.learning.from_list import fit_without_tags, prepare_list
 from enricher.topics.learning.from_tags import TaggedSample
+from enricher.topics.learning.linking import find_subjects
 from enricher.topics.learning.prior import as_rows, prior_features
 from enricher.topics.matching import Matcher
 from enricher.topics.weights import TopicWeights
@@ -66,7 +67,7 @@ class Collection:
         indices = {key: index for index, key in enumerate(labels)}
         self._tags = [sorted(indices[key] for key in own if key in indices) for own in keys]
         topics = [Topic(label, {"en": [label]}) for label in labels.values()]
-        topics = prepare_list(topics, corpus)
+        topics = prepare_list(topics, find_subjects(topics, corpus), corpus)
         self._matcher = Matcher(topics, corpus.lexicon, corpus.label_words)
         self._all = range(len(keys))
         self._halves = (self._all[::2], self._all[1::2])

@@ -21,8 +21,6 @@ _OF_FEATURES = 100.0
 _OF_TOPICS = 3.0
 _SCALE_SMOOTHING = 0.05
 _ITERATIONS = 100
-# In log-odds. The F1 that the threshold comes from was measured on the very pairs that were fitted.
-_THRESHOLD_MARGIN = 0.1
 _LEAST_F1 = 0.1
 
 
@@ -50,6 +48,15 @@ class TaggedPairs:
             tags=sum(map(len, tags)),
         )
 
+    def best_f1(self, mlp: MLP) -> float:
+        """At any threshold."""
+        hits = np.cumsum(self.is_tag[np.argsort(-mlp.log_odds(self.features))])
+        given = np.arange(1, len(hits) + 1)
+        return float(np.max(2 * hits / (given + self.tags), initial=_LEAST_F1))
+
+    def accuracy(self, is_given: np.ndarray) -> Accuracy:
+        return Accuracy(self.documents, int(self.is_tag[is_given].sum()), int(is_given.sum()), self.tags)
+
 
 @dataclass
 class Calibration:
@@ -68,14 +75,16 @@ class Calibration:
         dense = np.column_stack([np.ones(len(features)), (features - mean) / scale])
         inputs = sparse.hstack([sparse.csr_array(dense), indicator_matrix(list(of_topic), 3 * topics)], format="csr")
         penalties = np.repeat([_OF_THE_BIAS, _OF_FEATURES, _OF_TOPICS], [1, len(mean), 3 * topics])
-        before = mlp.log_odds(features)
-        fitted = _logistic_regression(inputs, pairs.is_tag, before, penalties)
+        fitted = _logistic_regression(inputs, pairs.is_tag, mlp.log_odds(features), penalties)
 
         of_features = fitted[1 : 1 + len(mean)] / scale
         adjustments = dict(zip(mlp.names, of_features.round(5).tolist(), strict=True))
         adjustments[BIAS] = round(float(fitted[0] - mean @ of_features), 5)
         of_topics = fitted[1 + len(mean) :].reshape(3, topics).astype(np.float32)
-        return cls(adjustments, of_topics[0] + of_topics[1:], _best_threshold(before + inputs @ fitted, pairs))
+        # For calibrated probabilities, F1 peaks at a threshold of half its own value (Lipton et al., 2014). After the
+        # fit, F1 on these very pairs would be too high.
+        threshold = float(logit(pairs.best_f1(mlp) / 2))
+        return cls(adjustments, of_topics[0] + of_topics[1:], threshold)
 
     def applied_to(self, associations: Associations) -> Associations:
         offsets = self.offsets[:, associations.topics]
@@ -84,8 +93,7 @@ class Calibration:
     def test(self, pairs: TaggedPairs, mlp: MLP) -> Accuracy:
         log_odds = mlp.adjusted(self.adjustments).log_odds(pairs.features)
         log_odds += self.offsets[pairs.is_unmentioned.astype(np.intp), pairs.topics]
-        is_given = log_odds > self.threshold
-        return Accuracy(pairs.documents, int(pairs.is_tag[is_given].sum()), int(is_given.sum()), pairs.tags)
+        return pairs.accuracy(log_odds > self.threshold)
 
 
 def _logistic_regression(
@@ -100,11 +108,3 @@ def _logistic_regression(
 
     start = np.zeros(len(penalties))
     return optimize.minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS}).x
-
-
-def _best_threshold(log_odds: np.ndarray, pairs: TaggedPairs) -> float:
-    """For calibrated probabilities, F1 peaks at a threshold of half its own value (Lipton et al., 2014)."""
-    hits = np.cumsum(pairs.is_tag[np.argsort(-log_odds)])
-    given = np.arange(1, len(hits) + 1)
-    best_f1 = np.max(2 * hits / (given + pairs.tags), initial=_LEAST_F1)
-    return float(logit(best_f1 / 2)) + _THRESHOLD_MARGIN

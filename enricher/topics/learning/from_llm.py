@@ -69,9 +69,9 @@ def _concepts(suggestions: list[Suggestion], corpus: Corpus, earlier: Sequence[T
         topic = Topic(label, {} if suggestion.is_heading else {language: forms}, is_heading=suggestion.is_heading)
         is_coined = suggestion.is_heading or not (is_name or suggestion.label in shared)
         topics.append(replace(topic, needs_mention=is_name, is_coined=is_coined))
-    subjects = find_subjects(topics, corpus.label_words, corpus.documents)
+    subjects = find_subjects(topics, corpus)
     concepts = []
-    for index, (topic, suggestion) in enumerate(zip(prepare_list(topics, corpus), suggestions, strict=True)):
+    for index, (topic, suggestion) in enumerate(zip(prepare_list(topics, subjects, corpus), suggestions, strict=True)):
         related = topic.related.setdefault(language, RelatedTerms())
         related.cues = list(dict.fromkeys([*filter(shared.__contains__, suggestion.cues), *related.cues]))
         topic.needs_mention &= suggestion.is_name or index not in subjects

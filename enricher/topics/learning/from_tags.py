@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -40,13 +41,14 @@ class TaggedSample:
         self._tags = tags
         self._matcher = matcher
         self._mlp = weights.with_tags
+        self._mlp_without_tags = weights.with_similar
         self._labels = pseudo_label(documents, matcher, weights.in_sample)
         self.given = indicator_matrix(tags, len(matcher.usual_form))
 
     def learn(self) -> tuple[Associations | None, Accuracy]:
         """The calibrated classifier, and how it does on documents that neither it nor its calibration saw."""
         fitted = self.fit(np.arange(len(self._tags)))
-        found, tags = self._out_of_fold()
+        found, tags = self._out_of_fold
         kept = len(found) - int(_SET_ASIDE * len(found))
         if fitted is None or kept == len(found) or not any(len(one.topics) for one in found[:kept]):
             return fitted, Accuracy(0, 0, 0, 0)
@@ -55,12 +57,22 @@ class TaggedSample:
         accuracy = on_trial.test(TaggedPairs.of(found[kept:], tags[kept:]), self._mlp)
         return Calibration.fit(TaggedPairs.of(found, tags), self._mlp, topics).applied_to(fitted), accuracy
 
+    def accuracy_if_better(self, without_tags: Associations) -> Accuracy | None:
+        """How a classifier that saw no tags does on these documents, if it beats the one that learns from them."""
+        found = list(FeatureExtractor(self._matcher, without_tags).extract(self._sample.documents))
+        pairs = TaggedPairs.of(found, self._tags)
+        by_tags, tags = self._out_of_fold
+        if by_tags and TaggedPairs.of(by_tags, tags).best_f1(self._mlp) >= pairs.best_f1(self._mlp_without_tags):
+            return None
+        return pairs.accuracy(self._mlp_without_tags.log_odds(pairs.features) > without_tags.cut)
+
     def fit(self, rows: np.ndarray) -> Associations | None:
         """A classifier of these documents alone, not yet calibrated."""
         labels = replace(self._labels, is_mentioned=self._labels.is_mentioned[rows])
         fitted = fit_classifier(self._sample.part(rows), self._matcher, labels, self.given[rows])
         return fitted and replace(fitted, cut=_THRESHOLD)
 
+    @cached_property
     def _out_of_fold(self) -> tuple[list[TopicFeatures], list[list[int]]]:
         """Documents' features by a classifier of the others, and their tags."""
         everything = np.arange(len(self._tags))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from enricher.subjects.scheme import Subject, load_scheme, split_qualifier
 from enricher.topics.cues import CueIndex
 from enricher.topics.document_features import DocumentFeatures
 from enricher.topics.label_words import LabelWords, content_words
+from enricher.topics.learning.corpus import Corpus
 
 # The cosine at which a qualifier, or a broader topic's label, shows which sense is meant.
 _SAME_FIELD = 0.3
@@ -20,11 +22,10 @@ _LIFT = 1.5
 _DOCUMENTS_COMPARED = 3000
 
 
-def find_subjects(
-    topics: Sequence[Topic], label_words: LabelWords, sample: Sequence[DocumentFeatures]
-) -> dict[int, Subject]:
+def find_subjects(topics: Sequence[Topic], corpus: Corpus) -> dict[int, Subject]:
     """The subject that each topic surely means, where there is one."""
-    language = label_words.lexicon.language.code
+    language = corpus.language
+    label_words = corpus.label_words
     by_key = subjects_by_key(label_words)
     links: dict[int, Subject] = {}
     doubtful: list[tuple[int, str, Subject]] = []
@@ -37,14 +38,13 @@ def find_subjects(
                 links[index] = subject
         else:
             doubtful += [(index, label, subject) for subject in senses]
-    return links | _senses_in_sample(doubtful, sample[:_DOCUMENTS_COMPARED], label_words)
+    return links | _senses_in_sample(doubtful, corpus.documents[:_DOCUMENTS_COMPARED], label_words)
 
 
-def link_to_scheme(topics: Sequence[Topic], label_words: LabelWords, sample: Sequence[DocumentFeatures]) -> list[Topic]:
+def link_to_scheme(topics: Sequence[Topic], links: dict[int, Subject], label_words: LabelWords) -> list[Topic]:
     """The same topics, with related terms in this language where one of the scheme's subjects is surely meant."""
     language = label_words.lexicon.language.code
     by_key = subjects_by_key(label_words)
-    links = find_subjects(topics, label_words, sample)
     taken = {label_words.key(split_qualifier(form)[0]) for topic in topics for form in topic.forms_in(language)}
     linked = [replace(topic, related=_without(topic.related, language)) for topic in topics]
     for index, subject in sorted(links.items()):
@@ -65,6 +65,7 @@ def link_to_scheme(topics: Sequence[Topic], label_words: LabelWords, sample: Seq
     return linked
 
 
+@lru_cache(maxsize=1)
 def subjects_by_key(label_words: LabelWords) -> dict[str, list[Subject]]:
     """The subjects that each label or synonym may mean."""
     language = label_words.lexicon.language.code
