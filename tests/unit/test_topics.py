@@ -355,3 +355,17 @@ def test_names_follow_the_profile_the_rules_the_limit_and_the_language(news_prof
         .facets
     )
     assert (french["people"], french["places"]) == (["Emmanuel Macron"], ["Marseille"])
+
+
+def test_with_few_tags_a_topic_that_has_no_example_is_still_given(extractor):
+    vocabulary = [Topic(label, {"en": [label]}) for label in ("cricket", "tennis", "bushfires", "airlines", "asylum")]
+    tagged = [place for place, text in enumerate(NEWS) if "airline" in text or "asylum" in text or place in BUSHFIRES]
+    tags = {
+        place: [next((word for word in ("airlines", "asylum") if word[:6] in NEWS[place]), "bushfires")]
+        for place in tagged
+    }
+    assert 20 <= len(tags) < 50
+    documents = [(text, None, tags.get(place, [])) for place, text in enumerate(NEWS)]
+    profile = profile_of(documents, vocabulary=vocabulary, tags_field="tags")
+    results = list(Extractor(profile=profile).extract_many(NEWS[place] for place in CRICKET))
+    assert len(holders(results, "cricket")) >= 10
