@@ -46,7 +46,9 @@ def variants(document: Document) -> Iterator[tuple[str, Ranking]]:
         scores[nodes] = of_nodes
         return Ranking(candidates, scores)
 
-    for equation, of_words in word_scores(statistics).items() if candidates else ():
+    if not candidates:
+        return
+    for equation, of_words in word_scores(statistics).items():
         statistical = paper.phrase_statistic(candidates, statistics, of_words)
         nodes = paper.choose_nodes(document, candidates, statistical)
         weights, statistical = paper.similarity_weights(document, candidates, nodes), statistical[nodes]
@@ -68,7 +70,9 @@ def main() -> None:
         predicted: dict[str, dict[int, list[str]]] = defaultdict(dict)
         for number, row in enumerate(rows):
             document = extractor.analyse(texts_of(row))
-            for title, ranking in variants(document) if isinstance(document, Document) else ():
+            if not isinstance(document, Document):
+                continue
+            for title, ranking in variants(document):
                 predicted[title][number] = [choice.label for choice in select(document, ranking, 5).choices]
         for title, phrases in predicted.items():
             results[title].append(score(rows, [phrases.get(number, []) for number in range(len(rows))])["f1_at_5"])

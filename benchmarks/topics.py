@@ -33,7 +33,7 @@ def learn_profile(rows: list[Row], given: str, vocabulary: list[Topic]) -> Profi
         labels = {key(tag): tag for row in rows for tag in row["keyphrases"] if sizes[key(tag)] >= WANTED_FROM}
         vocabulary = [Topic(label, {ANY_LANGUAGE: [label]}) for label in labels.values()]
     learnt = rows[: len(rows) // 2] if given == "tags" else rows
-    sample = draw_sample((texts_of(row), None, row["keyphrases"] * (given == "tags")) for row in learnt)
+    sample = draw_sample((texts_of(row), None, row["keyphrases"] if given == "tags" else []) for row in learnt)
     source = TopicSource(vocabulary, "keyphrases" if given == "tags" else None)
     return learn(sample, ExtractionSettings(), topics=source)
 

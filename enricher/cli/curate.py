@@ -167,7 +167,8 @@ def _print_topics(found: "TopicList") -> None:
     largest = [
         topic.label for topic in sorted(found.topics, key=lambda topic: -topic.documents)[:12] if topic.documents
     ]
-    print(f"Topics: {len(found.topics):,}" + f", such as {', '.join(largest)}" * bool(largest) + ".")
+    examples = f", such as {', '.join(largest)}" if largest else ""
+    print(f"Topics: {len(found.topics):,}{examples}.")
     if found.thresholds:
         withheld = [topic.label for topic in found.topics if found.thresholds.get(topic.stable_id) == Threshold.never()]
         print(f"Editors' corrections set the thresholds of {len(found.thresholds):,} topics.")

@@ -53,7 +53,9 @@ def failures(
             report = read_report(store, job.id)
             when = "now" if report and report.is_alive else "when its watcher next runs"
             print(f"{job.index}: {count:,} will be tried again {when}.")
-        for record in () if retry else store.all("failure", job.id):
+        if retry:
+            continue
+        for record in store.all("failure", job.id):
             if as_json:
                 print_json({name: value for name, value in record.items() if name not in ("fingerprint", "seen")})
             else:

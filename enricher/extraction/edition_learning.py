@@ -32,10 +32,9 @@ class Comparison:
     ) -> None:
         self._present, self._fresh = present, fresh
         plain = settings.model_copy(update={"method": "yrank", "names": False, "min_topic_score": 0})
-        self._had, self._gets = (
-            [_paths(result) for result in extract_sample(sample[:_MOST_COMPARED], plain, profile)]
-            for profile in (present, fresh)
-        )
+        compared = sample[:_MOST_COMPARED]
+        self._had = [_paths(result) for result in extract_sample(compared, plain, present)]
+        self._gets = [_paths(result) for result in extract_sample(compared, plain, fresh)]
 
     def new_subjects(self, declined: Collection[str] = ()) -> set[int]:
         """Indices into the fresh list."""

@@ -35,13 +35,12 @@ def sample_size(documents: int, topics: TopicSource) -> int:
 
 def is_worth_learning(documents: int, method: str, topics: TopicSource) -> bool:
     """Whether so many documents get a profile: if they are enough, or the method or the user's topics need one."""
-    least = (
-        0
-        if topics.vocabulary and not topics.tags_field
-        else 1
-        if needed_parts(method) or topics.tags_field
-        else LEAST_DOCUMENTS_TO_LEARN
-    )
+    if topics.vocabulary and not topics.tags_field:
+        least = 0
+    elif needed_parts(method) or topics.tags_field:
+        least = 1
+    else:
+        least = LEAST_DOCUMENTS_TO_LEARN
     return documents >= least
 
 

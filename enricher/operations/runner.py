@@ -77,8 +77,9 @@ class Runner:
             field = self.settings.given("output_field")
             like = patiently(partial(choose_job, self.store, self._like, field)) if self._like else None
             self.jobs = [patiently(partial(plan_job, self.store, *one, like)) for one in self._wanted]
-            for job in self.jobs if self._with_worker else ():
-                _check_extraction(job)
+            if self._with_worker:
+                for job in self.jobs:
+                    _check_extraction(job)
             if self.settings.redis_url is None:
                 self._start_redis()
             if self.settings.metrics_port:
@@ -171,8 +172,9 @@ class Runner:
         """Until the watchers have ended."""
         try:
             while running := [thread for thread in watchers if thread.is_alive()]:
-                for keep in () if stop.is_set() else self._keepers:
-                    keep()
+                if not stop.is_set():
+                    for keep in self._keepers:
+                        keep()
                 running[0].join(0.2)
         finally:
             # However we leave, they send no more work, and get a moment to sign off.

@@ -95,7 +95,8 @@ class Browser:
     def _with_words(self, search: Search, run: Callable[[Json], Result]) -> Result:
         text = self._layout.text
         # Should the forgiving search be too large for the cluster, the user's own analysers remain.
-        for query_of in [text.plain_query] if search.is_plain else [text.query, text.unforgiving.query]:
+        attempts = [text.plain_query] if search.is_plain else [text.query, text.unforgiving.query]
+        for query_of in attempts:
             with suppress(TooManyClausesError):
                 return run(query_of(search.words))
         raise InputError("The search has more words and values than the cluster takes. Leave some out.")

@@ -108,8 +108,10 @@ def _rising(searcher: Searcher, dimension: Topics | Labels, field: str, since: d
     if not recent:
         return []
     earlier_total, earlier = within({"lt": since.isoformat()}, terms | {"include": list(recent)})
+    if not earlier_total:
+        return []
     scored = []
-    for label, count in recent.items() if earlier_total else ():
+    for label, count in recent.items():
         rise = Rise(Value(label, label, count), count / recent_total, earlier.get(label, 0) / earlier_total)
         pooled = (count + earlier.get(label, 0)) / (recent_total + earlier_total)
         error = math.sqrt(pooled * (1 - pooled) * (1 / recent_total + 1 / earlier_total))

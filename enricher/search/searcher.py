@@ -74,7 +74,9 @@ class Searcher:
     def template(self, name: str) -> Json:
         """One of the queries in `mappings/`, fitted to how the index maps our field."""
         body, field = load_template(f"queries/{name}", self._field), self.phrase_field
-        for kind, aggregation in body.get("aggs", {}).get("phrases", {}).items() if field.is_guessed else ():
+        if not field.is_guessed:
+            return body
+        for kind, aggregation in body.get("aggs", {}).get("phrases", {}).items():
             del aggregation["field"]
             # `significant_terms` takes no script.
             aggregation |= field.values if kind == "terms" else {"field": field.subfield}

@@ -96,9 +96,11 @@ def _accented_words(language: str) -> dict[str, list[str]]:
     """By their plain letters. The library's own reader would keep the whole list in memory."""
     import wordfreq
 
-    words = defaultdict(list)
     file = wordfreq.available_languages().get(language)
-    for band in wordfreq.read_cBpack(file) if file else ():
+    if not file:
+        return {}
+    words = defaultdict(list)
+    for band in wordfreq.read_cBpack(file):
         for word in band:
             if not word.isascii() and (plain := fold(word)) != word:
                 words[plain].append(word)

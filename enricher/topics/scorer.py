@@ -44,10 +44,11 @@ class Scorer:
         indices = {topic.stable_id: index for index, topic in enumerate(topic_list.topics)}
         taught = {indices[id_]: own for id_, own in topic_list.thresholds.items() if id_ in indices}
         self._models: list[_Model] = []
-        for model in profile.once("topic models", profile.topic_models) if profile else ():
-            listed = {own: indices[id_] for own, id_ in enumerate(model.gives) if id_ in indices}
-            if profile and listed:
-                self._models.append(_Model(_assigner_of(profile, model, lexicon), listed, taught))
+        if profile:
+            for model in profile.once("topic models", profile.topic_models):
+                listed = {own: indices[id_] for own, id_ in enumerate(model.gives) if id_ in indices}
+                if listed:
+                    self._models.append(_Model(_assigner_of(profile, model, lexicon), listed, taught))
         scored = {index for model in self._models for index in model.listed.values()}
         if added := topics_to_score(topic_list, scored, rules):
             # With no classifier, a topic's score depends on no other topic.

@@ -65,7 +65,8 @@ def linked_topics(entries: list[Entry], language: str) -> list[Topic]:
             continue
         topic = _topic(entry, language)
         place = places.setdefault(entry.id or f"\0{topic.label.lower()}", len(topics))
-        topics += [topic] * (place == len(topics))
+        if place == len(topics):
+            topics.append(topic)
         for code, forms in topic.forms.items():
             topics[place].forms[code] = list(dict.fromkeys([*topics[place].forms.get(code, ()), *forms]))
         owned.append((entry, place))
@@ -73,7 +74,8 @@ def linked_topics(entries: list[Entry], language: str) -> list[Topic]:
     for entry, place in owned:
         for cell in entry.broader:
             is_one = cell in places or _plain(cell).lower() in by_label or isinstance(entry.place, Lines)
-            for name in [cell] if is_one else Entry.listed_in(cell):
+            names = [cell] if is_one else Entry.listed_in(cell)
+            for name in names:
                 parent = places.get(name, by_label.get(_plain(name).lower()))
                 if parent is None:
                     mistakes.append((entry, f"the broader topic {name!r} is not in the list."))

@@ -46,8 +46,10 @@ class Highlighter:
 
     def mentions(self, text: str) -> Iterator[Mention]:
         """In order and without overlaps; the longest wins."""
+        if not self._labels:
+            return
         done = 0
-        for word in _WORD.finditer(text) if self._labels else ():
+        for word in _WORD.finditer(text):
             written = word[0]
             if word.start() < done or not self._may_start(written):
                 continue

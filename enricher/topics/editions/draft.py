@@ -72,7 +72,8 @@ class Draft:
 
 def without_topics(topics: Sequence[Topic], indices: Collection[int]) -> list[Topic]:
     """Their narrower topics move up."""
-    kept = {old: new for new, old in enumerate(index for index in range(len(topics)) if index not in indices)}
+    remaining = [index for index in range(len(topics)) if index not in indices]
+    kept = {old: new for new, old in enumerate(remaining)}
     return [replace(topics[old], broader=nearest_broader(topics, old, kept)) for old in kept]
 
 

@@ -20,7 +20,9 @@ def match_topics(new: Sequence[Topic], old: Sequence[Topic]) -> dict[int, int]:
         taken = set(matches.values())
         free = {key: index for index, topic in enumerate(old) if index not in taken for key in keys_of(topic)}
         for index, topic in enumerate(new):
-            for key in keys_of(topic) if free and index not in matches else ():
+            if not free or index in matches:
+                continue
+            for key in keys_of(topic):
                 if key in free and free[key] not in taken:
                     matches[index] = free[key]
                     taken.add(free[key])

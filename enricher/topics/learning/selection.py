@@ -81,9 +81,12 @@ def select_concepts(candidates: Candidates, weights: TopicWeights, earlier: Sequ
 
     most = min(int(_TOPICS_FOR_ROOT_OF_DOCUMENTS * len(candidates.sample.documents) ** 0.5), _MOST_TOPICS)
     ranked = sorted(concepts, key=claim, reverse=True)
-    chosen = {index: concepts[index] for index in [index for index in ranked if index not in mistaken][:most]}
-    above = {broader for concept in chosen.values() if concept.subject for broader in concept.subject.ancestors()}
-    above.update(subject for subject in candidates.subjects if subject.is_name and not subject.broader)
+    eligible = [index for index in ranked if index not in mistaken]
+    chosen = {index: concepts[index] for index in eligible[:most]}
+    above = {subject for subject in candidates.subjects if subject.is_name and not subject.broader}
+    for concept in chosen.values():
+        if concept.subject:
+            above.update(concept.subject.ancestors())
     others = [concepts[index] for index in ranked if index not in chosen and concepts[index].subject in above]
     # Two buckets cannot have one label, and the narrower subjects need theirs more than a term does.
     needed = {loose_key(concept.topic.label) for concept in others}
