@@ -74,6 +74,9 @@ def split_chunk(chunk: str, language: Language) -> list[str]:
     for match in _token_pattern(language).finditer(chunk):
         if match[0] == "." and tokens and tokens[-1].lower() in language.abbreviations:
             tokens[-1] += "."
+        elif match[0] == "/" and tokens and len(tokens[-1]) == 1 and tokens[-1].isalpha() and tokens[-1].isascii():
+            # Shorthand, as in "w/".
+            tokens[-1] = JUNK
         else:
             tokens.extend(_split_word(match[0].replace(_INITIAL_DOT, "."), language))
     return tokens
@@ -95,7 +98,11 @@ def _split_word(word: str, language: Language) -> Iterator[str]:
         for index, part in enumerate(word.split("/")):
             if index:
                 yield "/"
-            yield from _split_word(part, language)
+            # A letter beside a slash is shorthand or a unit: "w/o", "km/h".
+            if len(part) == 1 and part.islower():
+                yield JUNK
+            else:
+                yield from _split_word(part, language)
     else:
         before, stop, after = word.partition(".")
         lacks_a_space = len(before) >= _SHORTEST_SENTENCE_END and before[-2:].islower() and after[:2].istitle()
