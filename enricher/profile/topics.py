@@ -230,6 +230,8 @@ class Associations:
     baselines: np.ndarray
     # Only a learnt list has one.
     domain: Domain | None = None
+    # How far a document's topics hold each other back, from 0 for not at all to 1 for a softmax.
+    competition: float = 0
     # Only with tags: what they add to the shipped weights, by feature.
     adjustments: dict[str, float] = field(default_factory=dict)
 

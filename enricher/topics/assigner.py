@@ -14,6 +14,8 @@ from enricher.topics.weights import TopicWeights
 
 # In log-odds, for a language in which no sample was seen.
 _THRESHOLD_WITHOUT_A_SAMPLE = -1.5
+# Added to a document's expected number of topics, so that one that is about nothing is not blown up.
+_SMOOTHING = 0.2
 
 
 @dataclass
@@ -39,7 +41,9 @@ class Assigner:
         self.mlp = weights.own
         self.threshold = _THRESHOLD_WITHOUT_A_SAMPLE
         self._biases = np.zeros((2, len(matcher.usual_form)), np.float32)
+        self._competition = 0.0
         if associations:
+            self._competition = associations.competition
             shipped = weights.with_tags if associations.has_tags else weights.with_similar
             self.mlp = shipped.adjusted(associations.adjustments)
             self.threshold = associations.cut
@@ -49,5 +53,10 @@ class Assigner:
         return map(self.score, self.extractor.extract(documents))
 
     def score(self, features: TopicFeatures) -> Prediction:
-        biases = self._biases[features.is_unmentioned.astype(np.intp), features.topics] - features.penalty
-        return Prediction(features.topics, self.mlp.log_odds(features.rows) + biases)
+        biases = self._biases[features.is_unmentioned.astype(np.intp), features.topics]
+        log_odds = self.mlp.log_odds(features.rows) + biases
+        if self._competition:
+            # A document with clear topics needs no doubtful ones, and one with none gets its likeliest.
+            expected_topics = np.sum(1 / (1 + np.exp(-log_odds)))
+            log_odds -= self._competition * np.log(expected_topics + _SMOOTHING)
+        return Prediction(features.topics, log_odds - features.penalty)

@@ -30,10 +30,11 @@ _OPENING_WORDS = 8
 # A topic is a thing. Less than this share of an adjective's or a verb's mentions are a noun.
 _AS_A_NOUN = 0.35
 # A name of one word this common, as a Zipf frequency, has many bearers. It is one thing only if so many documents
-# mention it, and they are so coherent.
+# mention it, they are so coherent, and they are this share of those that have the word in any case.
 _COMMON_NAME = 3.7
 _FEWEST_FOR_A_COMMON_NAME = 15
 _COHERENT = 0.2
+_MOSTLY_THE_NAME = 0.7
 
 
 def collection_wide(candidates: Candidates, coherence: np.ndarray) -> set[int]:
@@ -64,6 +65,7 @@ def name_nothing(candidates: Candidates, features: dict[str, np.ndarray]) -> Ite
     """The terms that a reader cannot take for one thing: "spacious", "nr", "Robin", "historic Charlestown"."""
     lexicon = candidates.corpus.lexicon
     ordinary = lexicon.inflection.ordinary_words
+    as_the_name = candidates.labels.senses.shares()
     for index, phrase in enumerate(candidates.terms.values()):
         words = candidates.corpus.label_words.of(phrase.label)
         if not candidates.is_name(index):
@@ -72,9 +74,17 @@ def name_nothing(candidates: Candidates, features: dict[str, np.ndarray]) -> Ite
             is_unclear = words[0].text.islower() and words[0].lower in ordinary
         else:
             is_common = words[0].text.istitle() and (words[0].singular in ordinary or words[0].zipf > _COMMON_NAME)
-            is_one_thing = features["coherence"][index] > _COHERENT
+            is_one_thing = features["coherence"][index] > _COHERENT and as_the_name[index] > _MOSTLY_THE_NAME
             is_unclear = is_common and not (is_one_thing and candidates.mentioned[index] >= _FEWEST_FOR_A_COMMON_NAME)
         if is_unclear or features["as a noun"][index] < _AS_A_NOUN:
+            yield index
+
+
+def inside_other_names(candidates: Candidates) -> Iterator[int]:
+    """The scheme's places that the collection seldom names alone, as Jamaica where there is a Jamaica Plain."""
+    apart = candidates.labels.total("mentions: apart")
+    for index, subject in enumerate(candidates.subjects, len(candidates.terms)):
+        if subject.is_name and subject.broader and apart[index] < _OFTEN_PART * candidates.mentioned[index]:
             yield index
 
 

@@ -21,6 +21,10 @@ from enricher.topics.learning.selection import Concept
 from enricher.topics.matching import Matcher
 from enricher.topics.weights import TopicWeights
 
+# See `Associations.competition`.
+_COMPETITION = 0.5
+# In log-odds. Short documents have few topics, and must not be filled up with doubtful ones.
+_LOWEST_THRESHOLD = -2.2
 # An article on wickets is about cricket. It is not about every "cricket Test" that it does not mention.
 _UNMENTIONED_TERM = -1.2
 
@@ -48,11 +52,13 @@ class Trial:
         biases = log_expit([concept.prior for concept in concepts])
         if_unmentioned = biases + np.array([0 if concept.topic.related else _UNMENTIONED_TERM for concept in concepts])
         fitted.offsets = np.array([biases, if_unmentioned], np.float32)[:, fitted.topics]
+        fitted.competition = _COMPETITION
         predictions = list(Assigner(matcher, fitted, weights).predict(sample.documents))
         scores = sparse_rows([one.topics for one in predictions], [one.log_odds for one in predictions], len(concepts))
         # People and places come on top of a document's subjects.
         is_subject = np.array([not (one.kind or (one.subject and one.is_name)) for one in concepts])
-        fitted.cut = usual_threshold(scores.data[is_subject[scores.indices]], len(predictions), len(fitted.topics))
+        usual = usual_threshold(scores.data[is_subject[scores.indices]], len(predictions), len(fitted.topics))
+        fitted.cut = max(usual, _LOWEST_THRESHOLD)
         fitted.domain = measure_domain(RidgeClassifier(fitted, len(concepts), corpus.lexicon), sample.documents)
         scores.data = expit(scores.data)
         return cls(corpus, concepts, matcher, fitted, scores)
