@@ -57,6 +57,8 @@ class Assigner:
         log_odds = self.mlp.log_odds(features.rows) + biases
         if self._competition:
             # A document with clear topics needs no doubtful ones, and one with none gets its likeliest.
-            expected_topics = np.sum(1 / (1 + np.exp(-log_odds)))
+            # Names come on top of its subjects, and hold none back.
+            is_name = self.extractor.matcher.needs_mention[features.topics]
+            expected_topics = np.sum(1 / (1 + np.exp(-log_odds[~is_name])))
             log_odds -= self._competition * np.log(expected_topics + _SMOOTHING)
         return Prediction(features.topics, log_odds - features.penalty)

@@ -1,6 +1,7 @@
 """How topics are arranged as a menu, on made-up concepts and documents."""
 
 import random
+from itertools import combinations
 
 import networkx
 import numpy as np
@@ -57,6 +58,14 @@ def test_a_term_that_repeats_another_topic_is_left_out():
         "identity theft",
         "bulk identity theft",
     }
+
+
+def test_terms_that_all_hold_another_go_beneath_it():
+    narrower = ["root widget", "modal widget", "tabbed widget"]
+    documents = {"widget": range(80)} | {label: range(100 + 20 * n, 115 + 20 * n) for n, label in enumerate(narrower)}
+    others = {f"term{number}": range(200 + 20 * number, 215 + 20 * number) for number in range(8)}
+    broader = menu(documents | others, akin=[*combinations(documents, 2), *combinations(others, 2)])
+    assert [broader[label] for label in documents] == [None, "widget", "widget", "widget"]
 
 
 def test_where_roots_are_too_many_two_related_ones_share_a_heading():

@@ -31,6 +31,7 @@ NEWS = Path(datapath("lee_background.cor")).read_text().splitlines()
 # Model-labelled: the places of the articles on each subject.
 CRICKET = [16, 37, 47, 55, 59, 72, 96, 104, 112, 118, 132, 139, 146, 152, 182, 258, 266, 275]
 BUSHFIRES = [0, 8, 9, 19, 33, 40, 48]
+ROOMS = "Loft Studio Cottage Villa Cabin Suite Bungalow Penthouse Attic Apartment".split()
 SENSES = Path(__file__).parent / "senses"
 TAXONOMY = """id,label,label_fr,synonyms,broader
 1,home,maison,,
@@ -369,3 +370,10 @@ def test_with_few_tags_a_topic_that_has_no_example_is_still_given(extractor):
     profile = profile_of(documents, vocabulary=vocabulary, tags_field="tags")
     results = list(Extractor(profile=profile).extract_many(NEWS[place] for place in CRICKET))
     assert len(holders(results, "cricket")) >= 10
+
+
+@pytest.mark.parametrize(("place", "is_listed"), [("Jamaica", True), ("Jamaica Plain", False)])
+def test_a_country_that_is_only_part_of_another_name_is_not_listed(place, is_listed):
+    rentals = [[f"{room} in {place}", f"Guests like the {room} in {place}."] for room in ROOMS]
+    labels = {topic.label for topic in profile_of(NEWS[:60] + rentals).topic_list.topics}
+    assert ("Jamaica" in labels) == is_listed

@@ -98,7 +98,13 @@ def _group(forest: Forest, terms: list[int], affinities: Affinities) -> None:
     for community in networkx.community.louvain_communities(similar, resolution=2, seed=0):
         members = sorted(community, key=lambda index: (-forest.own[index].sum(), index))
         forest.graph.add_nodes_from(members)
-        if len(members) >= FEWEST_UNDER_A_HEADING:
+        if len(members) < FEWEST_UNDER_A_HEADING:
+            continue
+        # "window" is the heading of "root window" and "modal window".
+        heads = [index for index in members if affinities.is_part[index, members].sum() == len(members) - 1]
+        if heads:
+            forest.graph.add_edges_from((heads[0], index) for index in members if index != heads[0])
+        else:
             forest.add_heading(_typical_labels([forest.concepts[index].topic.label for index in members]), members)
 
 

@@ -24,7 +24,7 @@ from enricher.topics.weights import TopicWeights
 # See `Associations.competition`.
 _COMPETITION = 0.5
 # In log-odds. Short documents have few topics, and must not be filled up with doubtful ones.
-_LOWEST_THRESHOLD = -2.2
+_LOWEST_THRESHOLD = -2.0
 # An article on wickets is about cricket. It is not about every "cricket Test" that it does not mention.
 _UNMENTIONED_TERM = -1.2
 
