@@ -377,3 +377,10 @@ def test_a_country_that_is_only_part_of_another_name_is_not_listed(place, is_lis
     rentals = [[f"{room} in {place}", f"Guests like the {room} in {place}."] for room in ROOMS]
     labels = {topic.label for topic in profile_of(NEWS[:60] + rentals).topic_list.topics}
     assert ("Jamaica" in labels) == is_listed
+
+
+@pytest.mark.parametrize(("word", "is_listed"), [("collectibles", True), ("collections", False)])
+def test_a_subject_is_not_listed_for_another_word_with_its_stem(word, is_listed):
+    pages = [[f"{room} {word}", f"The {room} houses the {word}. Visitors study the {word} daily."] for room in ROOMS]
+    labels = {topic.label for topic in profile_of(NEWS[:60] + pages).topic_list.topics}
+    assert ("collectibles" in labels) == is_listed

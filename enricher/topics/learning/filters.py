@@ -35,6 +35,8 @@ _COMMON_NAME = 3.7
 _FEWEST_FOR_A_COMMON_NAME = 15
 _COHERENT = 0.2
 _MOSTLY_THE_NAME = 0.7
+_FEWEST_FOR_A_STEM = 8
+_SELDOM_EXACT = 0.1
 
 
 def collection_wide(candidates: Candidates, coherence: np.ndarray) -> set[int]:
@@ -85,6 +87,15 @@ def inside_other_names(candidates: Candidates) -> Iterator[int]:
     apart = candidates.labels.total("mentions: apart")
     for index, subject in enumerate(candidates.subjects, len(candidates.terms)):
         if subject.is_name and subject.broader and apart[index] < _OFTEN_PART * candidates.mentioned[index]:
+            yield index
+
+
+def only_by_stem(candidates: Candidates) -> Iterator[int]:
+    """The subjects that the collection has only as another word with their stem: "collectibles" for "collection"."""
+    exact = candidates.labels.total("mentions: exact")
+    mentions = candidates.labels.total("mentions: count")
+    for index in range(len(candidates.terms), len(candidates.topics)):
+        if candidates.mentioned[index] >= _FEWEST_FOR_A_STEM and exact[index] < _SELDOM_EXACT * mentions[index]:
             yield index
 
 

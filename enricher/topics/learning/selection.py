@@ -66,6 +66,7 @@ def select_concepts(candidates: Candidates, weights: TopicWeights, earlier: Sequ
     is_usual_sense = candidates.labels.senses.are_usual(candidates.sample.documents, candidates.matcher.contexts)
     covered, mistaken = _match_terms(candidates, is_usual_sense)
     mistaken.update(filters.formulaic(candidates), filters.inside_other_names(candidates))
+    mistaken.update(filters.only_by_stem(candidates))
     wide = filters.collection_wide(candidates, features["coherence"])
     mistaken.update(index for index in wide if candidates.sites.use[index] < _EXPECTED)
     concepts = _subjects(candidates, priors, is_usual_sense)
