@@ -130,10 +130,13 @@ class AnswerModel:
             chances = by_effect @ posterior / self._typical
             least = float(_SCORES[chances >= _DROPPED_BELOW].min(initial=1))
             most = float(_SCORES[chances >= _ADDED_ABOVE].min(initial=1))
-            if not is_a_review:
+            refused = [one.score for one in self._answers if one.topic == topic and not one.is_right]
+            if not refused:
+                # An editor who has only said yes would not expect the topic to lose documents.
+                thresholds[topic] = Threshold(float(_SCORES[0]), most)
+            elif not is_a_review:
                 # No higher than the typical mistake.
-                refused = [one.score for one in self._answers if one.topic == topic and not one.is_right]
-                thresholds[topic] = Threshold(min(least, _TYPICAL_SCORE, median(refused or [1])), most)
+                thresholds[topic] = Threshold(min(least, _TYPICAL_SCORE, median(refused)), most)
             elif least > _TYPICAL_SCORE and topic not in confirmed:
                 thresholds[topic] = Threshold.never()
             else:

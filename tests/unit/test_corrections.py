@@ -98,6 +98,12 @@ def test_mistakes_that_were_picked_out_teach_little_and_a_topic_refused_in_a_rev
     assert taught_list(taught, tree(), []) == LIST
 
 
+def test_a_topic_that_only_got_a_yes_loses_no_documents():
+    answers = [Answer(f"topic {number}", 0.3, number % 3 > 0) for number in range(30)]
+    thresholds = AnswerModel(answers).thresholds()
+    assert all((thresholds[one.topic].least < 0.05) == one.is_right for one in answers)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_queue_finds_the_topics_that_an_editor_never_wants_and_spares_the_others(seed):
     chance = random.Random(seed)
