@@ -21,7 +21,7 @@ from enricher.profile.topics import RelatedTerms, Topic, TopicList, TopicSource
 from enricher.rules.rules import Rules
 from enricher.settings import ExtractionSettings
 from enricher.topics.corrections import Correction, Corrections, Verdict
-from enricher.topics.editions.additions import add_topics
+from enricher.topics.editions.additions import add_topics, has_grown
 from enricher.topics.editions.draft import MOST_MODELS, Draft
 from enricher.topics.editions.history import Changes, Redirects, paths_of, with_history
 from enricher.topics.editions.reach import reach_between
@@ -77,6 +77,13 @@ def test_a_new_subject_is_added_and_the_old_topics_keep_their_paths_and_scores(f
     assert sum(bool(own.keys() - listed) for own in topics_under(second, RECIPES)) > 0.8 * len(RECIPES)
     explained = explain(Extractor(profile=second), RECIPES[0]).topics
     assert [one.topic for one in explained] == list(topics_under(second, RECIPES[:1])[0])
+
+
+def test_a_subject_that_was_mentioned_in_passing_is_new_once_it_has_grown_beyond_chance():
+    assert has_grown(before=11, found=76, scale=1.5)
+    assert has_grown(before=0, found=14, scale=1.5)
+    assert not has_grown(before=3, found=10, scale=1.5)
+    assert not has_grown(before=200, found=450, scale=1.5)
 
 
 def test_learning_again_from_the_same_documents_makes_no_edition(first):

@@ -1,5 +1,6 @@
 """Choose the topics that a list lacks from one that was learnt afresh, and add them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -13,10 +14,11 @@ from enricher.topics.editions.history import match_topics, paths_of
 # A new subject has so many documents, and this share of the sample.
 _FEWEST_DOCUMENTS = 8
 _LEAST_SHARE = 0.003
-# The list lacks a subject if this share of the subject's documents has no topic, and that is so many times the usual.
+# The list lacks a subject if this share of the subject's documents has no topic.
 _UNCOVERED_SHARE = 0.5
-# Or if the sample mentions it so many times as often as the profile's own sample did.
-_GROWTH = 6
+# Or if the sample mentions it so many times as often as the profile's own sample did, and by so many standard errors.
+# The factor is low, since the old documents mention a subject of their own field in passing.
+_GROWTH, _STANDARD_ERRORS = 2, 3
 
 
 def new_subjects(
@@ -71,6 +73,13 @@ def _is_emerging(topic: Topic, present: Profile, fresh: Profile) -> bool:
         keys = {(code, loose_key(form, code)) for code in fresh.languages for form in topic.forms_in(code)}
         return sum(phrase.documents for code, key in keys if (phrase := profile.phrases(code).get(key)))
 
+    return has_grown(mentions(present), mentions(fresh), fresh.documents / max(present.documents, 1))
+
+
+def has_grown(before: int, found: int, scale: float) -> bool:
+    """For a topic's mentions in two samples, of which the second is `scale` times as large."""
     # A profile does not list what fewer documents share.
-    before = max(mentions(present), MIN_DOCUMENT_FREQUENCY - 1) / max(present.documents, 1)
-    return mentions(fresh) / fresh.documents >= _GROWTH * before
+    expected = max(before, MIN_DOCUMENT_FREQUENCY - 1) * scale
+    # Both counts are taken as Poisson.
+    standard_error = math.sqrt(expected * (1 + scale))
+    return found >= _GROWTH * expected and found - expected >= _STANDARD_ERRORS * standard_error
