@@ -27,6 +27,8 @@ _FOLDS = 5
 # No further fold is fitted once so many documents have been predicted, and a fold has no more.
 _ENOUGH_TO_CALIBRATE = 2000
 _SET_ASIDE = 0.2
+# In F1. On a few documents, a smaller lead is chance.
+_CLEAR_LEAD = 0.02
 # In log-odds, where too little could be predicted to find a better one.
 _THRESHOLD = -0.95
 
@@ -58,11 +60,12 @@ class TaggedSample:
         return Calibration.fit(TaggedPairs.of(found, tags), self._mlp, topics).applied_to(fitted), accuracy
 
     def accuracy_if_better(self, without_tags: Associations) -> Accuracy | None:
-        """How a classifier that saw no tags does on these documents, if it beats the one that learns from them."""
+        """How a classifier that saw no tags does on these documents, unless learning from them is clearly better."""
         found = list(FeatureExtractor(self._matcher, without_tags).extract(self._sample.documents))
         pairs = TaggedPairs.of(found, self._tags)
         by_tags, tags = self._out_of_fold
-        if by_tags and TaggedPairs.of(by_tags, tags).best_f1(self._mlp) >= pairs.best_f1(self._mlp_without_tags):
+        to_beat = pairs.best_f1(self._mlp_without_tags) + _CLEAR_LEAD
+        if by_tags and TaggedPairs.of(by_tags, tags).best_f1(self._mlp) >= to_beat:
             return None
         return pairs.accuracy(self._mlp_without_tags.log_odds(pairs.features) > without_tags.cut)
 
