@@ -56,6 +56,7 @@ def learn(
     for code, corpus in sorted(corpora.items()):
         with one_thread():
             own_parts = corpus.counts.parts() | for_methods[code].parts()
+        corpus.entity_facets = dict(of_names.get(f"{code}/names.json", {}).values())
         trained = train_vectors(sentences[code], MIN_DOCUMENT_FREQUENCY) if with_vectors else None
         if trained:
             own_parts["vector_words.json"], own_parts["vectors.npy"] = trained

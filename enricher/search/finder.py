@@ -50,7 +50,11 @@ class Finder:
         return self._searcher.count({"match_all": {}}, {})[0]
 
     def _listed(self, dimension: Dimension, query: Json, listing: Listing) -> list[Value] | None:
-        replies = self._searcher.count(query, dimension.aggregations(listing, self._variants))[1]
+        aggregations = dimension.aggregations(listing, self._variants)
+        if not aggregations:
+            # As beneath the tree's last level.
+            return []
+        replies = self._searcher.count(query, aggregations)[1]
         return dimension.values(replies, listing) if replies else None
 
     def _without_empty_levels(self, topics: Topics) -> Topics:

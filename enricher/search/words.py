@@ -94,8 +94,17 @@ class TextSearch:
             return exact
         loose = {"bool": {"filter": [self._loosely(words, place) for place in range(len(words))]}}
         # A document may have the place "United States", and say only "US".
-        tagged = [{"terms": {name: _cases_of(text)}} for name in self.tag_fields]
-        return _any([exact, loose, *tagged])
+        tags = self._as_tags(text)
+        return _any([exact, loose, *({"terms": {name: tags}} for name in self.tag_fields)])
+
+    def _as_tags(self, text: str) -> list[str]:
+        """In any case, and with the last word in either number."""
+        start, space, last = text.rpartition(" ")
+        tags = set()
+        for ending in {last, *self.variants.forms(last.lower())}:
+            tag = start + space + ending
+            tags.update([tag, tag.lower(), tag.title(), tag.capitalize(), tag.upper()])
+        return sorted(tags)
 
     def _all_words(self, text: str) -> Json:
         together = self._match(text, "cross_fields")
@@ -125,10 +134,6 @@ class TextSearch:
             for path, inner in self.nested.items()
         ]
         return _any([query_on(fields), *clauses]) if clauses else query_on(fields)
-
-
-def _cases_of(text: str) -> list[str]:
-    return sorted({text, text.lower(), text.title(), text.capitalize(), text.upper()})
 
 
 def _any(clauses: list[Json]) -> Json:

@@ -61,6 +61,7 @@ def facets(results):
         ({"q": "governor general"}, "boat"),
         ({"q": "al-qaeda email"}, "caves"),
         ({"q": "cafe"}, "tennis"),
+        ({"q": "Wars"}, "caves"),
         ({"q": "city bush fires"}, "talks"),
         ({"q": "Australia's bowler"}, "spin"),
         ({"q": " ".join(f"{number}" for number in range(65))}, ""),
@@ -165,7 +166,8 @@ def test_the_tree_opens_level_by_level_and_is_searched_at_every_level(get, any_s
     assert level() == [("sport", 3, True), ("politics", 2, False), ("war", 1, False)]
     assert level(under="sport") == [("sport > cricket", 2, True), ("sport > tennis", 1, False)]
     assert level(under="sport > cricket") == [("sport > cricket > Ashes", 1, False)]
-    assert level(under=" > ".join("abcdefghi")) == []
+    too_deep = " > ".join("abcdefghi")
+    assert level(under=too_deep) == level(under=too_deep, topic="sport") == []
     assert level(find="crick") == [("sport > cricket", 2, False)]
     assert get("/document", id="ashes")["tags"]["topic"] == [{"value": "sport > cricket > Ashes", "label": "Ashes"}]
 

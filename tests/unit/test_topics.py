@@ -384,3 +384,9 @@ def test_a_subject_is_not_listed_for_another_word_with_its_stem(word, is_listed)
     pages = [[f"{room} {word}", f"The {room} houses the {word}. Visitors study the {word} daily."] for room in ROOMS]
     labels = {topic.label for topic in profile_of(NEWS[:60] + pages).topic_list.topics}
     assert ("collectibles" in labels) == is_listed
+
+
+def test_with_names_the_recogniser_says_which_topics_are_people_and_places(extractor):
+    topics = learn(draw_sample((text,) for text in NEWS), ExtractionSettings(names=True)).topic_list.topics
+    broader = {topic.label: topics[topic.broader[0]].label for topic in topics if topic.broader}
+    assert [broader[name] for name in ("Osama bin Laden", "Kandahar", "Qantas")] == ["people", "places", "names"]

@@ -28,6 +28,8 @@ class Corpus:
     tags: list[Sequence[str]] = field(default_factory=list)
     # Each document's first block, for an LLM.
     titles: list[str] = field(default_factory=list)
+    # The facet of each shared named entity, by its label, if those were learnt too.
+    entity_facets: dict[str, str | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.language = self.lexicon.language.code

@@ -18,6 +18,7 @@ _BY_SURNAME = 1.4
 class NameKinds:
     def __init__(self, corpus: Corpus) -> None:
         self._words = corpus.label_words
+        self._entity_facets = corpus.entity_facets
         self._ordinary = corpus.lexicon.inflection.ordinary_words
         # Texts call a person by the surname alone.
         phrases = corpus.counts.phrases()
@@ -35,6 +36,9 @@ class NameKinds:
 
     def of(self, name: str) -> str | None:
         """`PEOPLE`, `PLACES`, `UNSURE`, or None for another name, such as a product's."""
+        # These two facets are named as the scheme's roots are.
+        if (facet := self._entity_facets.get(name)) in (PEOPLE, PLACES):
+            return facet
         words = self._words.of(name)
         closeness = np.sort(self._places @ self._words.vectors([words])[0])
         if closeness[-1] > _IS_A_PLACE and words[-1].lower == words[-1].singular:
