@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 INDEX = "demo"
 _SHOWN_VALUES = 10
 _OWN_SETTINGS = ("opensearch", "redis", "namespace", "serve")
-_EXAMPLE = "The council will pay for heat pumps in rented homes. A heat pump costs less to run than a gas boiler."
+_EXAMPLE = "Australia won the cricket Test in Adelaide. Shane Warne took five wickets and troubled every batsman."
 
 
 def run_demo(file: Path | None, given: Settings, once: bool) -> bool:
@@ -113,7 +113,7 @@ def _show_facets(cluster: Cluster, settings: Settings) -> None:
 def _show_next_steps(settings: Settings, explorer: Links) -> None:
     url = settings.opensearch_url.get_secret_value()
     document = json.dumps({settings.fields[-1]: _EXAMPLE})
-    print("\nStill running. Add a document, and watch it gain keyphrases:")
+    print("\nStill running. Add a document, and watch it gain its facets:")
     print(f"  curl -s -XPUT {url}/{INDEX}/_doc/new -H 'Content-Type: application/json' -d '{document}'; \\")
     print(f"    sleep 3; curl -s '{url}/{INDEX}/_doc/new?pretty'")
     print(f"For other commands, such as `enricher status`:\n  export ENRICHER_OPENSEARCH_URL={url}")
