@@ -40,10 +40,10 @@ def python(bench: Bench) -> Iterator[Measured]:
 
 def names(bench: Bench) -> Iterator[Measured]:
     for kind, title in (("abstracts", "abstracts"), ("articles", "news articles")):
-        rows = bench.documents(kind)
-        rows = rows[: len(rows) // 3]
-        rates = in_fresh_process(_rates, rows, profile=bench.profile(kind), names=True)
-        yield _against_yake(f"{len(rows)} {title}, with topics and names", rates, at_least=2)
+        every = bench.documents(kind)
+        for rows in (every, every[: len(every) // 3]):
+            rates = in_fresh_process(_rates, rows, profile=bench.profile(kind), names=True)
+            yield _against_yake(f"{len(rows):,} {title}, with topics and names", rates, at_least=2)
     yield within_budget("`extract --names` on one sentence", _start_up("--names"), "s", 2)
 
 
