@@ -11,20 +11,20 @@ COMMAND = [sys.executable, "-P", __file__]
 
 def poison():
     """Certain words crash, hang or break the extraction, for as long as the file named by POISON exists."""
-    from enricher.extraction.extractor import Extractor
+    from enricher.extraction import extractor
 
-    clean = Extractor._clean
+    clean = extractor.blocks_of_many
 
-    def poisoned(self, texts, language):
-        text = " ".join(texts) if Path(os.environ["POISON"]).exists() else ""
+    def poisoned(documents):
+        text = " ".join(map(" ".join, documents)) if Path(os.environ["POISON"]).exists() else ""
         if "crashes" in text:
             os.kill(os.getpid(), signal.SIGKILL)
         if "raises" in text:
             raise KeyError(text)
         time.sleep(1000 if "hangs" in text else 2 if "dawdles" in text else 0)
-        return clean(self, texts, language)
+        return clean(documents)
 
-    Extractor._clean = poisoned
+    extractor.blocks_of_many = poisoned
 
 
 def careless_write():
